@@ -1,0 +1,1 @@
+//! Collision boxes round the parts of a mesh.

@@ -1,0 +1,1 @@
+//! Animated characters and their hitboxes.

@@ -1,0 +1,79 @@
+//! What the rules report.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::Triangle;
+
+/// A kind of fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "viewer", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Rule {
+    /// A triangle with no area, or with a corner that is not finite
+    Degenerate,
+    /// The same triangle twice, wound the same way
+    Duplicate,
+    /// Faces wound against their neighbours
+    Flipped,
+    /// A closed surface that faces inward and holds nothing
+    InsideOut,
+    /// File normals that point against the winding
+    NormalMismatch,
+    /// A narrow gap between open edges
+    Crack,
+    /// A loop of open edges inside a surface
+    Hole,
+    /// A vertex on another triangle's edge
+    TJunction,
+    /// A tiny step between floors that look level
+    Lip,
+    /// An edge of three or more faces
+    NonManifold,
+    /// Collision far from anything visible
+    InvisibleWall,
+    /// Something visible far outside all collision
+    WalkThrough,
+    /// A wall that a fast agent passes in one tick
+    Tunnel,
+    /// A place where the agent can fall out of the level
+    Leak,
+}
+
+/// How much a finding matters, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "viewer", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Worth knowing
+    Note,
+    /// Players may notice
+    Warning,
+    /// Players will notice
+    Error,
+}
+
+/// One fault as a rule finds it, before it gets its id and its place in the list.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Defect {
+    pub rule: Rule,
+    pub severity: Severity,
+    /// On the defect, and the same however the faces are ordered, because the id is made from it.
+    pub position: DVec3,
+    pub size: f64,
+    pub parts: Vec<String>,
+    /// Numbered as in the files that were opened.
+    pub triangles: Vec<u32>,
+    pub line: Option<u32>,
+    /// One sentence: what the player will meet, and how to mend it.
+    pub message: String,
+    /// The edges to highlight.
+    pub edges: Vec<[DVec3; 2]>,
+    /// The faces to highlight.
+    pub faces: Vec<Triangle>,
+    /// A unit vector toward the side from which the defect is best seen.
+    pub facing: DVec3,
+    /// For a leak, the agent's feet from the spawn; for a thin wall, its centre before and after the tick.
+    pub path: Vec<DVec3>,
+}

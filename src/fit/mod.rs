@@ -1,0 +1,1 @@
+//! Collision measured against what is seen.

@@ -1,0 +1,1 @@
+//! The search for a small oriented box round a set of points.

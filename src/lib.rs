@@ -1,0 +1,33 @@
+//! Exact collision queries and fault checks on triangle meshes.
+//!
+//! Every position and length, in and out, is an `f64` in the file's own coordinates.
+
+#![cfg_attr(
+    not(feature = "viewer"),
+    expect(dead_code, unused_imports, reason = "the viewer draws internals that the library only computes")
+)]
+
+pub mod boxes;
+pub mod character;
+pub mod check;
+pub mod geometry;
+pub mod import;
+pub mod query;
+pub mod steering;
+
+mod disjoint_sets;
+mod files;
+mod fit;
+mod mesh;
+mod names;
+mod progress;
+mod reach;
+mod spatial;
+mod text;
+mod world;
+
+pub use glam;
+pub use mesh::{Mesh, MeshError, NormalSource, Part};
+pub use names::NameFilter;
+pub use progress::{Cancelled, Progress};
+pub use world::{Agent, Units, Up, World};

@@ -1,0 +1,65 @@
+//! New meshes from the parts of others.
+
+use super::{Mesh, MeshError, NO_NORMAL, RawMesh, Run};
+
+impl Mesh {
+    /// Several meshes as one, with triangles numbered on from each to the next.
+    pub fn merge<'a>(meshes: impl IntoIterator<Item = &'a Self>) -> Result<Self, MeshError> {
+        let meshes: Vec<&Self> = meshes.into_iter().collect();
+        // The mesh with the most triangles keeps its positions bit for bit.
+        let largest = meshes.iter().rev().max_by_key(|mesh| mesh.triangle_count()).ok_or(MeshError::NoTriangles)?;
+        let mut raw = RawMesh { origin: largest.origin(), ..RawMesh::default() };
+        let mut files = Vec::new();
+        for (file, mesh) in meshes.iter().enumerate() {
+            raw.append(mesh, |_| true);
+            files.resize(raw.part_names.len(), file);
+        }
+        raw.finish_from_files(files)
+    }
+
+    /// The chosen parts alone, about the same origin, with their triangles numbered afresh.
+    pub(crate) fn with_parts(&self, keep: impl Fn(usize) -> bool) -> Result<Self, MeshError> {
+        let mut raw = RawMesh { origin: self.origin(), ..RawMesh::default() };
+        raw.append(self, &keep);
+        raw.finish_from_files((0..self.parts.len()).filter(|&part| keep(part)).map(|part| self.parts[part].file))
+    }
+}
+
+impl RawMesh {
+    /// Adds the chosen parts of a mesh, with their lines, normals and materials.
+    pub fn append(&mut self, mesh: &Mesh, keep: impl Fn(usize) -> bool) {
+        let source = &mesh.raw;
+        let [vertices, normals, parts, materials] =
+            [self.positions.len(), self.normals.len(), self.part_names.len(), self.materials.len()].map(|n| n as u32);
+        let shift = source.origin - self.origin;
+        self.positions.extend(source.positions.iter().map(|position| (position.as_dvec3() + shift).as_vec3()));
+        self.normals.extend(&source.normals);
+        self.part_names.extend(mesh.parts.iter().map(|part| part.name.clone()));
+        self.materials.extend_from_slice(&source.materials);
+        self.dropped.extend_from_slice(&source.dropped);
+
+        for (index, run) in source.runs.iter().enumerate().filter(|(_, run)| keep(run.part as usize)) {
+            let range = run.first as usize..source.end_of_run(index) as usize;
+            let first = self.triangles.len();
+            let material = run.material.map(|material| material + materials);
+            self.runs.push(Run { first: first as u32, part: run.part + parts, material });
+            self.triangles.extend(source.triangles[range.clone()].iter().map(|t| t.map(|vertex| vertex + vertices)));
+            if let Some(slots) = source.corner_normals.get(range.clone()) {
+                self.corner_normals.resize(first, [NO_NORMAL; 3]);
+                self.corner_normals.extend(slots.iter().map(|t| t.map(|slot| slot.saturating_add(normals))));
+            }
+            if let Some(lines) = source.lines.get(range) {
+                self.lines.resize(first, 0);
+                self.lines.extend(lines);
+            }
+        }
+    }
+
+    fn finish_from_files(self, files: impl IntoIterator<Item = usize>) -> Result<Mesh, MeshError> {
+        let mut mesh = self.finish()?;
+        for (part, file) in mesh.parts.iter_mut().zip(files) {
+            part.file = file;
+        }
+        Ok(mesh)
+    }
+}

@@ -1,0 +1,1 @@
+//! The sparse grid and the tree of nested boxes.

@@ -1,0 +1,1 @@
+//! Influence maps and the walker that they steer.

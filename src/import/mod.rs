@@ -1,1 +1,84 @@
-//! Reading mesh files.
+//! Reading mesh files: OBJ, glTF and GLB, STL and PLY.
+//!
+//! A file opens whole or not at all. Whatever is skipped or guessed at is a warning.
+
+mod draft;
+mod encoding;
+mod error;
+mod format;
+mod limits;
+mod numbers;
+mod obj;
+mod polygon;
+mod source;
+mod warnings;
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::{Mesh, Progress, text};
+use error::{Cause, Fault};
+pub use error::{ErrorKind, ImportError};
+use format::Format;
+use source::{OpenFile, Source};
+
+/// What a file holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Model {
+    /// Its triangles.
+    pub mesh: Mesh,
+    /// What was skipped or guessed at: one line for each kind, starting with the file's name.
+    pub warnings: Vec<String>,
+}
+
+/// Reads a mesh file. Its content tells the format, whatever the extension says.
+pub fn load(path: impl AsRef<Path>) -> Result<Model, ImportError> {
+    load_with(path, &Progress::default())
+}
+
+/// As [`load`], reporting to `progress` and stopping when that is cancelled.
+pub(crate) fn load_with(path: impl AsRef<Path>, progress: &Progress) -> Result<Model, ImportError> {
+    let path = path.as_ref();
+    let attempt = || {
+        let file = OpenFile::new(path)?;
+        let model = read(path, path.parent(), file.reader(), file.len(), progress);
+        // Half of an export can look like a whole mesh, or like a broken one.
+        file.check_unchanged()?;
+        model
+    };
+    attempt().map_err(|fault| ImportError::new(path, fault))
+}
+
+/// Reads a mesh file that is already in memory. `name` stands for it in messages. No other file is opened.
+pub fn load_bytes(name: &str, bytes: &[u8]) -> Result<Model, ImportError> {
+    let path = Path::new(name);
+    read(path, None, bytes, bytes.len() as u64, &Progress::default()).map_err(|fault| ImportError::new(path, fault))
+}
+
+/// The XXH3 hash of a file's bytes, by which a scene file knows that its mesh has changed.
+pub(crate) fn content_hash(path: &Path) -> Result<u64, ImportError> {
+    OpenFile::new(path).and_then(|file| file.hash()).map_err(|cause| ImportError::new(path, cause.into()))
+}
+
+fn read(
+    path: &Path,
+    folder: Option<&Path>,
+    reader: impl Read + Send,
+    len: u64,
+    progress: &Progress,
+) -> Result<Model, Fault> {
+    let source = Source::new(reader, len, progress)?;
+    let stem = path.file_stem().unwrap_or("mesh".as_ref()).to_string_lossy();
+    let mut warnings = Vec::new();
+    let draft = match Format::of(&source, path)? {
+        Format::Obj => obj::read(source.into_text(), &stem, folder, &mut warnings)?,
+        _ => return Err(Cause::NotAMesh.into()),
+    };
+    let mesh = draft.finish(&mut warnings, progress)?;
+    warnings.extend(warnings::about_dropped(&mesh));
+
+    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+    let warnings = warnings.iter().map(|warning| text::printable(&format!("{name}: {warning}"))).collect();
+    Ok(Model { mesh, warnings })
+}

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Aabb, Triangle};
-pub(crate) use origin::choose_origin;
+pub(crate) use origin::{choose_origin, sample_of};
 pub(crate) use raw::{Dropped, Material, NO_NORMAL, RawMesh, Run};
 
 /// Triangles in named parts. It always holds at least one, and every corner is finite.

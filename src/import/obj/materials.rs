@@ -1,0 +1,102 @@
+//! Material colours from MTL files, through tobj. Nothing that goes wrong here is more than a warning.
+
+use std::fmt::Write;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::statement::{before_comment, name, split_keyword, words};
+use crate::import::error::Cause;
+use crate::import::source::OpenFile;
+use crate::import::{encoding, limits, numbers};
+use crate::mesh::Material;
+use crate::text::{count, some_of};
+
+/// Colours `materials` from the files that the `mtllib` lines name. The first definition counts.
+pub(super) fn colour(materials: &mut [Material], libraries: &[String], folder: &Path, warnings: &mut Vec<String>) {
+    if materials.is_empty() {
+        return;
+    }
+    let mut colours = FxHashMap::default();
+    let mut tried = FxHashSet::default();
+    let mut unreadable = Vec::new();
+    for file in libraries.iter().flat_map(|names| file_names(names, folder)) {
+        let path = locate(file, folder);
+        if !tried.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+            continue;
+        }
+        match read(&path) {
+            Some(defined) => {
+                defined.into_iter().for_each(|found| _ = colours.entry(found.name).or_insert(found.diffuse))
+            }
+            None => unreadable.push(file),
+        }
+    }
+    for material in materials {
+        material.color = colours.get(&material.name).copied().flatten();
+    }
+    if !unreadable.is_empty() {
+        let (files, names) = (count(unreadable.len(), "material file"), some_of(unreadable, 3));
+        warnings.push(format!("could not read {files} ({names}), which costs only colours"));
+    }
+}
+
+/// One `mtllib` may name several files, or one with spaces in its name.
+fn file_names<'a>(names: &'a str, folder: &Path) -> Vec<&'a str> {
+    let whole = names.trim_matches('"');
+    let each: Vec<&str> = names.split_whitespace().collect();
+    let is_list = each.iter().all(|name| name.to_ascii_lowercase().ends_with(".mtl"));
+    if is_list && !locate(whole, folder).is_file() { each } else { vec![whole] }
+}
+
+/// A path from the artist's own machine leads nowhere here, but the file is often beside the OBJ.
+fn locate(file: &str, folder: &Path) -> PathBuf {
+    let file = PathBuf::from(file.replace('\\', "/"));
+    let as_given = folder.join(&file);
+    if file.is_relative() && as_given.is_file() { as_given } else { folder.join(file.file_name().unwrap_or_default()) }
+}
+
+fn read(path: &Path) -> Option<Vec<tobj::Material>> {
+    let bytes = read_bytes(path).ok()?;
+    let (materials, _) = tobj::load_mtl_buf(&mut names_and_colours(&encoding::text(&bytes)).as_bytes()).ok()?;
+    Some(materials)
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Cause> {
+    let file = OpenFile::new(path)?;
+    limits::MTL_BYTES.check(file.len())?;
+    let mut bytes = Vec::new();
+    file.reader().read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The `newmtl` and `Kd` lines alone, spelt plainly. tobj gives up on a whole file for one odd line
+/// of any kind, and panics on a colour with fewer than three numbers.
+fn names_and_colours(text: &[u8]) -> String {
+    let mut plain = String::new();
+    for (keyword, arguments) in text.split(|byte| matches!(byte, b'\n' | b'\r')).map(split_keyword) {
+        if keyword.eq_ignore_ascii_case(b"newmtl") {
+            let name = name(&encoding::without_typography(arguments));
+            // A nameless material must still end the one before it. No `usemtl` can name this one.
+            _ = writeln!(plain, "newmtl {}", if name.is_empty() { "#" } else { &name });
+        } else if keyword.eq_ignore_ascii_case(b"Kd")
+            && let Some([red, green, blue]) = diffuse(arguments)
+        {
+            _ = writeln!(plain, "Kd {red} {green} {blue}");
+        }
+    }
+    plain
+}
+
+/// One number stands for a grey.
+fn diffuse(arguments: &[u8]) -> Option<[f64; 3]> {
+    let channel = |word| Some(numbers::number(word)?.value).filter(|value| value.is_finite());
+    let channels: Vec<f64> = words(before_comment(arguments)).map(channel).collect::<Option<_>>()?;
+    let colour = match channels[..] {
+        [grey] => [grey; 3],
+        [red, green, blue, ..] => [red, green, blue],
+        _ => return None,
+    };
+    Some(colour.map(|channel| channel.clamp(0.0, 1.0)))
+}

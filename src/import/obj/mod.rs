@@ -1,0 +1,90 @@
+//! Wavefront OBJ.
+//!
+//! The file is cut into chunks of whole statements. Each thread reads the next chunk, parses it
+//! knowing nothing of the others, and hands it in to be joined on in file order. So the text is
+//! never all in memory, and each chunk is parsed while it is still in the cache.
+
+mod assembly;
+mod chunk;
+mod common;
+mod cutter;
+mod materials;
+mod parts;
+mod statement;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+
+use super::draft::Draft;
+use super::error::Fault;
+use super::source::Stream;
+use assembly::Assembly;
+use chunk::Chunk;
+use cutter::Cutter;
+
+/// Small enough that a chunk's text and its numbers share a core's cache.
+const CHUNK_BYTES: usize = 256 << 10;
+
+/// `stem` names the faces that have no object or group. Material files are looked for in `folder`.
+pub(super) fn read(
+    text: Stream<'_>,
+    stem: &str,
+    folder: Option<&Path>,
+    warnings: &mut Vec<String>,
+) -> Result<Draft, Fault> {
+    let (mut draft, libraries) = assemble(Cutter::new(text, CHUNK_BYTES), stem)?.finish()?;
+    if let Some(folder) = folder {
+        materials::colour(&mut draft.raw.materials, &libraries, folder, warnings);
+    }
+    Ok(draft)
+}
+
+fn assemble(cutter: Cutter<'_>, stem: &str) -> Result<Assembly, Fault> {
+    let cutter = Mutex::new(cutter);
+    let queue = Mutex::new(Queue { assembly: Ok(Assembly::new(stem)), next: 0, early: BTreeMap::new(), spare: vec![] });
+    (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).for_each(|_| {
+        let (mut text, mut chunk) = (Vec::new(), Chunk::default());
+        loop {
+            let Some((number, outcome)) = lock(&cutter).next(&mut text) else { break };
+            match outcome {
+                Ok(()) => chunk.parse(&text),
+                Err(cause) => chunk.fail_to_read(cause),
+            }
+            let Some(emptied) = lock(&queue).hand_in(number, chunk) else { break };
+            chunk = emptied;
+        }
+    });
+    queue.into_inner().unwrap_or_else(PoisonError::into_inner).assembly
+}
+
+/// Puts parsed chunks back in file order, so that the first fault in the file is the one reported.
+struct Queue {
+    assembly: Result<Assembly, Fault>,
+    /// The number of the chunk that is to be joined on next.
+    next: usize,
+    /// Chunks that were parsed before their turn.
+    early: BTreeMap<usize, Chunk>,
+    spare: Vec<Chunk>,
+}
+
+impl Queue {
+    /// Returns a chunk to parse into next, or `None` once there is a fault.
+    fn hand_in(&mut self, number: usize, chunk: Chunk) -> Option<Chunk> {
+        self.early.insert(number, chunk);
+        while let Some(mut chunk) = self.early.remove(&self.next) {
+            if let Err(fault) = self.assembly.as_mut().ok()?.append(&mut chunk) {
+                self.assembly = Err(fault);
+            }
+            self.next += 1;
+            self.spare.push(chunk);
+        }
+        self.assembly.is_ok().then(|| self.spare.pop().unwrap_or_default())
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,124 @@
+//! The bytes of a file, as a stream.
+//!
+//! Files are read and never mapped into memory: an exporter may cut one short at any moment, which
+//! would kill the process.
+
+use std::fs::{File, Metadata};
+use std::io::{self, BufReader, Cursor, Read};
+use std::path::Path;
+
+use super::encoding::TextEncoding;
+use super::error::Cause;
+use super::limits;
+use crate::Progress;
+
+/// How much of a file tells its format.
+const HEAD_BYTES: u64 = 64 << 10;
+
+pub(super) type Stream<'a> = Box<dyn Read + Send + 'a>;
+
+/// A plain file within the size limit.
+pub(super) struct OpenFile {
+    file: File,
+    when_opened: Metadata,
+}
+
+impl OpenFile {
+    pub fn new(path: &Path) -> Result<Self, Cause> {
+        // Asked first, because opening a named pipe waits for a writer.
+        let kind = path.metadata()?.file_type();
+        if !kind.is_file() {
+            return Err(if kind.is_dir() { Cause::Folder } else { Cause::NotAFile });
+        }
+        let file = File::open(path)?;
+        let when_opened = file.metadata()?;
+        limits::FILE_BYTES.check(when_opened.len())?;
+        Ok(Self { file, when_opened })
+    }
+
+    pub fn len(&self) -> u64 {
+        self.when_opened.len()
+    }
+
+    pub fn reader(&self) -> impl Read + Send {
+        (&self.file).take(self.len())
+    }
+
+    pub fn check_unchanged(&self) -> Result<(), Cause> {
+        let stamp = |metadata: &Metadata| (metadata.len(), metadata.modified().ok());
+        if stamp(&self.file.metadata()?) == stamp(&self.when_opened) { Ok(()) } else { Err(Cause::Changed) }
+    }
+
+    pub fn hash(&self) -> Result<u64, Cause> {
+        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+        let mut reader = self.reader();
+        let mut block = vec![0; 256 << 10];
+        loop {
+            match fill(&mut reader, &mut block)? {
+                0 => return Ok(hasher.digest()),
+                filled => hasher.update(&block[..filled]),
+            }
+        }
+    }
+}
+
+/// A stream whose start can be looked at before it is read.
+pub(super) struct Source<'a> {
+    pub head: Vec<u8>,
+    /// The length of the whole, head included.
+    pub len: u64,
+    rest: Stream<'a>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(reader: impl Read + Send + 'a, len: u64, progress: &'a Progress) -> Result<Self, Cause> {
+        progress.begin("Reading", len as usize)?;
+        let mut rest = Reporting { reader, progress };
+        let mut head = Vec::new();
+        rest.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        Ok(Self { head, len, rest: Box::new(rest) })
+    }
+
+    pub fn into_bytes(self) -> Stream<'a> {
+        Box::new(Cursor::new(self.head).chain(self.rest))
+    }
+
+    /// The stream with no byte order mark, and with UTF-16 turned into UTF-8.
+    pub fn into_text(mut self) -> Stream<'a> {
+        let (encoding, mark) = TextEncoding::of(&self.head);
+        self.head.drain(..mark);
+        encoding.decode(self.into_bytes())
+    }
+}
+
+pub(super) fn buffered(stream: Stream<'_>) -> BufReader<Stream<'_>> {
+    BufReader::with_capacity(256 << 10, stream)
+}
+
+/// Reads until the buffer is full or the stream ends, and returns how much it read.
+pub(super) fn fill(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match reader.read(&mut buffer[filled..]) {
+            Ok(0) => break,
+            Ok(count) => filled += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(filled)
+}
+
+/// Gives every format its progress and cancelling in one place.
+struct Reporting<'a, R> {
+    reader: R,
+    progress: &'a Progress,
+}
+
+impl<R: Read> Read for Reporting<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer)?;
+        self.progress.advance(count).map_err(io::Error::other)?;
+        Ok(count)
+    }
+}

@@ -37,15 +37,13 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// Adds a face. `line` is 0 in a binary file.
-    pub fn push_face(&mut self, corners: &[u32], line: u32) -> Result<(), Cause> {
-        let [apex, ref rim @ ..] = *corners else {
-            self.oddities.note(Oddity::ShortFace, line);
-            return Ok(());
-        };
-        let first = self.raw.triangles.len() as u32;
-        self.raw.triangles.extend(rim.windows(2).map(|edge| [apex, edge[0], edge[1]]));
-        match corners.len() {
+    /// Adds a face as a fan. `line` is 0 in a binary file.
+    pub fn push_face(&mut self, mut corners: impl ExactSizeIterator<Item = u32>, line: u32) -> Result<(), Cause> {
+        let (count, first) = (corners.len(), self.raw.triangles.len() as u32);
+        if let (Some(apex), Some(mut last)) = (corners.next(), corners.next()) {
+            self.raw.triangles.extend(corners.map(|next| [apex, std::mem::replace(&mut last, next), next]));
+        }
+        match count {
             ..3 => self.oddities.note(Oddity::ShortFace, line),
             3 => {}
             4.. => self.fans.push(first..self.raw.triangles.len() as u32),
@@ -64,27 +62,29 @@ impl Draft {
     /// Every index must be in range by now.
     pub fn finish(mut self, warnings: &mut Vec<String>, progress: &Progress) -> Result<Mesh, Cause> {
         if self.raw.triangles.is_empty() {
-            return Err(Cause::NoTriangles { holds: self.inventory() });
+            return Err(self.no_triangles(self.positions.len()));
         }
         self.split_polygons(progress)?;
         warnings.extend(self.oddities.warnings());
         self.round_positions(warnings).finish().map_err(|_| Cause::NothingFinite)
     }
 
-    fn inventory(&self) -> String {
+    /// The error that says what the file holds instead.
+    pub fn no_triangles(&self, vertices: usize) -> Cause {
         let skipped = [
-            (self.oddities.times(Oddity::ShortFace), "two-cornered face"),
+            (self.oddities.times(Oddity::ShortFace), "incomplete face"),
             (self.oddities.times(Oddity::Curve), "curve or surface statement"),
             (self.oddities.times(Oddity::UnknownStatement), "unknown statement"),
         ];
         let others = self.others.iter().chain(&skipped).filter(|(times, _)| *times > 0);
-        let vertices = (!self.positions.is_empty()).then(|| vertex_count(self.positions.len()));
+        let vertices = (vertices > 0).then(|| vertex_count(vertices));
         let items: Vec<String> = vertices.into_iter().chain(others.map(|&(times, noun)| count(times, noun))).collect();
-        match items.as_slice() {
+        let holds = match items.as_slice() {
             [] => "no geometry at all".to_owned(),
             [only] => format!("only {only}"),
             [most @ .., last] => format!("only {} and {last}", most.join(", ")),
-        }
+        };
+        Cause::NoTriangles { holds }
     }
 
     /// Splits afresh each polygon that its fan does not cover.

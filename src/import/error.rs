@@ -142,7 +142,7 @@ pub(super) enum Cause {
     #[error("a face uses vertex {index}, which counts back past the first vertex; {MEND}")]
     BeforeFirstVertex { index: i32 },
     #[error("the header {0}; {MEND}")]
-    BadHeader(String),
+    BadHeader(&'static str),
 }
 
 impl Cause {

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::encoding;
 use super::error::Cause;
 use super::source::Source;
+use super::{encoding, stl};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Format {
@@ -94,7 +94,7 @@ impl Format {
             return Err(Cause::Empty);
         }
         // First, because the header of a binary STL may hold anything, even "solid".
-        if has_length_of_binary_stl(head, source.len) {
+        if stl::binary::has_promised_length(head, source.len) {
             return Ok(Self::BinaryStl);
         }
         if head.starts_with(b"glTF") {
@@ -132,11 +132,6 @@ impl Format {
             (extension == "obj" || lines().any(is_obj_geometry)).then_some(Self::Obj)
         }
     }
-}
-
-fn has_length_of_binary_stl(head: &[u8], len: u64) -> bool {
-    let count = head.get(80..).and_then(<[u8]>::first_chunk).map(|&count| u32::from_le_bytes(count));
-    count.is_some_and(|count| 84 + 50 * u64::from(count) == len)
 }
 
 /// Text may hold a stray control character, as where a C string was written with its end. Binary data is full of them.

@@ -14,6 +14,7 @@ pub(super) const FILE_BYTES: Limit = Limit { most: 32 << 30, what: "bytes in a f
 pub(super) const GLTF_BYTES: Limit = Limit { most: 4 << 30, what: "bytes in a glTF file" };
 pub(super) const MTL_BYTES: Limit = Limit { most: 64 << 20, what: "bytes in a material file" };
 pub(super) const LINE_BYTES: Limit = Limit { most: 16 << 20, what: "bytes in a line" };
+pub(super) const PLY_HEADER_LINES: Limit = Limit { most: 100_000, what: "lines in a PLY header" };
 pub(super) const TRIANGLES: Limit = Limit { most: 300_000_000, what: "triangles" };
 /// Below 2³⁰, which leaves the OBJ reader two bits to mark relative indices with.
 pub(super) const VERTICES: Limit = Limit { most: 1_000_000_000, what: "vertices" };

@@ -9,9 +9,12 @@ mod format;
 mod limits;
 mod numbers;
 mod obj;
+mod ply;
 mod polygon;
 mod source;
+mod stl;
 mod warnings;
+mod words;
 
 use std::io::Read;
 use std::path::Path;
@@ -73,6 +76,9 @@ fn read(
     let mut warnings = Vec::new();
     let draft = match Format::of(&source, path)? {
         Format::Obj => obj::read(source.into_text(), &stem, folder, &mut warnings)?,
+        Format::BinaryStl => stl::binary::read(source, &stem, &mut warnings)?,
+        Format::TextStl => stl::text::read(source.into_text(), &stem, &mut warnings)?,
+        Format::Ply => ply::read(source, &stem, &mut warnings)?,
         _ => return Err(Cause::NotAMesh.into()),
     };
     let mesh = draft.finish(&mut warnings, progress)?;

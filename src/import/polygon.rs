@@ -2,10 +2,9 @@
 //!
 //! earcut finds the diagonals, in the polygon's own plane. It leaves out corners that are repeated
 //! or lie on a straight edge, which would renumber triangles and open T-junctions, so those are put
-//! back. Flipping diagonals then removes the flat triangles that the file never had.
+//! back. Its Delaunay flips then remove the flat triangles that the file never had.
 
 use glam::{DVec2, DVec3};
-use rustc_hash::FxHashMap;
 
 /// A triangle is flat when its height is under this share of its longest edge. That is about what
 /// six decimals leave of a straight edge a centimetre long.
@@ -39,28 +38,25 @@ fn scaled_normal(outline: &[DVec3]) -> DVec3 {
 pub(super) fn split(outline: &[DVec3]) -> Split {
     let points = flatten(outline);
     let mut ears: Vec<u32> = Vec::new();
-    earcut::Earcut::new().earcut(points.iter().map(|point| point.to_array()), &[], &mut ears);
+    earcut::Earcut::new().earcut_slice(&points, &[], &mut ears);
     let mut triangles = complete(points.len() as u32, ears.as_chunks().0);
-    flip_flat_triangles(&points, &mut triangles);
-    let is_exact = triangles.iter().all(|&triangle| fullness(&points, triangle) > -FLAT);
+
+    // `refine` takes the winding of all from the first, so that must not be a flat one.
+    let fullness = |triangle: &[u32; 3]| fullness(triangle.map(|corner| points[corner as usize].into()));
+    let fullest = (0..triangles.len()).max_by(|&a, &b| fullness(&triangles[a]).total_cmp(&fullness(&triangles[b])));
+    triangles.swap(0, fullest.unwrap_or(0));
+    earcut::refine(triangles.as_flattened_mut(), &points);
+
+    let is_exact = triangles.iter().all(|triangle| fullness(triangle) > -FLAT);
     Split { triangles, is_exact }
 }
 
-/// The outline seen along the axis nearest its normal, and anticlockwise. Dropping a coordinate is
-/// exact, so straight edges stay straight, but it would misjudge a bent polygon: each corner is first
-/// moved onto the plane, unless it is as good as on it.
-fn flatten(outline: &[DVec3]) -> Vec<DVec2> {
+/// The outline as seen from the front, where it runs anticlockwise.
+fn flatten(outline: &[DVec3]) -> Vec<[f64; 2]> {
     let normal = scaled_normal(outline).normalize();
-    let axis = normal.abs().max_position();
-    let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
-    let (x, y) = if normal[axis] > 0.0 { (next, last) } else { (last, next) };
-    let project = |corner: &DVec3| {
-        let offset = *corner - outline[0];
-        let height = offset.dot(normal);
-        let on_plane = if height.abs() > 1e-9 * offset.length() { offset - height * normal } else { offset };
-        DVec2::new(on_plane[x], on_plane[y])
-    };
-    outline.iter().map(project).collect()
+    let right = normal.any_orthonormal_vector();
+    let axes = [right, normal.cross(right)];
+    outline.iter().map(|corner| axes.map(|axis| axis.dot(*corner - outline[0]))).collect()
 }
 
 /// The n − 2 triangles that hold every diagonal of `ears`, each with its corners in the outline's order.
@@ -83,46 +79,8 @@ fn complete(corners: u32, ears: &[[u32; 3]]) -> Vec<[u32; 3]> {
     triangles
 }
 
-/// Flips a diagonal of each flat triangle wherever that leaves the flatter of the two fuller.
-fn flip_flat_triangles(points: &[DVec2], triangles: &mut [[u32; 3]]) {
-    let is_flat = |triangle| fullness(points, triangle).abs() < FLAT;
-    let mut suspects: Vec<usize> = (0..triangles.len()).filter(|&index| is_flat(triangles[index])).collect();
-    if suspects.is_empty() {
-        return;
-    }
-    // For each directed edge, its triangle and the corner opposite.
-    let edges = |index: usize, [a, b, c]: [u32; 3]| [((a, b), (index, c)), ((b, c), (index, a)), ((c, a), (index, b))];
-    let mut beside: FxHashMap<_, _> = triangles.iter().enumerate().flat_map(|(i, &t)| edges(i, t)).collect();
-
-    while let Some(index) = suspects.pop() {
-        let triangle = triangles[index];
-        if !is_flat(triangle) {
-            continue;
-        }
-        let flatter = |pair: [[u32; 3]; 2]| fullness(points, pair[0]).min(fullness(points, pair[1]));
-        let flip = edges(index, triangle).into_iter().find_map(|((a, b), (_, c))| {
-            let &(other, d) = beside.get(&(b, a))?;
-            let flipped = [[c, a, d], [d, b, c]];
-            // A real gain each time is what makes the flipping end.
-            let needed = 2.0 * flatter([triangle, triangles[other]]).max(1e-12);
-            (flatter(flipped) > needed).then_some(((a, b), other, flipped))
-        });
-        if let Some(((a, b), other, flipped)) = flip {
-            beside.remove(&(a, b));
-            beside.remove(&(b, a));
-            for (index, triangle) in [index, other].into_iter().zip(flipped) {
-                triangles[index] = triangle;
-                beside.extend(edges(index, triangle));
-            }
-            let around = flipped.into_iter().flat_map(|triangle| edges(0, triangle));
-            suspects.extend(around.filter_map(|((a, b), _)| beside.get(&(b, a))).map(|&(neighbour, _)| neighbour));
-        }
-    }
-}
-
 /// A triangle's height over its longest edge: negative when it is wound backwards, 0 for a point.
-fn fullness(points: &[DVec2], triangle: [u32; 3]) -> f64 {
-    let [a, b, c] = triangle.map(|corner| points[corner as usize]);
+fn fullness([a, b, c]: [DVec2; 3]) -> f64 {
     let longest_squared = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
     if longest_squared > 0.0 { (b - a).perp_dot(c - a) / longest_squared } else { 0.0 }
 }

@@ -1,0 +1,28 @@
+//! STL, in text and in binary. A facet's normal serves as the file's normal at each of its corners.
+
+pub(super) mod binary;
+pub(super) mod text;
+
+use glam::{DVec3, Vec3};
+
+use super::draft::{Draft, Position};
+use super::error::Cause;
+use super::warnings::Oddity;
+use crate::mesh::NO_NORMAL;
+
+/// `line` is 0 in a binary file.
+fn push_facet(draft: &mut Draft, corners: &[DVec3], normal: Vec3, line: u32) -> Result<(), Cause> {
+    let (first_vertex, first_triangle) = (draft.positions.len() as u32, draft.raw.triangles.len());
+    draft.positions.extend(corners.iter().copied().map(Position));
+    draft.push_face(first_vertex..draft.positions.len() as u32, line)?;
+    // Many exporters write zeros and leave the normal to the winding.
+    if !normal.is_finite() {
+        draft.oddities.note(Oddity::UnusableNormal, line);
+    } else if normal != Vec3::ZERO {
+        let raw = &mut draft.raw;
+        raw.corner_normals.resize(first_triangle, [NO_NORMAL; 3]);
+        raw.corner_normals.resize(raw.triangles.len(), [raw.normals.len() as u32; 3]);
+        raw.normals.push(normal);
+    }
+    Ok(())
+}

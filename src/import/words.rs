@@ -1,0 +1,129 @@
+//! A stream as words with line numbers, for text STL and PLY.
+
+use std::io::{BufRead, BufReader};
+
+use super::error::{Cause, Fault, Place};
+use super::source::{Stream, buffered};
+use super::warnings::{Oddities, Oddity};
+use super::{limits, numbers};
+
+pub(super) struct Words<'a> {
+    reader: BufReader<Stream<'a>>,
+    word: Vec<u8>,
+    line: u32,
+    offset: u64,
+    is_put_back: bool,
+    /// Whether the last line ended in a lone CR.
+    ends_lines_with_cr: bool,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(stream: Stream<'a>) -> Self {
+        let reader = buffered(stream);
+        Self { reader, word: Vec::new(), line: 1, offset: 0, is_put_back: false, ends_lines_with_cr: false }
+    }
+
+    /// The word that was read last.
+    pub fn word(&self) -> &[u8] {
+        &self.word
+    }
+
+    pub fn word_is(&self, keyword: &str) -> bool {
+        self.word.eq_ignore_ascii_case(keyword.as_bytes())
+    }
+
+    pub fn line(&self) -> u32 {
+        self.line
+    }
+
+    pub fn fault(&self, cause: Cause) -> Fault {
+        cause.at(Place::Line(self.line))
+    }
+
+    /// The fault of having found the last word where `wanted` belongs.
+    pub fn unexpected(&self, wanted: &'static str) -> Fault {
+        self.fault(Cause::expected(wanted, &self.word))
+    }
+
+    /// Moves to the next word. Returns false at the end of the stream.
+    pub fn advance(&mut self) -> Result<bool, Fault> {
+        while !self.advance_on_line()? {
+            if !self.end_line()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Moves to the next word of this line. Returns false, and stays on the line, where there is none.
+    pub fn advance_on_line(&mut self) -> Result<bool, Fault> {
+        if !std::mem::take(&mut self.is_put_back) {
+            self.word.clear();
+            self.consume_while(false, |byte| byte <= b' ' && !matches!(byte, b'\n' | b'\r'))?;
+            self.consume_while(true, |byte| byte > b' ')?;
+        }
+        Ok(!self.word.is_empty())
+    }
+
+    /// Makes the last word the next one too.
+    pub fn put_back(&mut self) {
+        self.is_put_back = true;
+    }
+
+    pub fn skip_rest_of_line(&mut self) -> Result<(), Fault> {
+        self.consume_while(false, |byte| !matches!(byte, b'\n' | b'\r'))
+    }
+
+    /// The last word as a number. A comma after it is a separator.
+    pub fn number(&self, oddities: &mut Oddities) -> Result<f64, Fault> {
+        let word = self.word.strip_suffix(b",").unwrap_or(&self.word);
+        let number = numbers::number(word).ok_or_else(|| self.unexpected("a number"))?;
+        if number.has_decimal_comma {
+            oddities.note(Oddity::DecimalComma, self.line);
+        }
+        Ok(number.value)
+    }
+
+    /// The binary data that starts on the next line, and its offset in the stream.
+    pub fn into_binary(mut self) -> Result<(BufReader<Stream<'a>>, u64), Fault> {
+        self.skip_rest_of_line()?;
+        // Where lines end in CR, an LF after one is already data.
+        if !(self.eat(b'\r')? && self.ends_lines_with_cr) {
+            self.eat(b'\n')?;
+        }
+        Ok((self.reader, self.offset))
+    }
+
+    /// Steps over LF, CR LF or CR. Returns false at the end of the stream.
+    fn end_line(&mut self) -> Result<bool, Fault> {
+        let (has_cr, has_lf) = (self.eat(b'\r')?, self.eat(b'\n')?);
+        self.ends_lines_with_cr = !has_lf;
+        self.line = self.line.saturating_add((has_cr || has_lf).into());
+        Ok(has_cr || has_lf)
+    }
+
+    fn eat(&mut self, byte: u8) -> Result<bool, Fault> {
+        let is_next = self.reader.fill_buf()?.first() == Some(&byte);
+        self.reader.consume(is_next.into());
+        self.offset += u64::from(is_next);
+        Ok(is_next)
+    }
+
+    #[inline]
+    fn consume_while(&mut self, is_word: bool, accept: impl Fn(u8) -> bool) -> Result<(), Fault> {
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            let length = buffer.iter().take_while(|&&byte| accept(byte)).count();
+            let is_done = length < buffer.len() || buffer.is_empty();
+            if is_word {
+                self.word.extend_from_slice(&buffer[..length]);
+            }
+            self.reader.consume(length);
+            self.offset += length as u64;
+            if is_done {
+                return Ok(());
+            }
+            limits::LINE_BYTES.check(self.word.len() as u64).map_err(|cause| self.fault(cause))?;
+        }
+    }
+}

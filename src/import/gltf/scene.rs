@@ -1,0 +1,197 @@
+//! The default scene as a [`Rig`]: which node draws which surface, where, and with which skin.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat4, DVec3};
+use gltf::json::accessor::Type;
+use gltf::json::mesh::Mode;
+use gltf::json::validation::Checked::Valid;
+
+use super::accessor::Accessor;
+use super::document::{self, Document, size};
+use super::nodes::{NodeTree, unit_rotation};
+use super::surface::{self, Blemishes, declared_triangles};
+use super::{Buffers, GltfError, MAX_PIECES, MAX_TRIANGLES, entry};
+use crate::character::{Piece, Placement, Rig, Skin, Surface};
+use crate::mesh::Material;
+use crate::text::count;
+
+/// What the JSON says that a mesh, or the whole scene, draws.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    triangles: usize,
+    primitives: usize,
+    points_and_lines: usize,
+}
+
+/// A surface, and how many joints a skin must have to move it.
+type Drawn = (Arc<Surface>, usize);
+
+pub(super) fn read<'a>(
+    document: &'a Document,
+    buffers: &'a Buffers<'a>,
+    tree: NodeTree,
+    warnings: &mut Vec<String>,
+) -> Result<Rig, GltfError> {
+    let users: Vec<(usize, usize)> =
+        tree.shown.iter().filter_map(|&node| Some((node, document.nodes[node].mesh?))).collect();
+    let tally = tally(document, &users)?;
+    if tally.triangles == 0 {
+        return Err(GltfError::NoTriangles(contents(document, tally, users.is_empty())));
+    }
+    let skins: Vec<Skin> =
+        document.skins.iter().map(|skin| read_skin(buffers, &tree, skin)).collect::<Result<_, _>>()?;
+
+    let mut blemishes = Blemishes::default();
+    let mut meshes: Vec<Option<Vec<Drawn>>> = vec![None; document.meshes.len()];
+    let mut pieces = Vec::new();
+    for (number, mesh) in users {
+        let surfaces = match &mut meshes[mesh] {
+            Some(surfaces) => surfaces,
+            unread => unread.insert(read_mesh(buffers, &document.meshes[mesh], &mut blemishes)?),
+        };
+        let (source, node) = (&document.nodes[number], tree.place(number)?);
+        let slots = source.skin.map(|skin| entry(&skins, "skin", skin)).transpose()?.map(|skin| skin.nodes.len());
+        for node_from_surface in if surfaces.is_empty() { Vec::new() } else { instances(buffers, source)? } {
+            for (surface, needed) in &*surfaces {
+                if let Some(slots) = slots.filter(|slots| slots < needed) {
+                    let cause =
+                        format!("a vertex uses joint {}, but the skin has {}", needed - 1, count(slots, "joint"));
+                    return Err(GltfError::damaged(format!("node {number}"), cause));
+                }
+                let skin = source.skin.filter(|_| *needed > 0);
+                pieces.push(Piece { surface: Arc::clone(surface), node, skin, node_from_surface });
+            }
+        }
+    }
+    warn(tally, &blemishes, warnings);
+    Ok(Rig {
+        nodes: tree.nodes,
+        skins,
+        pieces,
+        materials: document.materials.iter().enumerate().map(material).collect(),
+    })
+}
+
+/// Counts before anything is decoded, so that a scene past the limits is refused at once.
+fn tally(document: &Document, users: &[(usize, usize)]) -> Result<Tally, GltfError> {
+    let mut of_mesh: Vec<Option<Tally>> = vec![None; document.meshes.len()];
+    let mut all = Tally::default();
+    for &(node, mesh) in users {
+        let one = match &mut of_mesh[mesh] {
+            Some(known) => *known,
+            unknown => *unknown.insert(tally_mesh(document, &document.meshes[mesh])?),
+        };
+        let copies = instance_count(document, &document.nodes[node])?;
+        let add = |total: usize, each: usize| total.saturating_add(each.saturating_mul(copies));
+        all.triangles = GltfError::within(add(all.triangles, one.triangles), MAX_TRIANGLES, "triangles")?;
+        all.primitives = GltfError::within(add(all.primitives, one.primitives), MAX_PIECES, "drawn primitives")?;
+        all.points_and_lines += one.points_and_lines;
+    }
+    Ok(all)
+}
+
+fn tally_mesh(document: &Document, mesh: &gltf::json::Mesh) -> Result<Tally, GltfError> {
+    let mut tally = Tally { primitives: mesh.primitives.len(), ..Tally::default() };
+    for primitive in &mesh.primitives {
+        tally.triangles = tally.triangles.saturating_add(declared_triangles(document, primitive)?);
+        let is_thin = matches!(primitive.mode, Valid(Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip));
+        tally.points_and_lines += usize::from(is_thin);
+    }
+    Ok(tally)
+}
+
+/// What a file with no triangles holds instead.
+fn contents(document: &Document, tally: Tally, meshes_unused: bool) -> String {
+    let unused = if meshes_unused { document.meshes.len() } else { 0 };
+    let kinds = [
+        (tally.points_and_lines, "primitive", " of points or lines"),
+        (unused, "mesh", " outside the default scene"),
+        (document.nodes.len(), "node", ""),
+        (document.cameras.len(), "camera", ""),
+        (document.animations.len(), "animation", ""),
+    ];
+    let held = kinds.iter().filter(|kind| kind.0 > 0).map(|(number, noun, rest)| count(*number, noun) + rest);
+    held.reduce(|all, next| format!("{all}, {next}")).unwrap_or_else(|| "an empty scene".to_owned())
+}
+
+fn warn(tally: Tally, blemishes: &Blemishes, warnings: &mut Vec<String>) {
+    let kinds = [
+        (tally.points_and_lines, "skipped", "primitive", "of points or lines"),
+        (blemishes.spare_indices, "skipped", "corner", "left over after the last whole triangle"),
+        (blemishes.unweighted_vertices, "gave", "skinned point", "with no weight to the first joint named"),
+    ];
+    let found = kinds.iter().filter(|kind| kind.0 > 0);
+    warnings.extend(found.map(|(number, verb, noun, rest)| format!("{verb} {} {rest}", count(*number, noun))));
+}
+
+fn read_mesh<'a>(
+    buffers: &'a Buffers<'a>,
+    mesh: &'a gltf::json::Mesh,
+    blemishes: &mut Blemishes,
+) -> Result<Vec<Drawn>, GltfError> {
+    let mut surfaces = Vec::new();
+    for primitive in &mesh.primitives {
+        if declared_triangles(buffers.document, primitive)? > 0 {
+            let surface = surface::read(buffers, primitive, blemishes)?;
+            let slots = surface.influences.items().iter().map(|influence| influence.slot.saturating_add(1)).max();
+            surfaces.push((Arc::new(surface), slots.unwrap_or(0)));
+        }
+    }
+    Ok(surfaces)
+}
+
+fn read_skin(buffers: &Buffers, tree: &NodeTree, skin: &gltf::json::Skin) -> Result<Skin, GltfError> {
+    let nodes: Vec<usize> = skin.joints.iter().map(|joint| tree.place(joint.value())).collect::<Result<_, _>>()?;
+    let mut joint_from_surface = vec![DAffine3::IDENTITY; nodes.len()];
+    if let Some(index) = skin.inverse_bind_matrices {
+        let matrices = Accessor::open(buffers, index.value(), Type::Mat4)?.at_least(nodes.len())?;
+        for (slot, matrix) in joint_from_surface.iter_mut().enumerate() {
+            *matrix = DAffine3::from_mat4(DMat4::from_cols_array(&matrices.get(slot)));
+            if !matrix.is_finite() {
+                return Err(matrices.damaged(format!("the inverse bind matrix of joint {slot} is not finite")));
+            }
+        }
+    }
+    Ok(Skin { nodes, joint_from_surface })
+}
+
+/// How many copies of its mesh a node draws, by `EXT_mesh_gpu_instancing`.
+fn instance_count(document: &Document, node: &document::Node) -> Result<usize, GltfError> {
+    match node.extensions.instancing.as_ref().and_then(|instancing| instancing.attributes.values().next()) {
+        Some(&accessor) => Ok(size(entry(&document.accessors, "accessor", accessor)?.count)),
+        None => Ok(1),
+    }
+}
+
+/// Where each copy stands in its node.
+fn instances(buffers: &Buffers, node: &document::Node) -> Result<Vec<DAffine3>, GltfError> {
+    let copies = instance_count(buffers.document, node)?;
+    let open = |name: &str, kind: Type| {
+        let index = node.extensions.instancing.as_ref().and_then(|instancing| instancing.attributes.get(name));
+        index.map(|&index| Accessor::open(buffers, index, kind)?.at_least(copies)).transpose()
+    };
+    let (translations, rotations) = (open("TRANSLATION", Type::Vec3)?, open("ROTATION", Type::Vec4)?);
+    let scales = open("SCALE", Type::Vec3)?;
+    let transforms = (0..copies).map(|copy| {
+        let placement = Placement {
+            translation: translations.as_ref().map_or(DVec3::ZERO, |all| all.get(copy).into()),
+            rotation: unit_rotation(rotations.as_ref().map_or([0.0; 4], |all| all.get(copy))),
+            scale: scales.as_ref().map_or(DVec3::ONE, |all| all.get(copy).into()),
+        };
+        let damaged = || GltfError::damaged(format!("instance {copy}"), "its transform is not finite");
+        Some(placement.matrix()).filter(DAffine3::is_finite).ok_or_else(damaged)
+    });
+    transforms.collect()
+}
+
+fn material((index, source): (usize, &document::Material)) -> Material {
+    let factor = &source.pbr_metallic_roughness["baseColorFactor"];
+    let channel = |k: usize| factor[k].as_f64().map(|linear| srgb(linear.clamp(0.0, 1.0)) as f32);
+    let name = if source.name.is_empty() { format!("material {index}") } else { source.name.clone() };
+    Material { name, color: channel(0).zip(channel(1)).zip(channel(2)).map(|((r, g), b)| [r, g, b]) }
+}
+
+fn srgb(linear: f64) -> f64 {
+    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}

@@ -1,1 +1,141 @@
 //! Collision boxes round the parts of a mesh.
+
+mod cut;
+mod index;
+mod interior;
+mod part_box;
+mod query;
+mod split;
+
+use std::fmt;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{Cancelled, Mesh, NameFilter, Progress, text};
+pub(crate) use index::BoxIndex;
+pub use part_box::PartBox;
+pub use query::{BoxHit, BoxQuery};
+
+/// Whether a box keeps to the axes or turns to fit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "viewer", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum BoxKind {
+    /// Aligned with the axes
+    #[default]
+    Aabb,
+    /// Turned to fit
+    Obb,
+}
+
+/// Which parts get boxes, and of what kind. The default is one axis-aligned box for every part.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BoxOptions {
+    /// The parts that get boxes. An empty filter means all of them.
+    pub parts: NameFilter,
+    /// Whether the boxes may turn.
+    pub kind: BoxKind,
+    /// The most boxes that one part may have, from 1 to [`Self::MAX_SPLITS`].
+    pub splits: u32,
+}
+
+impl BoxOptions {
+    /// The most boxes that a part is ever given.
+    pub const MAX_SPLITS: u32 = 256;
+}
+
+impl Default for BoxOptions {
+    fn default() -> Self {
+        Self { parts: NameFilter::default(), kind: BoxKind::default(), splits: 1 }
+    }
+}
+
+/// The boxes of a mesh's parts, ready to be tested. It serialises as the list of boxes.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub struct PartBoxes {
+    boxes: Vec<PartBox>,
+    #[serde(skip)]
+    index: BoxIndex,
+    #[serde(skip)]
+    volume: BoxVolume,
+}
+
+/// The space that the boxes take up. Where boxes overlap, each counts in full.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct BoxVolume {
+    /// With one axis-aligned box for each part.
+    pub plain: f64,
+    /// With the boxes as they were turned and split.
+    pub fitted: f64,
+    /// The share of `plain` that turning and splitting saved, from 0 to 1.
+    pub saved: f64,
+}
+
+impl PartBoxes {
+    /// Fits boxes that together hold every triangle of each chosen part.
+    pub fn new(mesh: &Mesh, options: &BoxOptions) -> Self {
+        Self::build(mesh, options, &Progress::default()).expect("nothing else holds the progress to cancel it")
+    }
+
+    pub(crate) fn build(mesh: &Mesh, options: &BoxOptions, progress: &Progress) -> Result<Self, Cancelled> {
+        let parts = mesh.parts();
+        let is_chosen = |&part: &usize| options.parts.is_empty() || options.parts.matches(&parts[part].name);
+        let chosen: Vec<usize> = (0..parts.len()).filter(is_chosen).collect();
+        progress.begin("Fitting boxes", chosen.len())?;
+        let of_part = |&part: &usize| {
+            let boxes = fit_part(mesh, part, options.kind, options.splits, progress)?;
+            progress.advance(1).map(|()| boxes)
+        };
+        let boxes: Vec<Vec<PartBox>> = chosen.par_iter().map(of_part).collect::<Result<_, _>>()?;
+        let boxes: Vec<PartBox> = boxes.into_iter().flatten().collect();
+
+        let plain = chosen.iter().fold(0.0, |sum, &part| sum + parts[part].bounds.volume());
+        let fitted = boxes.iter().fold(0.0, |sum, each| sum + each.volume());
+        let saved = if fitted < plain { 1.0 - fitted / plain } else { 0.0 };
+        let index = BoxIndex::new(boxes.iter().map(PartBox::reach));
+        Ok(Self { boxes, index, volume: BoxVolume { plain, fitted, saved } })
+    }
+
+    /// Every box, in the order of their parts.
+    pub fn boxes(&self) -> &[PartBox] {
+        &self.boxes
+    }
+
+    /// The space that the boxes take up, and how much turning and splitting saved.
+    pub fn volume(&self) -> BoxVolume {
+        self.volume
+    }
+}
+
+/// Up to `splits` boxes that together hold one part.
+pub(crate) fn fit_part(
+    mesh: &Mesh,
+    part: usize,
+    kind: BoxKind,
+    splits: u32,
+    progress: &Progress,
+) -> Result<Vec<PartBox>, Cancelled> {
+    let most = splits.clamp(1, BoxOptions::MAX_SPLITS) as usize;
+    if kind == BoxKind::Aabb && most == 1 {
+        return Ok(vec![PartBox::aligned(mesh, part, mesh.parts()[part].bounds)]);
+    }
+    let triangles = mesh.parts()[part].triangle_indices().map(|index| mesh.local_triangle(index)).collect();
+    let fitted = split::fit(triangles, kind, most, progress)?;
+    Ok(fitted.into_iter().map(|local| PartBox::from_local(mesh, part, local, kind)).collect())
+}
+
+impl fmt::Display for BoxVolume {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "volume {}", text::significant(self.fitted, 4))?;
+        // Less than this prints as 0%.
+        if self.saved >= 0.005 {
+            let (percent, plain) = (100.0 * self.saved, text::significant(self.plain, 4));
+            write!(f, ", {percent:.0}% less than the {plain} of one axis-aligned box a part")?;
+        }
+        Ok(())
+    }
+}

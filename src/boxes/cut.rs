@@ -1,0 +1,136 @@
+//! The planes at which a piece of a part might be cut, and the cutting of triangles.
+
+use glam::DVec3;
+
+use crate::geometry::{Aabb, Triangle};
+
+/// Evenly spaced planes divide a piece into this many slabs, which gives halves, thirds and quarters.
+const EVEN_SLABS: usize = 12;
+/// How many planes through corners, and how many along faces, are tried on each axis.
+const FEATURE_PLANES: usize = 8;
+
+/// The plane where the coordinate on an axis has a value.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plane {
+    pub axis: usize,
+    pub at: f64,
+}
+
+/// What cutting at a plane would leave.
+pub(super) struct Cut {
+    pub plane: Plane,
+    /// The boxes round the surface below the plane and above it.
+    pub halves: [Aabb; 2],
+    /// The space in front of the faces that lie along the plane. Later cuts may free it.
+    pub hollow: f64,
+}
+
+impl Plane {
+    /// Hands on the triangle's pieces, each with its side: 0 below the plane and 1 above it.
+    pub fn divide(self, triangle: &Triangle, mut keep: impl FnMut(usize, Triangle)) {
+        let sides = triangle.0.map(|corner| corner[self.axis] - self.at);
+        if sides.iter().all(|&side| side <= 0.0) {
+            return keep(0, *triangle);
+        }
+        if sides.iter().all(|&side| side >= 0.0) {
+            return keep(1, *triangle);
+        }
+        let is_above = sides.map(|side| side > 0.0);
+        let alone = (0..2).find(|&i| is_above[i] != is_above[2] && is_above[i] != is_above[1 - i]).unwrap_or(2);
+        let [a, b, c] = [0, 1, 2].map(|step| triangle.0[(alone + step) % 3]);
+        let (on_ab, on_ac, side) = (self.crossing(a, b), self.crossing(a, c), usize::from(is_above[alone]));
+        keep(side, Triangle([a, on_ab, on_ac]));
+        keep(1 - side, Triangle([on_ab, b, c]));
+        keep(1 - side, Triangle([on_ab, c, on_ac]));
+    }
+
+    pub fn divide_box(self, whole: Aabb) -> [Aabb; 2] {
+        let mut halves = [whole; 2];
+        halves[0].max[self.axis] = self.at;
+        halves[1].min[self.axis] = self.at;
+        halves
+    }
+
+    fn crossing(self, a: DVec3, b: DVec3) -> DVec3 {
+        let mut point = a + (b - a) * ((self.at - a[self.axis]) / (b[self.axis] - a[self.axis]));
+        point[self.axis] = self.at;
+        point
+    }
+}
+
+/// The cuts across one axis that are worth weighing. `noise` is how far rounding may have moved a corner.
+pub(super) fn candidates(triangles: &[Triangle], cell: Aabb, axis: usize, noise: f64) -> Vec<Cut> {
+    let (low, high) = (cell.min[axis], cell.max[axis]);
+    let even = (1..EVEN_SLABS).map(|step| low + (high - low) * step as f64 / EVEN_SLABS as f64);
+    let mut planes = face_planes(triangles, cell, axis, noise);
+    planes.extend(even.chain(corner_planes(triangles, axis)).map(|at| (at, 0.0)));
+    planes.retain(|&(at, _)| low < at && at < high);
+    planes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    planes.dedup_by_key(|plane| plane.0);
+
+    let slabs = slab_bounds(triangles, axis, &planes.iter().map(|plane| plane.0).collect::<Vec<_>>());
+    let union = |slabs: &[Aabb]| slabs.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+    (planes.iter().zip(1..))
+        .map(|(&(at, hollow), split)| Cut {
+            plane: Plane { axis, at },
+            halves: [union(&slabs[..split]), union(&slabs[split..])],
+            hollow,
+        })
+        .filter(|cut| !cut.halves.iter().any(Aabb::is_empty))
+        .collect()
+}
+
+/// The box round the surface in each slab between ascending planes.
+fn slab_bounds(triangles: &[Triangle], axis: usize, planes: &[f64]) -> Vec<Aabb> {
+    let mut slabs = vec![Aabb::EMPTY; planes.len() + 1];
+    for triangle in triangles {
+        let bounds = triangle.bounds();
+        let last = planes.partition_point(|&at| at < bounds.max[axis]);
+        let first = planes[..last].partition_point(|&at| at <= bounds.min[axis]);
+        if first == last {
+            slabs[last] = slabs[last].union(bounds);
+            continue;
+        }
+        for [a, b] in triangle.edges() {
+            let mut slab = first + planes[first..last].partition_point(|&at| at < a[axis]);
+            slabs[slab] = slabs[slab].including(a);
+            slab = first + planes[first..last].partition_point(|&at| at < a[axis].min(b[axis]));
+            while a[axis] != b[axis] && slab < last && planes[slab] <= a[axis].max(b[axis]) {
+                let point = Plane { axis, at: planes[slab] }.crossing(a, b);
+                slabs[slab] = slabs[slab].including(point);
+                slab += 1;
+                slabs[slab] = slabs[slab].including(point);
+            }
+        }
+    }
+    slabs
+}
+
+/// A spread of the corners' coordinates, where an outline may turn.
+fn corner_planes(triangles: &[Triangle], axis: usize) -> Vec<f64> {
+    let sample = triangles.iter().step_by(triangles.len().div_ceil(64));
+    let mut corners: Vec<f64> = sample.flat_map(|triangle| triangle.0.map(|corner| corner[axis])).collect();
+    corners.sort_by(f64::total_cmp);
+    corners.dedup();
+    corners.iter().copied().step_by(corners.len().div_ceil(FEATURE_PLANES)).collect()
+}
+
+/// The planes just in front of the faces that look across the most space, each with that space.
+fn face_planes(triangles: &[Triangle], cell: Aabb, axis: usize, noise: f64) -> Vec<(f64, f64)> {
+    let along_plane = |triangle: &Triangle| {
+        let bounds = triangle.bounds();
+        (bounds.size()[axis] <= noise).then(|| {
+            let area = triangle.scaled_normal()[axis] / 2.0;
+            let at = bounds.center()[axis] + 2.0 * noise.copysign(area);
+            (at, area * (if area > 0.0 { cell.max[axis] } else { cell.min[axis] } - at))
+        })
+    };
+    let mut faces: Vec<(f64, f64)> = triangles.iter().filter_map(along_plane).collect();
+    faces.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut planes: Vec<(f64, f64)> = (faces.chunk_by(|a, b| b.0 - a.0 <= noise))
+        .map(|faces| (faces[faces.len() / 2].0, faces.iter().map(|face| face.1).sum()))
+        .collect();
+    planes.sort_by(|a, b| b.1.total_cmp(&a.1));
+    planes.truncate(FEATURE_PLANES);
+    planes
+}

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = colliscope_fuzz::load("fuzz.ply", bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(colliscope_fuzz::load("fuzz.ply", bytes)));

@@ -5,14 +5,15 @@ use std::io::{BufRead, BufReader};
 use super::error::{Cause, Fault, Place};
 use super::source::{Stream, buffered};
 use super::warnings::{Oddities, Oddity};
-use super::{limits, numbers};
+use super::{encoding, limits, numbers};
 
 pub(super) struct Words<'a> {
     reader: BufReader<Stream<'a>>,
     word: Vec<u8>,
     line: u32,
     offset: u64,
-    is_put_back: bool,
+    /// Words of this line that are still to be given out, the next one last.
+    waiting: Vec<Vec<u8>>,
     /// Whether the last line ended in a lone CR.
     ends_lines_with_cr: bool,
 }
@@ -20,7 +21,7 @@ pub(super) struct Words<'a> {
 impl<'a> Words<'a> {
     pub fn new(stream: Stream<'a>) -> Self {
         let reader = buffered(stream);
-        Self { reader, word: Vec::new(), line: 1, offset: 0, is_put_back: false, ends_lines_with_cr: false }
+        Self { reader, word: Vec::new(), line: 1, offset: 0, waiting: Vec::new(), ends_lines_with_cr: false }
     }
 
     /// The word that was read last.
@@ -57,20 +58,28 @@ impl<'a> Words<'a> {
 
     /// Moves to the next word of this line. Returns false, and stays on the line, where there is none.
     pub fn advance_on_line(&mut self) -> Result<bool, Fault> {
-        if !std::mem::take(&mut self.is_put_back) {
+        while self.waiting.is_empty() {
             self.word.clear();
             self.consume_while(false, |byte| byte <= b' ' && !matches!(byte, b'\n' | b'\r'))?;
             self.consume_while(true, |byte| byte > b' ')?;
+            if self.word.is_ascii() {
+                return Ok(!self.word.is_empty());
+            }
+            // It may be several words, with no-break spaces between them.
+            let plain = encoding::without_typography(&self.word);
+            self.waiting.extend(plain.rsplit(|&byte| byte == b' ').filter(|word| !word.is_empty()).map(Vec::from));
         }
+        self.word = self.waiting.pop().unwrap_or_default();
         Ok(!self.word.is_empty())
     }
 
     /// Makes the last word the next one too.
     pub fn put_back(&mut self) {
-        self.is_put_back = true;
+        self.waiting.push(self.word.clone());
     }
 
     pub fn skip_rest_of_line(&mut self) -> Result<(), Fault> {
+        self.waiting.clear();
         self.consume_while(false, |byte| !matches!(byte, b'\n' | b'\r'))
     }
 

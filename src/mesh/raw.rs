@@ -1,6 +1,6 @@
 //! The arrays that a reader fills, and the one step that makes a [`Mesh`] of them.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::origin::{as_written, choose_origin};
@@ -72,7 +72,7 @@ impl RawMesh {
         if !self.lines.is_empty() {
             self.lines.resize(self.triangles.len(), 0);
         }
-        if self.positions.par_iter().any(|position| !position.is_finite()) {
+        if !self.positions.par_chunks(1 << 15).all(are_finite) {
             self.drop_non_finite();
         }
         if self.triangles.is_empty() {
@@ -144,18 +144,24 @@ impl RawMesh {
     }
 
     fn bounds_of(&self, part: &Part) -> Aabb {
-        let nothing = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        let join = |a: (Vec3, Vec3), b: (Vec3, Vec3)| (a.0.min(b.0), a.1.max(b.1));
+        let nothing = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        let join = |a: (Vec3A, Vec3A), b: (Vec3A, Vec3A)| (a.0.min(b.0), a.1.max(b.1));
         let of_chunk = |chunk: &[[u32; 3]]| {
-            let corners = chunk.as_flattened().iter().map(|&vertex| self.positions[vertex as usize]);
-            corners.map(|corner| (corner, corner)).fold(nothing, join)
+            let corner = |vertex: u32| self.positions[vertex as usize].to_vec3a();
+            let corners = chunk.iter().map(|&[a, b, c]| (corner(a), corner(b), corner(c)));
+            corners.map(|(a, b, c)| (a.min(b).min(c), a.max(b).max(c))).fold(nothing, join)
         };
         let (min, max) = (part.ranges.iter())
             .map(|range| &self.triangles[range.start as usize..range.end as usize])
             .map(|triangles| triangles.par_chunks(1 << 15).map(of_chunk).reduce(|| nothing, join))
             .fold(nothing, join);
-        Aabb { min: as_written(self.origin, min), max: as_written(self.origin, max) }
+        Aabb { min: as_written(self.origin, min.into()), max: as_written(self.origin, max.into()) }
     }
+}
+
+/// With no early exit, so that it is vectorised.
+fn are_finite(positions: &[Vec3]) -> bool {
+    bytemuck::cast_slice::<_, f32>(positions).iter().fold(true, |all, coordinate| all & coordinate.is_finite())
 }
 
 /// Does nothing to an array that the file does not have.

@@ -26,7 +26,7 @@ pub(super) fn resolve(slot: u32, before: u32) -> u32 {
 }
 
 /// A face's corner as written: from 1, or negative to count back. `normal` is 0 where there is none.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Corner {
     pub vertex: i32,
     pub normal: i32,
@@ -118,53 +118,55 @@ impl Chunk {
         self.labels.push((self.triangles.len() as u32, label));
     }
 
-    /// Adds a face as a fan. No vertex index may be 0, and no index past the limit on vertices.
-    #[inline]
+    /// Adds a face as a fan.
     pub fn push_face(&mut self, corners: &[Corner]) {
-        match *corners {
-            [a, b, c] => self.push_triangle([a, b, c]),
-            [apex, ref rim @ ..] if rim.len() > 2 => {
-                let first = self.triangles.len() as u32;
-                rim.windows(2).for_each(|edge| self.push_triangle([apex, edge[0], edge[1]]));
-                self.fans.push(first..self.triangles.len() as u32);
-            }
-            _ => self.oddities.note(Oddity::ShortFace, self.line),
+        let first = self.triangles.len() as u32;
+        for next in 2..corners.len() {
+            self.push_triangle(corners[0], corners[next - 1], corners[next]);
+        }
+        match corners.len() {
+            ..3 => self.oddities.note(Oddity::ShortFace, self.line),
+            3 => {}
+            4.. => self.fans.push(first..self.triangles.len() as u32),
         }
     }
 
+    /// No vertex index may be 0, and no index past the limit on vertices.
     #[inline(always)]
-    fn push_triangle(&mut self, corners: [Corner; 3]) {
-        let [a, b, c] = corners;
-        let any_normal = a.normal | b.normal | c.normal;
-        let (vertices, normals) = if (a.vertex | b.vertex | c.vertex | any_normal) < 0 {
-            self.relative_slots(corners)
-        } else {
-            // A normal of 0 wraps round to `NO_NORMAL`.
-            (corners.map(|corner| (corner.vertex - 1) as u32), corners.map(|corner| (corner.normal - 1) as u32))
-        };
-        if any_normal != 0 {
+    pub fn push_triangle(&mut self, a: Corner, b: Corner, c: Corner) {
+        if (a.normal | b.normal | c.normal) != 0 {
             if self.corner_normals.len() < self.triangles.len() {
                 self.corner_normals.resize(self.triangles.len(), [NO_NORMAL; 3]);
             }
-            self.corner_normals.push(normals);
+            let slots = [self.normal_slot(a.normal), self.normal_slot(b.normal), self.normal_slot(c.normal)];
+            self.corner_normals.push(slots);
         }
-        self.triangles.push(vertices);
+        let slots = [self.vertex_slot(a.vertex), self.vertex_slot(b.vertex), self.vertex_slot(c.vertex)];
+        self.triangles.push(slots);
         self.lines.push(self.line);
     }
 
-    fn relative_slots(&mut self, corners: [Corner; 3]) -> ([u32; 3], [u32; 3]) {
-        self.has_relative_slots = true;
-        let (vertices, normals) = (self.positions.len(), self.normals.len());
-        for Corner { vertex: index, .. } in corners {
-            let needs = (index.min(0).unsigned_abs() as usize).saturating_sub(vertices);
-            if needs > self.reaches.last().map_or(0, |reach| reach.needs) {
-                self.reaches.push(Reach { needs, index, line: self.line });
-            }
+    #[inline(always)]
+    fn vertex_slot(&mut self, index: i32) -> u32 {
+        let needs = (index.min(0).unsigned_abs() as usize).saturating_sub(self.positions.len());
+        if index < 0 && needs > self.reaches.last().map_or(0, |reach| reach.needs) {
+            self.reaches.push(Reach { needs, index, line: self.line });
         }
-        let slot = |index: i32, count: usize| match index {
-            ..0 => (RELATIVE + count as u32).wrapping_add_signed(index),
-            0.. => (index - 1) as u32,
-        };
-        (corners.map(|corner| slot(corner.vertex, vertices)), corners.map(|corner| slot(corner.normal, normals)))
+        self.slot(index, self.positions.len())
+    }
+
+    /// An index of 0 wraps round to `NO_NORMAL`.
+    #[inline(always)]
+    fn normal_slot(&mut self, index: i32) -> u32 {
+        self.slot(index, self.normals.len())
+    }
+
+    #[inline(always)]
+    fn slot(&mut self, index: i32, count: usize) -> u32 {
+        if index >= 0 {
+            return (index - 1) as u32;
+        }
+        self.has_relative_slots = true;
+        (RELATIVE + count as u32).wrapping_add_signed(index)
     }
 }

@@ -35,17 +35,7 @@ pub(super) fn parse_run<'a>(chunk: &mut Chunk, mut text: &'a [u8], corners: &mut
 fn parse_line(chunk: &mut Chunk, window: &Window, corners: &mut Vec<Corner>) -> Option<u8> {
     let mut line = Line { window, at: 2 };
     match window {
-        [b'f', b' ', ..] => {
-            corners.clear();
-            line.skip_spaces()?;
-            loop {
-                corners.push(line.corner()?);
-                if line.next_word()? == Next::LineEnd {
-                    break;
-                }
-            }
-            chunk.push_face(corners);
-        }
+        [b'f', b' ', ..] => line.face(chunk, corners)?,
         [b'v', b' ', ..] => chunk.positions.push(Position(line.vector()?)),
         [b'v', b'n', b' ', ..] => {
             line.at = 3;
@@ -112,14 +102,23 @@ impl Line<'_> {
     /// Steps over what ends a word.
     #[inline(always)]
     fn next_word(&mut self) -> Option<Next> {
-        if self.peek() == b' ' {
-            self.skip(1);
-            self.skip_spaces()?;
-            if self.peek() > b' ' {
-                return Some(Next::Word);
+        match self.window[usize::from(self.at)..] {
+            [b' ', b'!'..=u8::MAX, ..] if self.at < LAST_START => self.skip(1),
+            [b' ', ..] => {
+                self.skip_spaces()?;
+                if self.peek() <= b' ' {
+                    return self.line_end().map(|()| Next::LineEnd);
+                }
             }
+            _ => return self.line_end().map(|()| Next::LineEnd),
         }
-        self.line_end().map(|()| Next::LineEnd)
+        Some(Next::Word)
+    }
+
+    /// Steps to the next word, which must be on this line.
+    #[inline(always)]
+    fn gap(&mut self) -> Option<()> {
+        (self.next_word()? == Next::Word).then_some(())
     }
 
     /// The value and the count of the digits here, up to eight, all converted at once (Lemire,
@@ -175,14 +174,36 @@ impl Line<'_> {
     fn vector(&mut self) -> Option<DVec3> {
         self.skip_spaces()?;
         let x = self.decimal()?;
-        (self.next_word()? == Next::Word).then_some(())?;
+        self.gap()?;
         let y = self.decimal()?;
-        (self.next_word()? == Next::Word).then_some(())?;
+        self.gap()?;
         let z = self.decimal()?;
         while self.next_word()? == Next::Word {
             self.decimal()?;
         }
         Some(DVec3::new(x, y, z))
+    }
+
+    /// A triangle stays in registers; only a longer face goes through `corners`.
+    #[inline(always)]
+    fn face(&mut self, chunk: &mut Chunk, corners: &mut Vec<Corner>) -> Option<()> {
+        self.skip_spaces()?;
+        let a = self.corner()?;
+        self.gap()?;
+        let b = self.corner()?;
+        self.gap()?;
+        let c = self.corner()?;
+        if self.next_word()? == Next::LineEnd {
+            chunk.push_triangle(a, b, c);
+            return Some(());
+        }
+        corners.clear();
+        corners.extend([a, b, c, self.corner()?]);
+        while self.next_word()? == Next::Word {
+            corners.push(self.corner()?);
+        }
+        chunk.push_face(corners);
+        Some(())
     }
 
     /// An index of up to eight digits, and not 0.

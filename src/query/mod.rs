@@ -1,1 +1,34 @@
-//! Exact collision queries.
+//! Exact collision queries: closest point, contact, ray, sweep and slide.
+//!
+//! ```
+//! use colliscope::Mesh;
+//! use colliscope::glam::dvec3;
+//! use colliscope::query::{Collider, Shape};
+//!
+//! let corners = [dvec3(-9.0, 0.0, -9.0), dvec3(0.0, 0.0, 9.0), dvec3(9.0, 0.0, -9.0)];
+//! let floor = Collider::new(Mesh::from_indexed(&corners, &[[0, 1, 2]])?);
+//! let hit = floor.sweep(dvec3(0.0, 2.5, 0.0), dvec3(0.0, -1.5, 0.0), Shape::sphere(0.5)?);
+//! assert_eq!(hit.map(|hit| hit.t), Some(0.5));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod closest;
+mod collider;
+mod contact;
+mod error;
+mod overlap;
+pub(crate) mod primitives;
+mod ray;
+mod session;
+mod shape;
+mod slide;
+mod sweep;
+
+pub use closest::Closest;
+pub use collider::{Collider, FrontFaces};
+pub use contact::{Contact, ContactPoint};
+pub use error::QueryError;
+pub use ray::RayHit;
+pub use shape::Shape;
+pub use slide::Slide;
+pub use sweep::SweepHit;

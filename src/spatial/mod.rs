@@ -1,1 +1,12 @@
-//! The sparse grid and the tree of nested boxes.
+//! The two indexes over a mesh's triangles: a sparse grid and a tree of nested boxes.
+//!
+//! Both only propose triangles to a [`Search`], which decides in `f64`. They work about the mesh's
+//! origin and always err towards proposing too many, so the choice of index changes no answer.
+
+mod boxes;
+mod search;
+mod tree;
+
+pub(crate) use boxes::{Beam, Boxes, Region, squared_limit};
+pub(crate) use search::{Index, Observer, Search};
+pub(crate) use tree::Tree;

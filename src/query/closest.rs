@@ -1,0 +1,77 @@
+//! The nearest point of the mesh.
+
+use glam::DVec3;
+use serde::Serialize;
+use wide::f32x4;
+
+use super::Shape;
+use super::primitives::Separation;
+use super::session::Session;
+use crate::geometry::Triangle;
+use crate::spatial::{Boxes, Index, Observer, Region, Search, squared_limit};
+
+/// The point of the mesh nearest to another.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Closest {
+    /// How far away it is.
+    pub distance: f64,
+    /// The point on the mesh.
+    pub point: DVec3,
+    /// The triangle that it lies on; the lowest number where several are as near.
+    pub triangle: u32,
+}
+
+impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
+    pub fn closest(&mut self, at: DVec3, max_distance: f64) -> Option<Closest> {
+        let (triangle, nearest) = self.nearest(self.local(at)?, Shape::POINT, max_distance)?;
+        Some(Closest { distance: nearest.distance, point: self.world(nearest.point), triangle })
+    }
+
+    /// The triangle nearest to the shape's core, about the mesh's origin.
+    #[inline]
+    pub fn nearest(&mut self, center: DVec3, shape: Shape, max_distance: f64) -> Option<(u32, Separation)> {
+        let search = NearestSearch {
+            region: Region::new(shape.core(center)),
+            limit: squared_limit(max_distance),
+            center,
+            half_axis: shape.half_axis,
+            to_beat: (max_distance, u32::MAX),
+            best: None,
+        };
+        self.run(search).best
+    }
+}
+
+struct NearestSearch {
+    region: Region,
+    limit: f32,
+    center: DVec3,
+    half_axis: DVec3,
+    to_beat: (f64, u32),
+    best: Option<(u32, Separation)>,
+}
+
+impl Search for NearestSearch {
+    const NARROWS: bool = true;
+
+    #[inline]
+    fn rate(&self, boxes: &Boxes) -> (f32x4, u32) {
+        self.region.rate(boxes, self.limit)
+    }
+
+    #[inline]
+    fn limit(&self) -> f32 {
+        self.limit
+    }
+
+    #[inline]
+    fn test(&mut self, index: u32, triangle: &Triangle) {
+        let separation = Separation::new(self.center, self.half_axis, triangle);
+        if (separation.distance, index) < self.to_beat {
+            self.to_beat = (separation.distance, index);
+            self.limit = squared_limit(separation.distance.max(0.0));
+            self.best = Some((index, separation));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The watertight ray test of Woop, Benthin and Wald (2013), in `f64` with exact signs.
+//!
+//! Each corner is sheared into the ray's frame on its own, so triangles that share it agree on
+//! where it is. Whether the ray passes left or right of an edge is then decided exactly.
+
+use glam::DVec3;
+
+use crate::geometry::Triangle;
+
+/// How far outside 0 to 1 a `t` may round when an end of the ray lies on the triangle.
+const END_SLACK: f64 = 1e-12;
+
+/// A segment prepared for tests against many triangles.
+pub(in crate::query) struct Ray {
+    from: DVec3,
+    /// The axis on which it moves furthest comes last.
+    axes: [usize; 3],
+    shear: DVec3,
+}
+
+impl Ray {
+    /// `None` for a step of no length.
+    #[inline]
+    pub fn new(from: DVec3, step: DVec3) -> Option<Self> {
+        let z = step.abs().max_position();
+        let (x, y) = ((z + 1) % 3, (z + 2) % 3);
+        let step = step.to_array();
+        let shear = DVec3::new(step[x], step[y], 1.0) / step[z];
+        shear.is_finite().then_some(Self { from, axes: [x, y, z], shear })
+    }
+
+    /// The share of the step at which it crosses the triangle, edges included.
+    #[inline]
+    pub fn crossing(&self, triangle: &Triangle) -> Option<f64> {
+        let [a, b, c] = triangle.0;
+        let [a, b, c] = [self.sheared(a), self.sheared(b), self.sheared(c)];
+        let weights = DVec3::new(turn(b, c), turn(c, a), turn(a, b));
+        if weights.cmplt(DVec3::ZERO).any() & weights.cmpgt(DVec3::ZERO).any() {
+            return None;
+        }
+        // A ray in the triangle's plane has no weights, and the NaN fails the comparison.
+        let t = weights.dot(DVec3::new(a.z, b.z, c.z)) / weights.element_sum() * self.shear.z;
+        (-END_SLACK..=1.0 + END_SLACK).contains(&t).then(|| t.clamp(0.0, 1.0) + 0.0)
+    }
+
+    #[inline]
+    fn sheared(&self, corner: DVec3) -> DVec3 {
+        let offset = (corner - self.from).to_array();
+        let [x, y, z] = [offset[self.axes[0]], offset[self.axes[1]], offset[self.axes[2]]];
+        DVec3::new(x - self.shear.x * z, y - self.shear.y * z, z)
+    }
+}
+
+/// Twice the signed area between the ray and an edge, with the right sign however small it is.
+#[inline]
+fn turn(a: DVec3, b: DVec3) -> f64 {
+    let (left, right) = (a.x * b.y, a.y * b.x);
+    let difference = left - right;
+    if difference.abs() >= 1e-4 * left.abs() {
+        return difference;
+    }
+    // Kahan's determinant: fused multiply-adds recover what the products rounded away.
+    a.x.mul_add(b.y, -right) - a.y.mul_add(b.x, -right)
+}

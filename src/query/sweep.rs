@@ -1,0 +1,168 @@
+//! The first thing that a moving shape hits.
+//!
+//! A shape that rests on a floor must be free to move along it, though rounding puts it a little
+//! above or below each triangle. So a touch counts only if the move would go on to sink deeper than
+//! a thin skin. The `t` that is reported is still that of the exact touch.
+
+use glam::DVec3;
+use serde::Serialize;
+use wide::f32x4;
+
+use super::Shape;
+use super::primitives::{Face, Separation, first_touch};
+use super::session::Session;
+use crate::geometry::Triangle;
+use crate::spatial::{Beam, Boxes, Index, Observer, Search};
+
+/// Where a moving shape first meets the mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SweepHit {
+    /// From 0 at the start of the move to 1 at its end.
+    pub t: f64,
+    /// The point on the mesh.
+    pub point: DVec3,
+    /// The unit vector from that point back to the shape.
+    pub normal: DVec3,
+    /// The triangle's number.
+    pub triangle: u32,
+    /// Whether the shape overlapped the mesh before it moved. The hit is then the deepest contact.
+    pub started_inside: bool,
+    /// How deep it started; zero unless `started_inside`.
+    pub depth: f64,
+}
+
+/// A shape ready to move about the mesh's origin.
+#[derive(Clone, Copy)]
+pub(super) struct Mover {
+    pub shape: Shape,
+    /// What the file's `f64` coordinates round by.
+    rounding: f64,
+}
+
+impl Mover {
+    /// The overlap that still counts as resting: a millionth of the radius, and what `f32` corners
+    /// round by along the normal. It never passes a hundredth of the radius.
+    pub fn skin(&self, center: DVec3, normal: DVec3) -> f64 {
+        let Shape { radius, half_axis } = self.shape;
+        let corners = f64::from(f32::EPSILON) * normal.abs().dot(center.abs() + half_axis);
+        (1e-6 * radius + corners + self.rounding).min(0.01 * radius)
+    }
+}
+
+impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
+    pub fn sweep(&mut self, from: DVec3, to: DVec3, shape: Shape) -> Option<SweepHit> {
+        let (from, to) = (self.local(from)?, self.local(to)?);
+        let mover = self.mover(shape, from, to);
+        let overlap = self.deepest(from, mover).filter(|hit| hit.depth > mover.skin(from, hit.normal));
+        let hit = overlap.or_else(|| self.first_block(from, to - from, mover))?;
+        let depth = (hit.depth - (mover.shape.radius - shape.radius)).max(0.0);
+        Some(SweepHit { point: self.world(hit.point), depth, ..hit })
+    }
+
+    /// A point gets just enough of a radius to stay on its own side of a surface.
+    pub fn mover(&self, shape: Shape, from: DVec3, to: DVec3) -> Mover {
+        let rounding = self.rounding(from.abs().max(to.abs()));
+        let least = (1e-11 * from.abs().max(to.abs()).max_element()).max(100.0 * rounding);
+        Mover { shape: Shape { radius: shape.radius.max(least), ..shape }, rounding }
+    }
+
+    /// The deepest contact of a shape where it stands, about the mesh's origin.
+    pub fn deepest(&mut self, center: DVec3, Mover { shape, .. }: Mover) -> Option<SweepHit> {
+        let (triangle, separation) = self.nearest(center, shape, shape.radius)?;
+        let normal = separation.normal(center, &self.mesh.local_triangle(triangle));
+        let depth = shape.radius - separation.distance;
+        Some(SweepHit { t: 0.0, point: separation.point, normal, triangle, started_inside: true, depth })
+    }
+
+    /// The first triangle that stops a move, about the mesh's origin. One that the shape overlaps
+    /// already stops it only from going deeper.
+    pub fn first_block(&mut self, from: DVec3, step: DVec3, mover: Mover) -> Option<SweepHit> {
+        if step.length_squared() == 0.0 {
+            return None;
+        }
+        let beam = Beam::new(from, step, mover.shape.half_axis + mover.shape.radius);
+        let search = SweepSearch { beam, from, step, mover, to_beat: (1.0, f64::INFINITY, u32::MAX), best: None };
+        self.run(search).best
+    }
+}
+
+struct SweepSearch {
+    beam: Beam,
+    from: DVec3,
+    step: DVec3,
+    mover: Mover,
+    /// The best hit's `t`, its distance at the start, and its triangle. The distance lets the face
+    /// under a resting shape win over the edge of the next one.
+    to_beat: (f64, f64, u32),
+    best: Option<SweepHit>,
+}
+
+impl Search for SweepSearch {
+    const NARROWS: bool = true;
+
+    #[inline]
+    fn rate(&self, boxes: &Boxes) -> (f32x4, u32) {
+        self.beam.rate(boxes, self.limit())
+    }
+
+    #[inline]
+    fn limit(&self) -> f32 {
+        self.to_beat.0 as f32
+    }
+
+    fn test(&mut self, index: u32, triangle: &Triangle) {
+        let half_axis = self.mover.shape.half_axis;
+        let start = Separation::new(self.from, half_axis, triangle);
+        let Some(t) = self.touch(&start, triangle).filter(|&t| (t, start.distance, index) < self.to_beat) else {
+            return;
+        };
+        let center = self.from + self.step * t;
+        let touch = Separation::new(center, half_axis, triangle);
+        let normal = touch.normal(center, triangle);
+        let skin = self.mover.skin(center, normal);
+        if self.sinks_in(t, &start, skin, triangle) {
+            let normal = self.seam_normal(normal, skin, triangle).unwrap_or(normal);
+            self.to_beat = (t, start.distance, index);
+            self.best =
+                Some(SweepHit { t, point: touch.point, normal, triangle: index, started_inside: false, depth: 0.0 });
+        }
+    }
+}
+
+impl SweepSearch {
+    /// When the shape touches the triangle, unless that is plainly never or too late.
+    fn touch(&self, start: &Separation, triangle: &Triangle) -> Option<f64> {
+        let Shape { radius, half_axis } = self.mover.shape;
+        // Distance is convex along the move, so the gap never closes faster than it does at the start.
+        let closing = -self.step.dot(start.normal(self.from, triangle));
+        let gap = start.distance - radius;
+        if closing <= 0.0 || gap > closing * self.to_beat.0 + 1e-9 * start.distance {
+            return None;
+        }
+        let t = if gap > 0.0 { first_touch(self.from, self.step, half_axis, radius, triangle)? } else { 0.0 };
+        // A move that ends exactly in touch has hit, whichever way `t` rounds.
+        (t <= 1.0 + 1e-12).then_some(t.min(1.0))
+    }
+
+    /// Whether the shape would pass through the skin, by the end of the move or within a radius of the touch.
+    fn sinks_in(&self, t: f64, start: &Separation, skin: f64, triangle: &Triangle) -> bool {
+        let Shape { radius, half_axis } = self.mover.shape;
+        let horizon = (t + radius / self.step.length()).max(1.0);
+        let inner = (radius - skin).min(start.distance - skin / 8.0);
+        if inner <= 0.0 {
+            return -self.step.dot(start.normal(self.from, triangle)) * horizon > skin;
+        }
+        first_touch(self.from, self.step, half_axis, inner, triangle).is_some_and(|t| t <= horizon)
+    }
+
+    /// A shape that skims down onto a floor may be within the skin of one triangle when it meets the
+    /// edge of the next. That is a hit on the floor, so it takes the face's normal.
+    fn seam_normal(&self, normal: DVec3, skin: f64, triangle: &Triangle) -> Option<DVec3> {
+        let face = Face::of(triangle)?.normal.normalize();
+        let face = face * face.dot(normal).signum() + 0.0;
+        let slack = skin / self.mover.shape.radius;
+        let slope = -face.dot(self.step) / self.step.length();
+        (1.0 - face.dot(normal) <= slack && slope > 0.0 && slope * slope <= 8.0 * slack).then_some(face)
+    }
+}

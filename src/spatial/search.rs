@@ -1,0 +1,44 @@
+//! What a query and an index ask of each other.
+
+use wide::f32x4;
+
+use super::Boxes;
+use crate::Mesh;
+use crate::geometry::{Aabb, Triangle};
+
+/// One query in progress. All coordinates are about the mesh's origin.
+pub(crate) trait Search {
+    /// Whether the limit falls as triangles are tested, so that it pays to visit near boxes first.
+    const NARROWS: bool;
+
+    /// For four boxes, a lower bound on the cost of anything inside, and a bit for each that is
+    /// within the limit.
+    fn rate(&self, boxes: &Boxes) -> (f32x4, u32);
+
+    /// The highest cost that can still change the answer.
+    fn limit(&self) -> f32;
+
+    /// The exact test. Its result must not depend on the order of the calls.
+    fn test(&mut self, index: u32, triangle: &Triangle);
+}
+
+/// Watches a search at work. `()` watches nothing and compiles to nothing.
+pub(crate) trait Observer {
+    /// The search entered a cell or a node, whose box is about the mesh's origin.
+    fn visit(&mut self, bounds: impl FnOnce() -> Aabb);
+
+    /// The search looked at these triangles.
+    fn test(&mut self, triangles: &[u32]);
+}
+
+impl Observer for () {
+    fn visit(&mut self, _: impl FnOnce() -> Aabb) {}
+
+    fn test(&mut self, _: &[u32]) {}
+}
+
+/// A structure that finds the triangles which may matter to a search.
+pub(crate) trait Index {
+    /// Offers each such triangle of `mesh`, which the index was built from, once.
+    fn search(&self, mesh: &Mesh, search: &mut impl Search, observer: &mut impl Observer);
+}

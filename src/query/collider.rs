@@ -92,7 +92,15 @@ impl Collider {
         self.session(any).for_each_ray_hit(from, to, visit);
     }
 
-    pub(super) fn session<K>(&self, keep: K) -> Session<'_, Tree, K, ()> {
+    /// As [`Self::sweep`], but what the shape overlaps at the start stops it only from going deeper.
+    pub(crate) fn first_block(&self, from: DVec3, to: DVec3, shape: Shape) -> Option<SweepHit> {
+        let mut session = self.session(any);
+        let (from, to) = (session.local(from)?, session.local(to)?);
+        let hit = session.first_block(from, to - from, session.mover(shape, from, to))?;
+        Some(SweepHit { point: session.world(hit.point), ..hit })
+    }
+
+    fn session<K>(&self, keep: K) -> Session<'_, Tree, K, ()> {
         Session { mesh: &self.mesh, index: &self.tree, keep, observer: () }
     }
 }

@@ -1,4 +1,4 @@
-//! Exact collision queries: closest point, contact, ray, sweep and slide.
+//! Exact collision queries: cell, closest point, contact, ray, sweep and slide.
 //!
 //! ```
 //! use colliscope::Mesh;
@@ -12,23 +12,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod answer;
+mod cell;
 mod closest;
 mod collider;
 mod contact;
 mod error;
+mod explain;
 mod overlap;
 pub(crate) mod primitives;
 mod ray;
+mod request;
 mod session;
 mod shape;
+mod simulation;
 mod slide;
 mod sweep;
 
+pub use crate::spatial::GridError;
+pub(crate) use answer::{Answer, Outcome};
+pub use cell::{Cell, CellGrid, CellTriangle};
 pub use closest::Closest;
 pub use collider::{Collider, FrontFaces};
 pub use contact::{Contact, ContactPoint};
 pub use error::QueryError;
+pub(crate) use explain::{Explanation, TestedTriangle, Verdict};
 pub use ray::RayHit;
+pub(crate) use request::{Faces, IndexKind, Op, Request, RequestError, Target};
 pub use shape::Shape;
+pub(crate) use simulation::{Bounce, CollisionTest, Miss, Physics, Simulation, SimulationState};
 pub use slide::Slide;
 pub use sweep::SweepHit;

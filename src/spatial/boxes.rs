@@ -28,9 +28,10 @@ impl Boxes {
         Aabb { min, max }
     }
 
-    /// Stores a box that holds `bounds`, with room to spare for an `f32` rounding of its contents.
-    pub fn set_around(&mut self, lane: usize, bounds: Aabb) {
-        self.set(lane, below(bounds.min), above(bounds.max));
+    /// Four copies of a box that holds `bounds`.
+    #[inline]
+    pub fn around(bounds: Aabb) -> Self {
+        Self([splat(below(bounds.min)), splat(above(bounds.max))])
     }
 }
 
@@ -57,21 +58,19 @@ pub(crate) fn squared_limit(distance: f64) -> f32 {
 }
 
 /// A point, an upright segment or a box, from which squared distances are measured.
-pub(crate) struct Region {
-    min: [f32x4; 3],
-    max: [f32x4; 3],
-}
+pub(crate) struct Region(Boxes);
 
 impl Region {
     #[inline]
     pub fn new(bounds: Aabb) -> Self {
-        Self { min: splat(below(bounds.min)), max: splat(above(bounds.max)) }
+        Self(Boxes::around(bounds))
     }
 
     /// The squared distance to each box, and a bit for each that is within `limit`.
     #[inline]
     pub fn rate(&self, Boxes([min, max]): &Boxes, limit: f32) -> (f32x4, u32) {
-        let gap = |k: usize| (min[k] - self.max[k]).fast_max(self.min[k] - max[k]).fast_max(f32x4::ZERO);
+        let Self(Boxes([low, high])) = self;
+        let gap = |k: usize| (min[k] - high[k]).fast_max(low[k] - max[k]).fast_max(f32x4::ZERO);
         let [x, y, z] = [gap(0), gap(1), gap(2)];
         let squared = x * x + y * y + z * z;
         (squared, squared.simd_le(f32x4::splat(limit)).to_bitmask())

@@ -4,9 +4,12 @@
 //! origin and always err towards proposing too many, so the choice of index changes no answer.
 
 mod boxes;
+mod grid;
 mod search;
 mod tree;
 
 pub(crate) use boxes::{Beam, Boxes, Region, squared_limit};
+pub use grid::GridError;
+pub(crate) use grid::{CellIndex, CellSurvey, Grid, GridStats, HistogramBar, SizeEstimate};
 pub(crate) use search::{Index, Observer, Search};
 pub(crate) use tree::Tree;

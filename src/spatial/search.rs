@@ -24,7 +24,7 @@ pub(crate) trait Search {
 
 /// Watches a search at work. `()` watches nothing and compiles to nothing.
 pub(crate) trait Observer {
-    /// The search entered a cell or a node, whose box is about the mesh's origin.
+    /// The search entered a cell or a node, whose box is in the file's coordinates.
     fn visit(&mut self, bounds: impl FnOnce() -> Aabb);
 
     /// The search looked at these triangles.
@@ -40,5 +40,5 @@ impl Observer for () {
 /// A structure that finds the triangles which may matter to a search.
 pub(crate) trait Index {
     /// Offers each such triangle of `mesh`, which the index was built from, once.
-    fn search(&self, mesh: &Mesh, search: &mut impl Search, observer: &mut impl Observer);
+    fn search<S: Search>(&self, mesh: &Mesh, search: &mut S, observer: &mut impl Observer);
 }

@@ -4,6 +4,7 @@
 //! one SIMD test answers, and a leaf carries its own corners instead of indices into the mesh.
 
 mod build;
+mod count;
 mod split;
 mod traverse;
 

@@ -6,14 +6,7 @@ use crate::spatial::{Index, Observer, Search};
 
 impl Index for Tree {
     #[inline]
-    fn search(&self, _: &Mesh, search: &mut impl Search, observer: &mut impl Observer) {
-        self.walk(search, observer);
-    }
-}
-
-impl Tree {
-    #[inline]
-    fn walk<S: Search>(&self, search: &mut S, observer: &mut impl Observer) {
+    fn search<S: Search>(&self, mesh: &Mesh, search: &mut S, observer: &mut impl Observer) {
         // Each level leaves at most three siblings waiting, with the cost at which they were rated.
         let mut waiting = [(Child::ROOT, 0.0_f32); 3 * MAX_DEPTH + 1];
         let mut count = 1;
@@ -24,11 +17,13 @@ impl Tree {
                 continue;
             }
             let Some(number) = child.node() else {
-                self.leaves[child.number()].offer(search, observer);
+                let leaf = &self.leaves[child.number()];
+                observer.visit(|| leaf.bounds().moved(mesh.origin()));
+                leaf.offer(search, observer);
                 continue;
             };
             let node = &self.nodes[number];
-            observer.visit(|| node.bounds());
+            observer.visit(|| node.bounds().moved(mesh.origin()));
             let (costs, within) = search.rate(&node.boxes);
             let first = count;
             for lane in lanes(within & node.occupied) {
@@ -49,7 +44,6 @@ impl Leaf {
     #[inline]
     fn offer<S: Search>(&self, search: &mut S, observer: &mut impl Observer) {
         let count = self.len();
-        observer.visit(|| self.bounds());
         observer.test(&self.triangles[..count]);
         let (costs, within) = search.rate(&self.boxes());
         for lane in lanes(within & ((1 << count) - 1)) {

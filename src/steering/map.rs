@@ -1,0 +1,153 @@
+//! The influence map, and the force that it gives at a point.
+
+use glam::{DVec2, DVec3};
+use rayon::prelude::*;
+
+use super::obstacles::{Obstacles, SLACK, named_triangles};
+use super::outline::{Cell, Circle, nearest_obstacles};
+use super::raster::Raster;
+use super::storey::Storey;
+use super::tuning::Nearest;
+use super::{SteerError, Tuning, require_finite};
+use crate::query::Collider;
+use crate::reach::ground::Survey;
+use crate::reach::standing::{self, Misplaced, Obstruction};
+use crate::{NameFilter, Progress, World};
+
+/// In radii: a shorter distance to an obstacle counts as this one.
+const CLOSEST: f64 = 0.25;
+
+/// A raster over one storey that holds, for each cell, the way and the distance to the nearest obstacle.
+#[derive(Clone, Debug)]
+pub struct InfluenceMap {
+    pub(super) world: World,
+    pub(super) storey: Storey,
+    pub(super) cells: Raster<Cell>,
+    outlines: Vec<Circle>,
+    named: Vec<bool>,
+}
+
+/// The force at a point of the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Mark {
+    pub point: DVec3,
+    pub force: DVec3,
+}
+
+/// The cells that have a force, each at the middle of a square.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Marks {
+    pub spacing: f64,
+    pub marks: Vec<Mark>,
+}
+
+impl InfluenceMap {
+    /// Maps the ground that the agent can walk to from `start`, which may be in the air over it.
+    ///
+    /// The parts that `obstacles` names repel. If it is empty, whatever the agent can neither stand
+    /// on nor step over does.
+    pub fn build(
+        collider: &Collider,
+        world: &World,
+        obstacles: &NameFilter,
+        start: DVec3,
+        progress: &Progress,
+    ) -> Result<Self, SteerError> {
+        world.validate().map_err(SteerError::Invalid)?;
+        let named = named_triangles(collider.mesh(), obstacles);
+        let obstacles = Obstacles { collider, world, named: &named };
+        let floor = obstacles.stand(start)?;
+        let storey = Storey::from(world, floor, Survey { collider, barred: &named, progress })?
+            .ok_or_else(|| obstacles.misplaced(start, Obstruction::NoRoom))?;
+        let (cells, outlines) = nearest_obstacles(&storey, obstacles, progress)?;
+        Ok(Self { world: *world, storey, cells, outlines, named })
+    }
+
+    /// Whether the agent, let go at this point, lands on the ground that the map covers.
+    pub fn covers(&self, collider: &Collider, at: DVec3) -> bool {
+        at.is_finite()
+            && standing::land(collider, &self.world, at).is_ok_and(|floor| self.storey.ground_near(floor).is_some())
+    }
+
+    /// The level force at a point, whose height does not matter. A force of 1 matches the wish to go on.
+    ///
+    /// With a heading, it is scaled by the heading weight.
+    pub fn force(&self, at: DVec3, heading: Option<DVec3>, tuning: &Tuning) -> DVec3 {
+        let up = self.world.up;
+        let force = self.nearest(up.ground(at), tuning).map_or(DVec2::ZERO, |nearest| self.force_of(nearest, tuning));
+        let heading = heading.and_then(|heading| up.ground(heading).try_normalize());
+        // Adding zero turns -0 into 0.
+        up.compose(force * heading.map_or(1.0, |heading| tuning.weight(force, heading)), 0.0) + 0.0
+    }
+
+    /// The cells with a force, thinned out until there are no more than about `most`.
+    pub(crate) fn marks(&self, collider: &Collider, tuning: &Tuning, most: usize) -> Marks {
+        let in_reach =
+            self.cells.values.iter().filter(|cell| cell.distance > 0.0 && f64::from(cell.distance) <= tuning.reach);
+        let zones = tuning.zones.iter().map(|zone| 4.0 * ((zone.radius + tuning.reach) / self.spacing()).powi(2));
+        let count = (in_reach.count() as f64 + zones.sum::<f64>()).min(self.cells.values.len() as f64);
+        let stride = (count / most.max(1) as f64).sqrt().ceil().max(1.0) as usize;
+        let columns: Vec<_> = self.cells.columns(stride).filter(|&column| self.storey.has_ground(column)).collect();
+        let marks = columns.into_par_iter().filter_map(|column| {
+            let near = self.storey.point(column);
+            let force = Some(self.force(near, None, tuning)).filter(|&force| force != DVec3::ZERO)?;
+            Some(Mark { point: standing::floor_under(collider, &self.world, near)?, force })
+        });
+        Marks { spacing: self.spacing() * stride as f64, marks: marks.collect() }
+    }
+
+    pub(super) fn spacing(&self) -> f64 {
+        self.storey.lattice.spacing
+    }
+
+    pub(super) fn obstacles<'a>(&'a self, collider: &'a Collider) -> Obstacles<'a> {
+        Obstacles { collider, world: &self.world, named: &self.named }
+    }
+
+    pub(super) fn force_of(&self, nearest: Nearest, tuning: &Tuning) -> DVec2 {
+        tuning.force(nearest, CLOSEST * self.world.agent.radius)
+    }
+
+    /// The nearest of the mapped obstacles and the no-go zones.
+    pub(super) fn nearest(&self, at: DVec2, tuning: &Tuning) -> Option<Nearest> {
+        let zones = tuning.zones.iter().map(|zone| {
+            let from_center = at - self.world.up.ground(zone.center);
+            let distance = (from_center.length() - zone.radius).max(0.0);
+            Nearest { distance, away: from_center.normalize_or(DVec2::X), from_center, size: zone.radius }
+        });
+        self.nearest_mapped(at).into_iter().chain(zones).min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    fn nearest_mapped(&self, at: DVec2) -> Option<Nearest> {
+        let at = self.storey.lattice.coordinates(at);
+        let cells = self.cells.around(at)?;
+        let cells = || cells.iter().filter(|(cell, weight)| cell.distance.is_finite() && *weight > 0.0);
+        let (heaviest, _) = cells().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let total: f64 = cells().map(|(_, weight)| weight).sum();
+        let outline = self.outlines[heaviest.outline as usize];
+        Some(Nearest {
+            distance: cells().map(|(cell, weight)| f64::from(cell.distance) * weight).sum::<f64>() / total,
+            away: cells().map(|(cell, weight)| cell.away.as_dvec2() * *weight).sum::<DVec2>() / total,
+            from_center: (at - outline.center) * self.spacing(),
+            size: outline.radius * self.spacing(),
+        })
+    }
+}
+
+impl Obstacles<'_> {
+    /// The point of the floor on which the agent stands when it is let go at `at`.
+    pub(super) fn stand(&self, at: DVec3) -> Result<DVec3, SteerError> {
+        require_finite("start", at)?;
+        let floor = standing::land(self.collider, self.world, at).map_err(|cause| self.misplaced(at, cause))?;
+        if self.has_room(floor) { Ok(floor) } else { Err(self.misplaced(at, Obstruction::NoRoom)) }
+    }
+
+    pub(super) fn has_room(&self, floor: DVec3) -> bool {
+        self.distance(floor, (1.0 - SLACK) * self.world.agent.radius).is_none()
+    }
+
+    fn misplaced(&self, at: DVec3, obstruction: Obstruction) -> SteerError {
+        let nearest = standing::nearest_place(self.collider, self.world, at, |floor| self.has_room(floor));
+        SteerError::Start(Misplaced { at, nearest, obstruction })
+    }
+}

@@ -1,0 +1,67 @@
+//! Choosing the way to go, from the map alone.
+
+use glam::DVec2;
+
+use super::tuning::opposition;
+use super::{InfluenceMap, Tuning};
+
+/// Where the directions of neighbouring cells cancel to less than this, the agent is between two obstacles.
+const BETWEEN: f64 = 0.8;
+
+/// A force that is this nearly against the heading has no side of its own, whatever rounding says.
+const DEAD_AHEAD: f64 = 1e-3;
+
+/// What acts on the agent at one point, on the ground.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pull {
+    pub wanted: DVec2,
+    pub repulsion: DVec2,
+    pub result: DVec2,
+}
+
+pub(super) struct Walker<'a> {
+    map: &'a InfluenceMap,
+    tuning: &'a Tuning,
+    goal: DVec2,
+    /// While an obstacle is in the way: 1 for passing it on its left and -1 on its right, and the way from it.
+    passing: Option<(f64, DVec2)>,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(map: &'a InfluenceMap, tuning: &'a Tuning, goal: DVec2) -> Self {
+        Self { map, tuning, goal, passing: None }
+    }
+
+    pub fn pull(&mut self, at: DVec2) -> Pull {
+        let wanted = (self.goal - at).normalize_or_zero();
+        // An obstacle that is further than the goal must not keep the agent from it.
+        let nearest = (self.map.nearest(at, self.tuning))
+            .filter(|nearest| nearest.distance - self.map.world.agent.radius < at.distance(self.goal));
+        let force = nearest.map_or(DVec2::ZERO, |nearest| self.map.force_of(nearest, self.tuning));
+        let repulsion = force * self.tuning.weight(force, wanted);
+        let is_between = nearest.is_none_or(|nearest| nearest.away.length() < BETWEEN);
+        let sidestep = self.sidestep(if is_between { DVec2::ZERO } else { force }, wanted);
+        Pull { wanted, repulsion, result: wanted + repulsion + sidestep }
+    }
+
+    /// A push along the obstacle's side, which grows as the agent heads more squarely at it.
+    ///
+    /// The side is chosen once for each obstacle. Chosen afresh at each step, it would flip at the point
+    /// of a flat face that is nearest the goal, and hold the agent there.
+    fn sidestep(&mut self, force: DVec2, wanted: DVec2) -> DVec2 {
+        let against = opposition(force, wanted);
+        if against <= 0.0 {
+            self.passing = None;
+            return DVec2::ZERO;
+        }
+        let away = force.normalize();
+        let left = -away.perp();
+        let side = match self.passing {
+            Some((side, before)) if before.dot(away) > BETWEEN => side,
+            _ if wanted.dot(left) < -DEAD_AHEAD => -1.0,
+            _ => 1.0,
+        };
+        self.passing = Some((side, away));
+        left * side * against * force.length().min(1.0)
+    }
+}

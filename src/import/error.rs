@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use super::encoding;
+use super::gltf::GltfError;
 use super::limits::Limit;
 use crate::Cancelled;
 use crate::text::{printable, thousands};
@@ -56,10 +57,10 @@ impl ImportError {
     pub fn kind(&self) -> ErrorKind {
         use Cause::*;
         match self.fault.cause {
-            Missing | Folder | NotAFile | Changed | Io(_) => ErrorKind::Unreadable,
+            Missing | Folder | NotAFile | Changed | Io(_) | Gltf(GltfError::Buffer { .. }) => ErrorKind::Unreadable,
             NotAMesh | Foreign { .. } => ErrorKind::UnknownFormat,
-            PastLimit(_) => ErrorKind::TooLarge,
-            Empty | NoTriangles { .. } | NothingFinite => ErrorKind::NoTriangles,
+            PastLimit(_) | Gltf(GltfError::Limit { .. }) => ErrorKind::TooLarge,
+            Empty | NoTriangles { .. } | NothingFinite | Gltf(GltfError::NoTriangles(_)) => ErrorKind::NoTriangles,
             Cancelled => ErrorKind::Cancelled,
             _ => ErrorKind::Malformed,
         }
@@ -143,6 +144,8 @@ pub(super) enum Cause {
     BeforeFirstVertex { index: i32 },
     #[error("the header {0}; {MEND}")]
     BadHeader(&'static str),
+    #[error(transparent)]
+    Gltf(#[from] GltfError),
 }
 
 impl Cause {

@@ -9,7 +9,7 @@ use super::{encoding, stl};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Format {
     Obj,
-    Glb,
+    /// As text or as GLB.
     Gltf,
     BinaryStl,
     TextStl,
@@ -98,7 +98,7 @@ impl Format {
             return Ok(Self::BinaryStl);
         }
         if head.starts_with(b"glTF") {
-            return Ok(Self::Glb);
+            return Ok(Self::Gltf);
         }
         if first_word(text).eq_ignore_ascii_case(b"ply") {
             return Ok(Self::Ply);

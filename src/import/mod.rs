@@ -6,6 +6,7 @@ mod draft;
 mod encoding;
 mod error;
 mod format;
+mod gltf;
 mod limits;
 mod numbers;
 mod obj;
@@ -19,8 +20,10 @@ mod words;
 use std::io::Read;
 use std::path::Path;
 
+use crate::character::Character;
 use crate::{Mesh, Progress, text};
-use error::{Cause, Fault};
+use draft::Draft;
+use error::Fault;
 pub use error::{ErrorKind, ImportError};
 use format::Format;
 use source::{OpenFile, Source};
@@ -29,8 +32,10 @@ use source::{OpenFile, Source};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Model {
-    /// Its triangles.
+    /// Its triangles. Those of a character stand as the file's nodes place them.
     pub mesh: Mesh,
+    /// Its skeleton and clips, if it is a glTF file with a skin or an animation.
+    pub character: Option<Character>,
     /// What was skipped or guessed at: one line for each kind, starting with the file's name.
     pub warnings: Vec<String>,
 }
@@ -74,17 +79,17 @@ fn read(
     let source = Source::new(reader, len, progress)?;
     let stem = path.file_stem().unwrap_or("mesh".as_ref()).to_string_lossy();
     let mut warnings = Vec::new();
-    let draft = match Format::of(&source, path)? {
-        Format::Obj => obj::read(source.into_text(), &stem, folder, &mut warnings)?,
-        Format::BinaryStl => stl::binary::read(source, &stem, &mut warnings)?,
-        Format::TextStl => stl::text::read(source.into_text(), &stem, &mut warnings)?,
-        Format::Ply => ply::read(source, &stem, &mut warnings)?,
-        _ => return Err(Cause::NotAMesh.into()),
+    let finish = |draft: Draft, warnings: &mut _| draft.finish(warnings, progress).map(|mesh| (mesh, None));
+    let (mesh, character) = match Format::of(&source, path)? {
+        Format::Obj => finish(obj::read(source.into_text(), &stem, folder, &mut warnings)?, &mut warnings)?,
+        Format::BinaryStl => finish(stl::binary::read(source, &stem, &mut warnings)?, &mut warnings)?,
+        Format::TextStl => finish(stl::text::read(source.into_text(), &stem, &mut warnings)?, &mut warnings)?,
+        Format::Ply => finish(ply::read(source, &stem, &mut warnings)?, &mut warnings)?,
+        Format::Gltf => gltf::read(&source.into_whole(limits::GLTF_BYTES)?, folder, &mut warnings)?,
     };
-    let mesh = draft.finish(&mut warnings, progress)?;
     warnings.extend(warnings::about_dropped(&mesh));
 
     let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
     let warnings = warnings.iter().map(|warning| text::printable(&format!("{name}: {warning}"))).collect();
-    Ok(Model { mesh, warnings })
+    Ok(Model { mesh, character, warnings })
 }

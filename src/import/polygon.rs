@@ -37,6 +37,9 @@ fn scaled_normal(outline: &[DVec3]) -> DVec3 {
 /// Splits an outline that [`fan_covers`] turned down.
 pub(super) fn split(outline: &[DVec3]) -> Split {
     let points = flatten(outline);
+    if is_tangled(&points) {
+        return Split { triangles: complete(points.len() as u32, &[]), is_exact: false };
+    }
     let mut ears: Vec<u32> = Vec::new();
     earcut::Earcut::new().earcut_slice(&points, &[], &mut ears);
     let mut triangles = complete(points.len() as u32, ears.as_chunks().0);
@@ -57,6 +60,31 @@ fn flatten(outline: &[DVec3]) -> Vec<[f64; 2]> {
     let right = normal.any_orthonormal_vector();
     let axes = [right, normal.cross(right)];
     outline.iter().map(|corner| axes.map(|axis| axis.dot(*corner - outline[0]))).collect()
+}
+
+/// Whether a long outline crosses or retraces itself again and again. No split covers such a one,
+/// and earcut's search for one would take time that grows with the cube of its length.
+fn is_tangled(points: &[[f64; 2]]) -> bool {
+    const LONG: usize = 300;
+    const FEW_CROSSINGS: usize = 30;
+    if points.len() < LONG {
+        return false;
+    }
+    let ends = points.iter().zip(points.iter().cycle().skip(1));
+    let mut edges: Vec<[DVec2; 2]> = ends.filter(|(a, b)| a != b).map(|(&a, &b)| [a.into(), b.into()]).collect();
+    let left = |[a, b]: &[DVec2; 2]| a.x.min(b.x);
+    edges.sort_unstable_by(|first, second| left(first).total_cmp(&left(second)));
+
+    // Clearly on both sides: edges in one line, as along a bridge to a hole, differ only by rounding.
+    let straddles = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| {
+        let (first, second) = ((b - a).perp_dot(c - a), (b - a).perp_dot(d - a));
+        first.min(second).max(-first.max(second)) < -1e-9 * a.distance_squared(b)
+    };
+    let mut crossings = edges.iter().enumerate().flat_map(|(index, &edge)| {
+        let alongside = edges[index + 1..].iter().take_while(move |other| left(other) <= edge[0].x.max(edge[1].x));
+        alongside.filter(move |&&other| other == edge || (straddles(edge, other) && straddles(other, edge)))
+    });
+    crossings.nth(FEW_CROSSINGS).is_some()
 }
 
 /// The n − 2 triangles that hold every diagonal of `ears`, each with its corners in the outline's order.

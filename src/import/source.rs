@@ -9,7 +9,7 @@ use std::path::Path;
 
 use super::encoding::TextEncoding;
 use super::error::Cause;
-use super::limits;
+use super::limits::{self, Limit};
 use crate::Progress;
 
 /// How much of a file tells its format.
@@ -88,6 +88,14 @@ impl<'a> Source<'a> {
         let (encoding, mark) = TextEncoding::of(&self.head);
         self.head.drain(..mark);
         encoding.decode(self.into_bytes())
+    }
+
+    /// All of [`Self::into_text`], for a format that cannot be streamed.
+    pub fn into_whole(self, limit: Limit) -> Result<Vec<u8>, Cause> {
+        limit.check(self.len)?;
+        let mut bytes = Vec::with_capacity(self.len as usize);
+        self.into_text().read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 }
 

@@ -1,14 +1,14 @@
 //! Material colours from MTL files, through tobj. Nothing that goes wrong here is more than a warning.
 
 use std::fmt::Write;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::statement::{before_comment, name, split_keyword, words};
+use crate::Progress;
 use crate::import::error::Cause;
-use crate::import::source::OpenFile;
+use crate::import::source::{OpenFile, Source};
 use crate::import::{encoding, limits, numbers};
 use crate::mesh::Material;
 use crate::text::{count, some_of};
@@ -58,17 +58,14 @@ fn locate(file: &str, folder: &Path) -> PathBuf {
 }
 
 fn read(path: &Path) -> Option<Vec<tobj::Material>> {
-    let bytes = read_bytes(path).ok()?;
-    let (materials, _) = tobj::load_mtl_buf(&mut names_and_colours(&encoding::text(&bytes)).as_bytes()).ok()?;
+    let text = read_text(path).ok()?;
+    let (materials, _) = tobj::load_mtl_buf(&mut names_and_colours(&text).as_bytes()).ok()?;
     Some(materials)
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>, Cause> {
+fn read_text(path: &Path) -> Result<Vec<u8>, Cause> {
     let file = OpenFile::new(path)?;
-    limits::MTL_BYTES.check(file.len())?;
-    let mut bytes = Vec::new();
-    file.reader().read_to_end(&mut bytes)?;
-    Ok(bytes)
+    Source::new(file.reader(), file.len(), &Progress::default())?.into_whole(limits::MTL_BYTES)
 }
 
 /// The `newmtl` and `Kd` lines alone, spelt plainly. tobj gives up on a whole file for one odd line

@@ -50,7 +50,8 @@ pub(crate) fn box_along(axes: DMat3, extents: Aabb) -> OrientedBox {
     OrientedBox { center: axes * extents.center(), half_axes: std::array::from_fn(|k| axes.col(k) * half[k]) }
 }
 
-fn extents(points: &[DVec3], axes: DMat3) -> Aabb {
+/// How far points reach along the columns of `axes`.
+pub(crate) fn extents(points: &[DVec3], axes: DMat3) -> Aabb {
     let into_box = axes.transpose();
     Aabb::around(points.iter().map(|point| into_box * *point))
 }

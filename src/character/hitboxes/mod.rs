@@ -3,6 +3,7 @@
 mod coverage;
 mod file;
 mod fit;
+mod motion;
 mod posed;
 mod report;
 mod tree;

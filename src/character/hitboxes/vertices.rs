@@ -9,6 +9,9 @@ use rustc_hash::FxHashMap;
 use crate::character::skinning::Skinning;
 use crate::character::{Character, Piece, Pose, Surface};
 
+/// The share of a minor joint's largest weight from which a vertex shapes its box.
+const NEARLY_HARDEST: f64 = 0.8;
+
 #[derive(Debug)]
 pub(super) struct Vertices {
     pub rigid: Vec<RigidVertex>,
@@ -61,6 +64,24 @@ impl Vertices {
             }
             self.count += copies;
         }
+    }
+
+    /// For each joint that pulls vertices but is the strongest for none, those that it pulls hardest.
+    pub fn lent_to_minor_joints(&self, character: &Character) -> Vec<BendingVertex> {
+        let (rig, joints) = (&character.0.rig, &character.0.joints);
+        let pulls = self.bending.iter().flat_map(|vertex| {
+            let piece = &rig.pieces[vertex.piece];
+            piece.surface.influences.get(vertex.vertex).iter().filter_map(move |influence| {
+                let (joint, _) = joints.carrier(rig.skins[piece.skin?].nodes[influence.slot]);
+                Some((BendingVertex { joint, ..*vertex }, influence.weight))
+            })
+        });
+        // No pull comes near infinity, which so marks the joints that need nothing.
+        let mut hardest = vec![0.0_f64; joints.list.len()];
+        let owners = self.rigid.iter().map(|vertex| vertex.joint).chain(self.bending.iter().map(|vertex| vertex.joint));
+        owners.for_each(|joint| hardest[joint] = f64::INFINITY);
+        pulls.clone().for_each(|(vertex, weight)| hardest[vertex.joint] = hardest[vertex.joint].max(weight));
+        pulls.filter(|(vertex, weight)| *weight >= NEARLY_HARDEST * hardest[vertex.joint]).map(|pull| pull.0).collect()
     }
 }
 

@@ -1,0 +1,56 @@
+//! Whether turning or splitting a part's box would bring it within the tolerance.
+
+use super::comparison::{Comparison, Side};
+use super::regions;
+use super::shapes::SelectionBuilder;
+use crate::boxes::{BoxKind, fit_part};
+use crate::{Cancelled, Progress};
+
+/// The numbers of boxes that are tried.
+const SPLITS: [u32; 6] = [2, 4, 8, 16, 32, 64];
+/// How many patches each trial may add.
+const BUDGET: usize = 1 << 16;
+
+impl Comparison {
+    /// The end of the finding's sentence. Every set of boxes that it recommends has been measured.
+    pub(super) fn advice(&self, part: usize, progress: &Progress) -> Result<String, Cancelled> {
+        let turned = self.boxes_fit(part, BoxKind::Obb, 1, progress)?;
+        let split = self.fewest_splits(part, BoxKind::Aabb, progress)?;
+        let (turning, most) = ("turning it (--box-kind obb)", SPLITS[SPLITS.len() - 1]);
+        let splitting = |splits: u32| format!("splitting it (--box-splits {splits})");
+        let would = "would bring it within tolerance";
+        Ok(match (turned, split) {
+            (true, Some(splits)) => format!("{turning} or {} {would}", splitting(splits)),
+            (true, None) => format!("{turning} {would}, but splitting it in {most} would not"),
+            (false, Some(splits)) => format!("{} {would}, but turning it would not", splitting(splits)),
+            (false, None) => match self.fewest_splits(part, BoxKind::Obb, progress)? {
+                Some(splits) => format!("turning and splitting it (--box-kind obb --box-splits {splits}) {would}"),
+                None => format!("neither turning it nor splitting it in {most} {would}, so give it a collision mesh"),
+            },
+        })
+    }
+
+    fn fewest_splits(&self, part: usize, kind: BoxKind, progress: &Progress) -> Result<Option<u32>, Cancelled> {
+        for splits in SPLITS {
+            if self.boxes_fit(part, kind, splits, progress)? {
+                return Ok(Some(splits));
+            }
+        }
+        Ok(None)
+    }
+
+    fn boxes_fit(&self, part: usize, kind: BoxKind, splits: u32, progress: &Progress) -> Result<bool, Cancelled> {
+        let opened = &self.collision.selection.opened;
+        let mut builder = SelectionBuilder::empty(opened);
+        fit_part(opened, part, kind, splits, progress)?.iter().for_each(|each| builder.add_box(each));
+        let boxes = Side::new(builder.finish().expect("a part has a box"), |_| false);
+        let (gauge, triangles) = (self.gauge(&boxes, &self.seen), boxes.triangles(false));
+        // Most trials fail plainly, which a coarse look shows at little cost.
+        for budget in [4 * triangles.len(), BUDGET] {
+            if !regions::misfits(&gauge, &triangles, budget, progress)?.is_empty() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,126 @@
+//! What the public API does not show: hulls, roles, the mapping of triangles, and the painting.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use glam::{DQuat, DVec3};
+use rustc_hash::FxHashSet;
+
+use super::hull::convex_hull;
+use super::{Comparison, Role, Shapes};
+use crate::geometry::Triangle;
+use crate::{Mesh, NameFilter, Progress, World, import};
+
+fn shapes(mesh: &Arc<Mesh>) -> Shapes {
+    Shapes::new(Arc::clone(mesh), None, &NameFilter::default(), &Progress::default()).unwrap()
+}
+
+/// An OBJ of tetrahedra, each with its name, its place along X and its size. Each takes nine lines.
+fn tetrahedra(parts: &[(&str, f64, f64)]) -> Arc<Mesh> {
+    let part = |&(name, x, size): &(&str, f64, f64)| {
+        let corners = format!("v {x} 0 0\nv {} 0 0\nv {x} {size} 0\nv {x} 0 {size}", x + size);
+        format!("o {name}\n{corners}\nf -4 -2 -3\nf -4 -3 -1\nf -4 -1 -2\nf -3 -2 -1\n")
+    };
+    Arc::new(import::load_bytes("parts.obj", parts.iter().map(part).collect::<String>().as_bytes()).unwrap().mesh)
+}
+
+#[test]
+fn a_hull_is_closed_and_holds_every_point() {
+    let mut rng = Rng::with_seed(3);
+    for round in 0..60 {
+        let turn =
+            if round % 2 == 0 { DQuat::IDENTITY } else { DQuat::from_scaled_axis(DVec3::new(rng.f64(), 1.0, 2.0)) };
+        let mut random = || DVec3::new(rng.f64(), rng.f64(), rng.f64()) * 2.0 - 1.0;
+        let lattice =
+            |index: usize| DVec3::from_array([index % 5, index / 5 % 5, index / 25 % 5].map(|step| step as f64));
+        let point = |index: usize| [random(), random().normalize(), lattice(index * 7 + round)][round % 3];
+        let points: Vec<DVec3> = (0..200).map(point).map(|point| (turn * point).as_vec3().as_dvec3()).collect();
+
+        let faces = convex_hull(&points, 1e-5, &Progress::default()).unwrap();
+        let edges: FxHashSet<[usize; 2]> = faces.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+        assert_eq!(edges.len(), 3 * faces.len());
+        assert!(edges.iter().all(|&[a, b]| edges.contains(&[b, a])));
+        for face in faces.iter().map(|face| Triangle(face.map(|corner| points[corner]))) {
+            assert!(points.iter().all(|&point| face.normal().dot(point - face.0[0]) < 2e-5), "round {round}");
+        }
+        // The points along a cube's edges and on its sides are no corners.
+        assert!(if round % 3 == 2 { faces.len() == 12 } else { faces.len() > 12 }, "round {round}: {}", faces.len());
+    }
+}
+
+#[test]
+fn points_in_one_plane_have_no_hull() {
+    for points in [&[][..], &[DVec3::ONE; 5], &[DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::X + DVec3::Y]] {
+        assert_eq!(convex_hull(points, 0.0, &Progress::default()), Ok(Vec::new()));
+    }
+}
+
+#[test]
+fn a_plain_level_is_its_own_collision() {
+    let mesh = tetrahedra(&[("Crate", 0.0, 1.0), ("Not_UCX_or-colonly_é", 2.0, 1.0), ("ééé", 4.0, 1.0)]);
+    let shapes = shapes(&mesh);
+    assert!(Arc::ptr_eq(shapes.collision(), &mesh) && !shapes.is_renumbered());
+    assert!(Comparison::new(&shapes, None, &World::default(), 0.1).is_none());
+}
+
+#[test]
+fn a_collider_replaces_the_part_of_its_name_or_of_several_the_one_it_overlaps() {
+    let parts = [
+        (("Crate", 0.0, 1.0), Role::Seen),
+        (("Crate_01", 5.0, 1.0), Role::Both),
+        (("UBX_Crate_01", 0.0, 1.0), Role::Collider),
+        (("Rock_02", 10.0, 1.0), Role::Seen),
+        (("UCX_Rock_02_00", 15.0, 1.0), Role::Hull),
+        (("Tree", 20.0, 1.0), Role::Both),
+        (("Tree", 25.0, 1.0), Role::Seen),
+        (("Tree-colonly", 25.0, 1.0), Role::Collider),
+    ];
+    let shapes = shapes(&tetrahedra(&parts.map(|(part, _)| part)));
+    assert_eq!(std::array::from_fn(|part| shapes.role(part)), parts.map(|(_, role)| role));
+}
+
+#[test]
+fn the_collision_mesh_maps_back_to_the_opened_file() {
+    let mesh = tetrahedra(&[("UCX_Rock", 0.0, 2.0), ("Rock", 0.0, 1.0), ("Tree", 5.0, 1.0)]);
+    let shapes = shapes(&mesh);
+    let collision = shapes.collision();
+    assert_eq!(collision.triangle_count(), 8);
+    for triangle in 0..8 {
+        let opened = shapes.opened_triangle(triangle);
+        assert_eq!(collision.source_line(triangle), mesh.source_line(opened));
+        assert_eq!(collision.parts()[collision.part_of(triangle)].name, mesh.parts()[mesh.part_of(opened)].name);
+        assert!(mesh.triangle(opened).0.contains(&collision.triangle(triangle).0[0]));
+    }
+}
+
+#[test]
+fn a_file_of_colliders_alone_says_that_nothing_is_seen() {
+    let shapes = shapes(&tetrahedra(&[("UCX_Rock", 0.0, 2.0)]));
+    assert!(shapes.warnings()[0].contains("--visual"));
+    assert!(Comparison::new(&shapes, None, &World::default(), 0.1).is_none());
+}
+
+#[test]
+fn the_painting_covers_both_shapes_with_true_distances_in_a_bounded_number_of_patches() {
+    let shapes = shapes(&tetrahedra(&[("UBX_Rock", 0.0, 60.0), ("Rock", 0.0, 59.0), ("Tree", 80.0, 1.0)]));
+    let comparison = Comparison::new(&shapes, None, &World::default(), 0.1).unwrap();
+    let painting = comparison.paint(&Progress::default()).unwrap();
+    for (patches, side) in [(&painting.collision, &comparison.collision), (&painting.seen, &comparison.seen)] {
+        assert!((1_000..=60_008).contains(&patches.len()), "{}", patches.len());
+        let area: f64 = patches.iter().map(|patch| patch.shape.area()).sum();
+        assert!((area / side.mesh().area() - 1.0).abs() < 1e-9);
+        assert_eq!(patches.iter().filter(|patch| patch.shared).count(), 4);
+    }
+    // The slanted faces are 1/√3 apart, and the visible one is inside the collider.
+    let is_mid_face = |patch: &&super::PaintedPatch| !patch.shared && patch.shape.centroid().min_element() > 1.0;
+    for (patches, hidden) in [(&painting.collision, false), (&painting.seen, true)] {
+        for patch in patches.iter().filter(is_mid_face) {
+            assert!((patch.distance - 3.0_f64.sqrt().recip()).abs() < 1e-6 && patch.hidden == hidden, "{patch:?}");
+        }
+    }
+    assert!((0.57..=1.0).contains(&painting.largest));
+
+    let cancelled = Progress::default();
+    cancelled.cancel();
+    assert!(comparison.paint(&cancelled).is_err() && comparison.defects(|_| true, &cancelled).is_err());
+}

@@ -8,6 +8,8 @@ mod path;
 mod shore;
 pub(crate) mod slice;
 pub(crate) mod standing;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 

@@ -3,9 +3,8 @@
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
+use super::field::Field;
 use super::obstacles::{Obstacles, SLACK, named_triangles};
-use super::outline::{Cell, Circle, nearest_obstacles};
-use super::raster::Raster;
 use super::storey::Storey;
 use super::tuning::Nearest;
 use super::{SteerError, Tuning, require_finite};
@@ -17,13 +16,12 @@ use crate::{NameFilter, Progress, World};
 /// In radii: a shorter distance to an obstacle counts as this one.
 const CLOSEST: f64 = 0.25;
 
-/// A raster over one storey that holds, for each cell, the way and the distance to the nearest obstacle.
+/// A raster over one storey that holds, for each cell, the nearest side of an obstacle.
 #[derive(Clone, Debug)]
 pub struct InfluenceMap {
     pub(super) world: World,
     pub(super) storey: Storey,
-    pub(super) cells: Raster<Cell>,
-    outlines: Vec<Circle>,
+    pub(super) field: Field,
     named: Vec<bool>,
 }
 
@@ -59,8 +57,8 @@ impl InfluenceMap {
         let floor = obstacles.stand(start)?;
         let storey = Storey::from(world, floor, Survey { collider, barred: &named, progress })?
             .ok_or_else(|| obstacles.misplaced(start, Obstruction::NoRoom))?;
-        let (cells, outlines) = nearest_obstacles(&storey, obstacles, progress)?;
-        Ok(Self { world: *world, storey, cells, outlines, named })
+        let field = Field::build(&storey, obstacles, progress)?;
+        Ok(Self { world: *world, storey, field, named })
     }
 
     /// Whether the agent, let go at this point, lands on the ground that the map covers.
@@ -83,11 +81,11 @@ impl InfluenceMap {
     /// The cells with a force, thinned out until there are no more than about `most`.
     pub(crate) fn marks(&self, collider: &Collider, tuning: &Tuning, most: usize) -> Marks {
         let in_reach =
-            self.cells.values.iter().filter(|cell| cell.distance > 0.0 && f64::from(cell.distance) <= tuning.reach);
+            self.storey.columns(1).filter(|&column| self.field.distance(column) * self.spacing() <= tuning.reach);
         let zones = tuning.zones.iter().map(|zone| 4.0 * ((zone.radius + tuning.reach) / self.spacing()).powi(2));
-        let count = (in_reach.count() as f64 + zones.sum::<f64>()).min(self.cells.values.len() as f64);
+        let count = (in_reach.count() as f64 + zones.sum::<f64>()).min(self.storey.heights.values.len() as f64);
         let stride = (count / most.max(1) as f64).sqrt().ceil().max(1.0) as usize;
-        let columns: Vec<_> = self.cells.columns(stride).filter(|&column| self.storey.has_ground(column)).collect();
+        let columns: Vec<_> = self.storey.columns(stride).collect();
         let marks = columns.into_par_iter().filter_map(|column| {
             let near = self.storey.point(column);
             let force = Some(self.force(near, None, tuning)).filter(|&force| force != DVec3::ZERO)?;
@@ -115,22 +113,7 @@ impl InfluenceMap {
             let distance = (from_center.length() - zone.radius).max(0.0);
             Nearest { distance, away: from_center.normalize_or(DVec2::X), from_center, size: zone.radius }
         });
-        self.nearest_mapped(at).into_iter().chain(zones).min_by(|a, b| a.distance.total_cmp(&b.distance))
-    }
-
-    fn nearest_mapped(&self, at: DVec2) -> Option<Nearest> {
-        let at = self.storey.lattice.coordinates(at);
-        let cells = self.cells.around(at)?;
-        let cells = || cells.iter().filter(|(cell, weight)| cell.distance.is_finite() && *weight > 0.0);
-        let (heaviest, _) = cells().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let total: f64 = cells().map(|(_, weight)| weight).sum();
-        let outline = self.outlines[heaviest.outline as usize];
-        Some(Nearest {
-            distance: cells().map(|(cell, weight)| f64::from(cell.distance) * weight).sum::<f64>() / total,
-            away: cells().map(|(cell, weight)| cell.away.as_dvec2() * *weight).sum::<DVec2>() / total,
-            from_center: (at - outline.center) * self.spacing(),
-            size: outline.radius * self.spacing(),
-        })
+        self.field.nearest(&self.storey, at).into_iter().chain(zones).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 }
 

@@ -3,6 +3,7 @@
 //! An [`InfluenceMap`] depends only on the level. A [`Tuning`] turns what it stores into forces, so
 //! strength, reach and the rest can change without rebuilding anything.
 
+mod field;
 mod map;
 mod obstacles;
 mod outline;
@@ -10,6 +11,8 @@ mod raster;
 mod route;
 mod storey;
 mod storeys;
+#[cfg(test)]
+pub(crate) mod tests;
 mod traps;
 mod tuning;
 mod walk;

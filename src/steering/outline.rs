@@ -1,10 +1,8 @@
-//! From a storey to a raster of the nearest obstacle.
-//!
-//! The mesh is asked for its exact sides along the border of the ground. A distance transform then
-//! hands those sides from cell to cell, so a slanted wall gives straight, unstepped forces.
+//! The outlines of the obstacles, as short exact pieces that are seen from the border of the ground.
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, IVec2};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::obstacles::{Obstacles, Side};
 use super::raster::Raster;
@@ -14,108 +12,46 @@ use crate::reach::ground::DIRECTIONS;
 use crate::reach::slice::nearest_on;
 use crate::{Cancelled, Progress, World};
 
-/// What the map stores for each column.
+/// In columns: how much of an edge is kept each way. Further on, it may have left the body's height.
+const PIECE_LENGTH: f64 = 3.0;
+
+/// A short piece of an obstacle's outline, in columns.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cell {
-    /// To the nearest obstacle's outline: zero inside it, and infinite when there is none.
-    pub distance: f32,
-    /// A unit vector.
-    pub away: Vec2,
-    /// An index into the map's outlines, when the distance is finite.
-    pub outline: u32,
+pub(super) struct Piece {
+    /// The column on the border of the ground that it was seen from.
+    pub column: IVec2,
+    /// From the piece toward that column.
+    pub outward: DVec2,
+    ends: [DVec2; 2],
 }
 
 /// The circle round one obstacle, in columns.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Circle {
     pub center: DVec2,
     pub radius: f64,
 }
 
-/// A short piece of an obstacle's outline, in columns.
-#[derive(Clone, Copy)]
-struct Piece {
-    /// The column on the border of the ground that it was seen from.
-    column: IVec2,
-    point: DVec2,
-    ends: [DVec2; 2],
-}
-
-/// The nearest piece that a cell has been offered.
-#[derive(Clone, Copy)]
-struct Offer {
-    piece: u32,
-    cost: f32,
-}
-
-const NO_OFFER: Offer = Offer { piece: u32::MAX, cost: f32::INFINITY };
-
-/// In columns: how much of an edge is kept each way. Further on, it may have left the body's height.
-const PIECE_LENGTH: f64 = 2.0;
-
-pub(super) fn nearest_obstacles(
-    storey: &Storey,
-    obstacles: Obstacles,
-    progress: &Progress,
-) -> Result<(Raster<Cell>, Vec<Circle>), Cancelled> {
-    let pieces = pieces(storey, obstacles, progress)?;
-    let mut offers = Raster::filled(storey.heights.extent(), NO_OFFER);
-    for (piece, index) in pieces.iter().zip(0..) {
-        offers[piece.column] = Offer { piece: index, cost: piece.cost(piece.column, true) };
-    }
-    let (outline_of, circles) = outlines(&pieces, &offers);
-    progress.begin("Spreading forces", 2)?;
-    for way in [1, -1] {
-        sweep(storey, &pieces, &mut offers, way);
-        progress.advance(1)?;
-    }
-    let cell = |(index, offer): (usize, &Offer)| match pieces.get(offer.piece as usize) {
-        None => Cell { distance: f32::INFINITY, away: Vec2::ZERO, outline: 0 },
-        Some(piece) => {
-            let column = offers.column_of(index);
-            let offset = piece.offset(column);
-            let offset = if !storey.has_ground(column) && piece.hides(offset) { DVec2::ZERO } else { offset };
-            Cell {
-                distance: (offset.length() * storey.lattice.spacing) as f32,
-                away: offset.try_normalize().unwrap_or_else(|| piece.outward().normalize_or_zero()).as_vec2(),
-                outline: outline_of[offer.piece as usize],
-            }
-        }
-    };
-    Ok((offers.with_values(offers.values.par_iter().enumerate().map(cell).collect()), circles))
-}
-
 impl Piece {
     fn new(column: IVec2, Side { point, edge }: Side, spacing: f64) -> Self {
-        let point = column.as_dvec2() + point / spacing;
-        let ends = edge.map(|end| point.move_towards(column.as_dvec2() + end / spacing, PIECE_LENGTH));
-        Self { column, point, ends }
+        let ends = edge.map(|end| column.as_dvec2() + point.move_towards(end, PIECE_LENGTH * spacing) / spacing);
+        Self { column, outward: -point.normalize_or_zero(), ends }
     }
 
-    fn outward(&self) -> DVec2 {
-        self.column.as_dvec2() - self.point
-    }
-
-    /// From the piece to a column.
+    /// From the piece to a point.
     #[inline]
-    fn offset(&self, column: IVec2) -> DVec2 {
-        -nearest_on(self.ends.map(|end| end - column.as_dvec2()))
+    pub fn offset(&self, at: DVec2) -> DVec2 {
+        -nearest_on(self.ends.map(|end| end - at))
     }
 
-    fn hides(&self, offset: DVec2) -> bool {
-        offset.dot(self.outward()) < 0.0
-    }
-
-    /// Both faces of a sheet are equally near. The penalty gives each cell beside it the face that it sees.
-    #[inline]
-    fn cost(&self, column: IVec2, has_ground: bool) -> f32 {
-        let offset = self.offset(column);
-        offset.length_squared() as f32 + if !has_ground && self.hides(offset) { 0.01 } else { 0.0 }
+    /// Whether a point at this offset is behind the piece.
+    pub fn hides(&self, offset: DVec2) -> bool {
+        offset.dot(self.outward) < 0.0
     }
 }
 
 /// The nearest side to each column on the border of the ground.
-fn pieces(storey: &Storey, obstacles: Obstacles, progress: &Progress) -> Result<Vec<Piece>, Cancelled> {
+pub(super) fn pieces(storey: &Storey, obstacles: Obstacles, progress: &Progress) -> Result<Vec<Piece>, Cancelled> {
     let parted = |column| DIRECTIONS.into_iter().filter(move |&direction| !storey.joins(column, column + direction));
     let border: Vec<IVec2> = (0..storey.heights.values.len())
         .into_par_iter()
@@ -162,48 +98,20 @@ fn outside(storey: &Storey) -> Raster<bool> {
     outside
 }
 
-/// Joins the pieces that were seen from neighbouring columns. Gives each piece's outline, and each outline's circle.
-fn outlines(pieces: &[Piece], offers: &Raster<Offer>) -> (Vec<u32>, Vec<Circle>) {
+/// For each piece, the circle round its obstacle: all the pieces that were seen from neighbouring columns.
+pub(super) fn circles(pieces: &[Piece]) -> Vec<Circle> {
+    let seen_from: FxHashMap<IVec2, u32> = pieces.iter().map(|piece| piece.column).zip(0..).collect();
     let mut sets = DisjointSets::new(pieces.len());
     for (piece, index) in pieces.iter().zip(0..) {
-        let neighbours = DIRECTIONS.iter().map(|&direction| offers[piece.column + direction].piece);
-        neighbours.filter(|&other| other != NO_OFFER.piece).for_each(|other| sets.join(index, other));
+        let neighbours = DIRECTIONS.iter().filter_map(|&direction| seen_from.get(&(piece.column + direction)));
+        neighbours.for_each(|&other| sets.join(index, other));
     }
-    let mut outline_of = vec![0; pieces.len()];
-    let circle = |(members, outline): (Vec<u32>, u32)| {
-        members.iter().for_each(|&member| outline_of[member as usize] = outline);
+    let mut circles = vec![Circle::default(); pieces.len()];
+    for members in sets.into_groups() {
         let points = || members.iter().flat_map(|&member| pieces[member as usize].ends);
         let center = points().fold(DVec2::MAX, DVec2::min).midpoint(points().fold(DVec2::MIN, DVec2::max));
-        Circle { center, radius: points().map(|point| point.distance(center)).fold(0.0, f64::max) }
-    };
-    let circles = sets.into_groups().into_iter().zip(0..).map(circle).collect();
-    (outline_of, circles)
-}
-
-/// One pass of Danielsson's transform, up the rows for a `way` of 1 and down them for -1.
-fn sweep(storey: &Storey, pieces: &[Piece], offers: &mut Raster<Offer>, way: i32) {
-    let [first, last] = offers.extent();
-    let mut take = |column: IVec2, directions: &[IVec2]| {
-        let (mut best, has_ground) = (offers[column], storey.has_ground(column));
-        for &direction in directions {
-            // Ground takes no piece through a wall or from another floor.
-            if let Some(&Offer { piece, .. }) = offers.get(column + direction)
-                && piece != best.piece
-                && piece != NO_OFFER.piece
-                && (!has_ground || storey.joins(column, column + direction))
-            {
-                let cost = pieces[piece as usize].cost(column, has_ground);
-                if cost < best.cost {
-                    best = Offer { piece, cost };
-                }
-            }
-        }
-        offers[column] = best;
-    };
-    let behind = [IVec2::NEG_X, IVec2::new(-1, -way), IVec2::new(0, -way), IVec2::new(1, -way)];
-    for row in 0..=last.y - first.y {
-        let y = if way > 0 { first.y + row } else { last.y - row };
-        (first.x..=last.x).for_each(|x| take(IVec2::new(x, y), &behind));
-        (first.x..=last.x).rev().for_each(|x| take(IVec2::new(x, y), &[IVec2::X]));
+        let radius = points().map(|point| point.distance(center)).fold(0.0, f64::max);
+        members.iter().for_each(|&member| circles[member as usize] = Circle { center, radius });
     }
+    circles
 }

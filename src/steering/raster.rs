@@ -21,12 +21,6 @@ impl<T> Raster<T> {
         Self { first, size, values: vec![value; size.element_product() as usize] }
     }
 
-    /// Another raster over the same columns.
-    pub fn with_values<U>(&self, values: Vec<U>) -> Raster<U> {
-        debug_assert_eq!(values.len(), self.values.len());
-        Raster { first: self.first, size: self.size, values }
-    }
-
     pub fn extent(&self) -> [IVec2; 2] {
         [self.first, self.first + self.size - 1]
     }
@@ -48,15 +42,13 @@ impl<T> Raster<T> {
         local.as_uvec2().cmplt(self.size.as_uvec2()).all().then(|| &self[column])
     }
 
-    /// The four values round a point, each with its bilinear weight. Outside the raster there are none.
+    /// The four columns round a point, each with its bilinear weight. Outside the raster there are none.
     #[inline]
-    pub fn around(&self, at: DVec2) -> Option<[(&T, f64); 4]> {
+    pub fn around(&self, at: DVec2) -> Option<[(IVec2, f64); 4]> {
         let (corner, share) = (at.floor().as_ivec2(), at - at.floor());
         self.get(corner).and(self.get(corner.saturating_add(IVec2::ONE)))?;
-        Some(
-            [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
-                .map(|offset| (&self[corner + offset], (1.0 - offset.as_dvec2() - share).abs().element_product())),
-        )
+        let weighted = |offset: IVec2| (corner + offset, (1.0 - offset.as_dvec2() - share).abs().element_product());
+        Some([IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(weighted))
     }
 
     #[inline]

@@ -36,7 +36,7 @@ pub(crate) fn default_route(
             map => map?,
         };
         samples.retain(|&sample| !map.covers(collider, sample));
-        let area = map.storey.heights.values.iter().filter(|height| !height.is_nan()).count();
+        let area = map.storey.columns(1).count();
         best = best.filter(|&(best, _)| best >= area).or(Some((area, map)));
         mapped += 1;
         if mapped == MOST_STOREYS {
@@ -75,16 +75,17 @@ impl InfluenceMap {
     /// The route nearest the middle of the storey on which the agent arrives.
     fn route(&self, collider: &Collider, past_obstacle: bool) -> Option<[DVec3; 2]> {
         let tuning = Tuning::new(&self.world);
-        let [first, last] = self.cells.extent();
+        let [first, last] = self.storey.heights.extent();
         let middle = (first + last) / 2;
         let room = if past_obstacle { ROOM } else { 1.0 } * self.world.agent.radius;
-        let is_roomy = |column| self.storey.has_ground(column) && f64::from(self.cells[column].distance) >= room;
-        let mut starts: Vec<IVec2> = self.cells.columns(3).filter(|&column| is_roomy(column)).collect();
+        let is_roomy = |column| self.storey.has_ground(column) && self.field.distance(column) * self.spacing() >= room;
+        let mut starts: Vec<IVec2> = self.storey.columns(3).filter(|&column| is_roomy(column)).collect();
         starts.sort_by_key(|column| (*column - middle).as_i64vec2().length_squared());
 
         let longest = (LONGEST * self.world.agent.radius / self.spacing()) as i32;
         let ends = |start: IVec2| {
-            let away = self.cells[start].away.as_dvec2();
+            let nearest = self.field.nearest(&self.storey, self.storey.lattice.ground(start));
+            let away = nearest.map_or(DVec2::ZERO, |nearest| nearest.away.normalize_or_zero());
             let toward = if past_obstacle { -away } else { away.perp().normalize_or(DVec2::X) };
             let line =
                 |way: f64| (0..longest).map(move |step| start + (toward * way * f64::from(step)).round().as_ivec2());

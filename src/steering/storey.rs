@@ -50,6 +50,11 @@ impl Storey {
         self.heights.get(column).is_some_and(|height| !height.is_nan())
     }
 
+    /// Every `stride`th column of every `stride`th row, where there is ground.
+    pub fn columns(&self, stride: usize) -> impl Iterator<Item = IVec2> {
+        self.heights.columns(stride).filter(|&column| self.has_ground(column))
+    }
+
     /// Whether the agent walks between two neighbouring columns.
     #[inline]
     pub fn joins(&self, a: IVec2, b: IVec2) -> bool {
@@ -67,11 +72,10 @@ impl Storey {
         let up = self.lattice.world.up;
         let datum = up.height(self.lattice.point(IVec2::ZERO, 0.0));
         let (mut sum, mut total) = (0.0, 0.0);
-        for (&height, weight) in self.heights.around(self.lattice.coordinates(up.ground(point)))? {
-            if (datum + f64::from(height) - up.height(point)).abs()
-                <= f64::from(self.greatest_rise) + self.lattice.spacing
-            {
-                sum += weight * f64::from(height);
+        for (column, weight) in self.heights.around(self.lattice.coordinates(up.ground(point)))? {
+            let height = f64::from(self.heights[column]);
+            if (datum + height - up.height(point)).abs() <= f64::from(self.greatest_rise) + self.lattice.spacing {
+                sum += weight * height;
                 total += weight;
             }
         }

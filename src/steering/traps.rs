@@ -44,9 +44,9 @@ impl InfluenceMap {
         progress: &Progress,
     ) -> Result<TrapMap, SteerError> {
         let goal = self.goal(collider, to, tuning)?;
-        let ground = self.storey.heights.values.iter().filter(|height| !height.is_nan()).count();
+        let ground = self.storey.columns(1).count();
         let stride = (ground as f64 / MOST_STARTS).sqrt().ceil().max(2.0) as usize;
-        let columns: Vec<_> = self.cells.columns(stride).filter(|&column| self.storey.has_ground(column)).collect();
+        let columns: Vec<_> = self.storey.columns(stride).collect();
         progress.begin("Finding traps", columns.len())?;
         let trials: Vec<Option<Trial>> = (columns.into_par_iter())
             .map(|column| progress.advance(1).map(|()| self.trial(collider, self.storey.point(column), goal, tuning)))

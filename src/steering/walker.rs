@@ -8,6 +8,9 @@ use super::{InfluenceMap, Tuning};
 /// Where the directions of neighbouring cells cancel to less than this, the agent is between two obstacles.
 const BETWEEN: f64 = 0.8;
 
+/// The sidestep begins at this force. From further off, the two sides of a door look like one wall.
+const NEAR: f64 = 0.7;
+
 /// A force that is this nearly against the heading has no side of its own, whatever rounding says.
 const DEAD_AHEAD: f64 = 1e-3;
 
@@ -49,7 +52,7 @@ impl<'a> Walker<'a> {
     /// The side is chosen once for each obstacle. Chosen afresh at each step, it would flip at the point
     /// of a flat face that is nearest the goal, and hold the agent there.
     fn sidestep(&mut self, force: DVec2, wanted: DVec2) -> DVec2 {
-        let against = opposition(force, wanted);
+        let against = opposition(force, wanted) * ((force.length() - NEAR) / (1.0 - NEAR)).clamp(0.0, 1.0);
         if against <= 0.0 {
             self.passing = None;
             return DVec2::ZERO;
@@ -62,6 +65,6 @@ impl<'a> Walker<'a> {
             _ => 1.0,
         };
         self.passing = Some((side, away));
-        left * side * against * force.length().min(1.0)
+        left * side * against
     }
 }

@@ -1,0 +1,48 @@
+use glam::dvec3;
+
+use super::*;
+use crate::steering::tests::{corpus_level, obj};
+
+/// A floor of 10 by 4 m, parted at x = 6 by a fence, with a shelf 2.5 m up over its near end.
+const FENCED: &str = "v 0 0 0\nv 0 0 4\nv 10 0 4\nv 10 0 0\nf -4 -3 -2 -1\n\
+    v 6 0 -1\nv 6 3 -1\nv 6 3 5\nv 6 0 5\nf -4 -3 -2 -1\n\
+    v 0 2.5 0\nv 0 2.5 4\nv 2 2.5 4\nv 2 2.5 0\nf -4 -3 -2 -1\n";
+
+const SPAWN: DVec3 = dvec3(3.0, 0.0, 2.0);
+
+fn from(collider: &Collider, spawn: DVec3) -> Reach {
+    explore(collider, &World::default(), spawn, &Progress::default()).unwrap()
+}
+
+#[test]
+fn the_agent_touches_what_is_beside_it_and_nothing_behind_a_fence_or_overhead() {
+    let collider = obj(FENCED);
+    let reach = from(&collider, SPAWN);
+    for point in [[1.0, 0.0, 1.0], [6.0, 0.0, 2.0], [6.0, 1.7, 2.0], [0.0, 0.0, 0.0]] {
+        assert!(reach.touches(&collider, point.into()), "{point:?}");
+    }
+    for point in [[6.15, 0.0, 2.0], [8.0, 0.0, 2.0], [6.0, 2.8, 2.0], [1.0, 2.5, 1.0], [3.0, -0.3, 2.0], [1e30; 3]] {
+        assert!(!reach.touches(&collider, point.into()), "{point:?}");
+    }
+}
+
+#[test]
+fn cells_cover_the_reachable_floor_of_each_storey() {
+    let collider = obj(FENCED);
+    let area = |spawn, most, height: f64| {
+        let ReachCells { spacing, points } = from(&collider, spawn).cells(&collider, most);
+        assert!(points.len() <= 2 * most);
+        points.iter().filter(|point| (point.y - height).abs() < 1e-6).count() as f64 * spacing * spacing
+    };
+    assert!((area(SPAWN, 100_000, 0.0) - 5.6 * 4.0).abs() < 1.0);
+    assert!((area(SPAWN, 500, 0.0) - 5.6 * 4.0).abs() < 3.0);
+    assert_eq!(area(SPAWN, 100_000, 2.5), 0.0);
+    assert!((area(dvec3(1.0, 2.5, 2.0), 100_000, 2.5) - 2.0 * 4.0).abs() < 1.0);
+}
+
+#[test]
+fn exploring_can_be_cancelled() {
+    let progress = Progress::default();
+    progress.cancel();
+    assert_eq!(explore(&obj(FENCED), &World::default(), SPAWN, &progress).err(), Some(Cancelled.into()));
+}

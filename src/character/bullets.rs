@@ -141,3 +141,68 @@ impl Bullet {
         events.extend(stop.map(|outcome| event(outcome, to)));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::dvec3;
+
+    use super::*;
+    use crate::character::Hitboxes;
+
+    /// A box for the chest, and one for the head that spans z from -0.125 to 0.125.
+    fn target() -> PosedHitboxes {
+        let model = crate::import::load_bytes("character.glb", include_bytes!("../../assets/character.glb"));
+        let character = model.unwrap().character.unwrap();
+        let hitboxes = Hitboxes::from_json(&character, include_str!("../../tests/samples/hitboxes-v1.json"));
+        hitboxes.unwrap().posed(&character.pose(None, 0.0))
+    }
+
+    /// The events of a shot at the head from z = 3.5, with a wall across its way at `wall`, until it has faded.
+    fn shoot(speed: f64, test: BulletTest, wall: f64) -> Vec<BulletEvent> {
+        let (target, mut bullets, mut events) = (target(), Bullets::default(), Vec::new());
+        let level =
+            |from: DVec3, to: DVec3| Some((wall - from.z) / (to.z - from.z)).filter(|t| (0.0..=1.0).contains(t));
+        bullets.fire(dvec3(0.0, 1.7, 3.5), DVec3::NEG_Z * speed, 20.0);
+        while !bullets.all().is_empty() {
+            events.extend(bullets.tick(Some(&target), test, level));
+        }
+        events
+    }
+
+    fn outcomes(events: &[BulletEvent]) -> Vec<(BulletOutcome, f64)> {
+        events.iter().map(|event| (event.outcome, (event.point.z * 1e3).round() / 1e3)).collect()
+    }
+
+    const HEAD: usize = 4;
+
+    #[test]
+    fn a_swept_bullet_stops_on_the_face_of_the_box_at_any_speed() {
+        for speed in [1.0, 60.0, 100_000.0] {
+            let events = shoot(speed, BulletTest::Swept, -2.0);
+            assert_eq!(outcomes(&events), [(BulletOutcome::Hit { joint: HEAD }, 0.125)]);
+            let volumes = target().volumes();
+            let visited: Vec<_> =
+                events[0].visited.iter().map(|&index| (volumes[index].level, volumes[index].joint)).collect();
+            assert_eq!(visited, [(0, None), (1, Some(2)), (1, Some(HEAD))]);
+        }
+    }
+
+    #[test]
+    fn testing_only_positions_misses_when_fast() {
+        let fast = shoot(60.0, BulletTest::PositionOnly, -2.0);
+        assert_eq!(outcomes(&fast), [(BulletOutcome::Skipped { joint: HEAD }, 0.125), (BulletOutcome::Level, -2.0)]);
+        let slow = shoot(6.0, BulletTest::PositionOnly, -2.0);
+        assert_eq!(outcomes(&slow), [(BulletOutcome::Hit { joint: HEAD }, 0.1)]);
+    }
+
+    #[test]
+    fn a_wall_in_front_shields_the_box_within_one_tick() {
+        assert_eq!(outcomes(&shoot(600.0, BulletTest::Swept, 1.0)), [(BulletOutcome::Level, 1.0)]);
+    }
+
+    #[test]
+    fn a_bullet_expires_by_range_or_by_time() {
+        assert_eq!(outcomes(&shoot(-60.0, BulletTest::Swept, -2.0)), [(BulletOutcome::Expired, 23.5)]);
+        assert_eq!(outcomes(&shoot(0.0, BulletTest::Swept, -2.0)), [(BulletOutcome::Expired, 3.5)]);
+    }
+}

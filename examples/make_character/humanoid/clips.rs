@@ -92,14 +92,14 @@ fn idle(phase: f64) -> Stance {
 
 fn walk(phase: f64) -> Stance {
     let twist = (TAU * phase).cos();
-    let mut stance = Stance::shifted(dvec3(0.0, -0.038 - 0.026 * (2.0 * TAU * phase).cos(), 0.0));
+    let mut stance = Stance::shifted(dvec3(0.0, -0.03 - 0.025 * (2.0 * TAU * phase).cos(), 0.0));
     stance.turn(Spine, dvec3(3.0, 3.0 * twist, 0.0));
     stance.turn(Chest, dvec3(1.0, 5.0 * twist, 0.0));
     stance.turn(Neck, dvec3(-2.0, -4.0 * twist, 0.0));
     stance.turn(Head, dvec3(-1.0, -3.0 * twist, 0.0));
     for (side, lag) in [(Side::Left, 0.0), (Side::Right, 0.5)] {
         let swing = -twist * side.sign();
-        stance.hang_arm(side, 22.0 * swing, 16.0 + 12.0 * swing);
+        stance.hang_arm(side, 19.0 * swing - 7.0, 10.0 + 9.0 * swing);
         let (moved, pitch) = step((phase + lag).fract());
         stance.place_foot(side, moved, pitch);
     }

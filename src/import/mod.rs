@@ -93,3 +93,40 @@ fn read(
     let warnings = warnings.iter().map(|warning| text::printable(&format!("{name}: {warning}"))).collect();
     Ok(Model { mesh, character, warnings })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TRIANGLE: &[u8] = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+
+    /// Does something when the stream before it has been read.
+    struct Then<F>(F);
+
+    impl<F: FnMut()> Read for Then<F> {
+        fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+            self.0();
+            Ok(0)
+        }
+    }
+
+    #[test]
+    fn a_load_shows_its_progress_and_stops_when_cancelled() {
+        let (half, progress) = (TRIANGLE.repeat(20_000), Progress::default());
+        let stream = half.chain(Then(|| progress.cancel())).chain(&half[..]);
+        let fault = read(Path::new("a.obj"), None, stream, 2 * half.len() as u64, &progress).unwrap_err();
+        assert_eq!(ImportError::new(Path::new("a.obj"), fault).kind(), ErrorKind::Cancelled);
+        assert!(progress.stage() == "Reading" && (0.5..0.9).contains(&progress.fraction()));
+    }
+
+    #[test]
+    fn a_file_that_changes_while_it_is_open_is_noticed_and_hashes_differently() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, TRIANGLE).unwrap();
+        let (open, hash) = (OpenFile::new(file.path()).unwrap(), content_hash(file.path()).unwrap());
+        assert!(open.check_unchanged().is_ok() && hash == xxhash_rust::xxh3::xxh3_64(TRIANGLE));
+
+        std::fs::write(&file, TRIANGLE.repeat(2)).unwrap();
+        assert!(open.check_unchanged().is_err() && hash != content_hash(file.path()).unwrap());
+    }
+}

@@ -4,6 +4,8 @@
 //! or lie on a straight edge, which would renumber triangles and open T-junctions, so those are put
 //! back. Its Delaunay flips then remove the flat triangles that the file never had.
 
+use std::collections::VecDeque;
+
 use glam::{DVec2, DVec3};
 
 /// A triangle is flat when its height is under this share of its longest edge. That is about what
@@ -40,9 +42,11 @@ pub(super) fn split(outline: &[DVec3]) -> Split {
     if is_tangled(&points) {
         return Split { triangles: complete(points.len() as u32, &[]), is_exact: false };
     }
-    let mut ears: Vec<u32> = Vec::new();
-    earcut::Earcut::new().earcut_slice(&points, &[], &mut ears);
-    let mut triangles = complete(points.len() as u32, ears.as_chunks().0);
+    let (mut ears, rest) = clip_repeats(&points);
+    let mut of_rest: Vec<usize> = Vec::new();
+    earcut::Earcut::new().earcut(rest.iter().map(|&corner| points[corner as usize]), &[], &mut of_rest);
+    ears.extend(of_rest.as_chunks().0.iter().map(|ear: &[usize; 3]| ear.map(|index| rest[index])));
+    let mut triangles = complete(points.len() as u32, &ears);
 
     // `refine` takes the winding of all from the first, so that must not be a flat one.
     let fullness = |triangle: &[u32; 3]| fullness(triangle.map(|corner| points[corner as usize].into()));
@@ -85,6 +89,27 @@ fn is_tangled(points: &[[f64; 2]]) -> bool {
         alongside.filter(move |&&other| other == edge || (straddles(edge, other) && straddles(other, edge)))
     });
     crossings.nth(FEW_CROSSINGS).is_some()
+}
+
+/// Clips off repeated corners, and spikes that go out and come straight back, which mislead earcut.
+/// Returns those ears, which have no area, and the corners that are left.
+fn clip_repeats(points: &[[f64; 2]]) -> (Vec<[u32; 3]>, VecDeque<u32>) {
+    let (mut ears, mut ring) = (Vec::new(), (0..points.len() as u32).collect::<VecDeque<_>>());
+    let mut passed = 0;
+    while ring.len() > 3 && passed < ring.len() {
+        let ear = [ring[0], ring[1], ring[2]];
+        let [a, b, c] = ear.map(|corner| points[corner as usize]);
+        if a == b || a == c {
+            ears.push(ear);
+            ring.remove(1);
+            ring.rotate_right(1);
+            passed = 0;
+        } else {
+            ring.rotate_left(1);
+            passed += 1;
+        }
+    }
+    (ears, ring)
 }
 
 /// The n − 2 triangles that hold every diagonal of `ears`, each with its corners in the outline's order.

@@ -52,6 +52,13 @@ pub(crate) struct Dropped {
     pub finite_corner: Option<DVec3>,
 }
 
+impl Mesh {
+    /// How many triangles were left out, and given no number, because a corner is NaN or infinite.
+    pub fn dropped_count(&self) -> usize {
+        self.raw.dropped.len()
+    }
+}
+
 impl RawMesh {
     pub fn with_positions(positions: &[DVec3]) -> Self {
         let origin = choose_origin(positions);

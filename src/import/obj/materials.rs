@@ -97,3 +97,42 @@ fn diffuse(arguments: &[u8]) -> Option<[f64; 3]> {
     };
     Some(colour.map(|channel| channel.clamp(0.0, 1.0)))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::import::load;
+
+    /// The colours of the materials `a` and `b c`, and the warnings.
+    fn open(mtllib: &str, files: &[(&str, &[u8])]) -> ([Option<[f32; 3]>; 2], Vec<String>) {
+        let folder = tempfile::tempdir().unwrap();
+        let obj = format!("mtllib {mtllib}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\nusemtl b c\nf 1 2 3\n");
+        for (name, bytes) in files.iter().chain([&("a.obj", obj.as_bytes())]) {
+            std::fs::write(folder.path().join(name), bytes).unwrap();
+        }
+        let model = load(folder.path().join("a.obj")).unwrap();
+        ([0, 1].map(|triangle| model.mesh.material_of(triangle).unwrap().color), model.warnings)
+    }
+
+    #[test]
+    fn odd_lines_cost_no_other_colour() {
+        let mtl = b"\xef\xbb\xbfnewmtl a\rKa 1\rmap_Kd\rKd 0,5\r# \xe9\rnewmtl\rKd 1 1\rKd 1 1 1\r newmtl b c\rKd 2 0 .25 # x";
+        assert_eq!(open("m.mtl", &[("m.mtl", mtl)]), ([Some([0.5; 3]), Some([1.0, 0.0, 0.25])], vec![]));
+    }
+
+    #[test]
+    fn files_are_found_by_any_usual_spelling() {
+        let files: [(&str, &[u8]); 3] =
+            [("x.mtl", b"newmtl a\nKd 1 1 1"), ("y.mtl", b"newmtl b c\nKd 0 0 0"), ("x y.mtl", b"newmtl a\nKd 1 1 1")];
+        let (white, black) = (Some([1.0; 3]), Some([0.0; 3]));
+        assert_eq!(open("x.mtl y.mtl", &files).0, [white, black]);
+        for name in ["x y.mtl", "\"x y.mtl\"", ".\\x.mtl", "C:\\My art\\x.mtl", "/home/artist/x.mtl"] {
+            assert_eq!(open(name, &files), ([white, None], vec![]), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_missing_file_is_one_warning() {
+        let expected = "a.obj: could not read 1 material file (gone.mtl), which costs only colours";
+        assert_eq!(open("gone.mtl\nmtllib gone.mtl", &[]), ([None; 2], vec![expected.to_owned()]));
+    }
+}

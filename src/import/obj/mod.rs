@@ -88,3 +88,34 @@ impl Queue {
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Progress;
+    use crate::import::encoding;
+
+    /// Everything that a load gives, as text.
+    fn outcome(text: &[u8], chunk_bytes: usize) -> String {
+        let mut warnings = Vec::new();
+        let draft = assemble(Cutter::new(Box::new(text), chunk_bytes), "a").and_then(Assembly::finish);
+        let mesh = draft.map(|(draft, _)| draft.finish(&mut warnings, &Progress::default()));
+        format!("{mesh:?} {warnings:?}")
+    }
+
+    #[test]
+    fn no_case_depends_on_where_chunks_are_cut() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/obj");
+        let mut files: Vec<_> =
+            folder.read_dir().unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect();
+        files
+            .push(b"v 0 0 0\r\r\nv 1 \\ \r\r\n0 0\rvn 0 0 1\n\nv 0 1 0\nf -3//-1 \\\n\\\n-2//-2 -1\nzz\nzz\nyy".into());
+        files.push(b"v 0 0 0\nv 1 0 0\nf -1 -2 -2\nf -1 -2 -3\nf -9 -1 -1\nv x".into());
+        for text in files.iter().map(|file| encoding::text(file)) {
+            let whole = outcome(&text, CHUNK_BYTES);
+            for chunk_bytes in 1..=text.len() {
+                assert_eq!(outcome(&text, chunk_bytes), whole, "in chunks of {chunk_bytes} bytes");
+            }
+        }
+    }
+}

@@ -54,6 +54,68 @@ pub enum Severity {
     Error,
 }
 
+/// One fault, be it a single triangle or a whole seam.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule and a digest of the place, such as `crack-5f1c09`. Reordering faces does not change it.
+    pub id: String,
+    /// The rule that fits it best.
+    pub rule: Rule,
+    /// How much it matters.
+    pub severity: Severity,
+    /// A point on it.
+    pub position: DVec3,
+    /// A length, area, volume or speed in the file's units, as the rule defines.
+    pub size: f64,
+    /// The names of the parts that it touches.
+    pub parts: Vec<String>,
+    /// The triangles that it touches, ascending.
+    pub triangles: Vec<u32>,
+    /// The source line of one of them. Binary files have none.
+    pub line: Option<u32>,
+    /// One sentence: what the player will meet, and how to mend it.
+    pub message: String,
+    /// With a spawn, whether the agent can get to it. One that it cannot is only a note.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reachable: Option<bool>,
+    /// For a leak, the agent's feet from the spawn; for a thin wall, its centre before and after the tick.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub path: Vec<DVec3>,
+    #[serde(skip)]
+    pub(crate) edges: Vec<[DVec3; 2]>,
+    #[serde(skip)]
+    pub(crate) faces: Vec<Triangle>,
+    /// A unit vector toward the side from which it is best seen.
+    #[serde(skip)]
+    pub(crate) facing: DVec3,
+}
+
+impl Finding {
+    /// It has no id until it is listed with the others.
+    pub(super) fn new(defect: Defect, reachable: Option<bool>) -> Self {
+        let Defect { rule, severity, position, size, parts, triangles, line, message, edges, faces, facing, path } =
+            defect;
+        let (id, severity) = (String::new(), if reachable == Some(false) { Severity::Note } else { severity });
+        Self {
+            id,
+            rule,
+            severity,
+            position,
+            size,
+            parts,
+            triangles,
+            line,
+            message,
+            reachable,
+            path,
+            edges,
+            faces,
+            facing,
+        }
+    }
+}
+
 /// One fault as a rule finds it, before it gets its id and its place in the list.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Defect {

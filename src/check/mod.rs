@@ -1,6 +1,109 @@
-//! Finding the mesh faults that break collision.
+//! Finding the faults that break collision.
+//!
+//! ```
+//! use colliscope::check::{CheckOptions, Rule, check};
+//! use colliscope::{Mesh, glam::DVec3};
+//!
+//! let twice = Mesh::from_indexed(&[DVec3::ZERO, DVec3::Z, DVec3::X], &[[0, 1, 2], [1, 2, 0]])?;
+//! let report = check(twice, &CheckOptions::default())?;
+//! assert_eq!(report.findings()[0].rule, Rule::Duplicate);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod baseline;
 mod finding;
+mod groups;
+mod html;
+mod level;
+mod listing;
+mod options;
+mod report;
+mod rule;
+mod rules;
+mod surface;
 
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use crate::reach::{Misplaced, ReachError};
+use crate::{Cancelled, Mesh, Progress, fit};
+pub use baseline::{Baseline, BaselineError};
 pub(crate) use finding::Defect;
-pub use finding::{Rule, Severity};
+pub use finding::{Finding, Rule, Severity};
+pub(crate) use level::Level;
+pub use options::{CheckError, CheckOptions};
+pub use report::Report;
+pub use rule::UnknownRule;
+use surface::Surface;
+
+/// Runs every chosen rule that the options allow on a mesh.
+pub fn check(mesh: impl Into<Arc<Mesh>>, options: &CheckOptions) -> Result<Report, CheckError> {
+    let progress = Progress::default();
+    let mesh = mesh.into();
+    let unmatched = options.boxes.as_ref().map(|boxes| boxes.parts.unmatched_warnings("--boxes", &mesh));
+    let mut report = check_level(&Level::new(mesh, options, &progress)?, options, &progress)?;
+    report.warnings.extend(unmatched.into_iter().flatten());
+    Ok(report)
+}
+
+/// As [`check`], for a level that was prepared with these options.
+pub(crate) fn check_level(level: &Level, options: &CheckOptions, progress: &Progress) -> Result<Report, CheckError> {
+    options.validate()?;
+    let (mut rules, mut warnings) = (Vec::new(), level.shapes.warnings());
+    for &rule in Rule::ALL.iter().filter(|&&rule| options.wants(rule)) {
+        match lacking(rule, level, options) {
+            None => rules.push(rule),
+            Some(need) if options.rules.contains(&rule) => {
+                warnings.push(format!("{rule} did not run; it needs {need}"))
+            }
+            Some(_) => {}
+        }
+    }
+    warnings.extend(level.reach.iter().filter_map(|reach| reach.warning.clone()));
+
+    let defects = defects(level, &rules, options, progress)?;
+    progress.begin("Listing findings", defects.len())?;
+    let finding = |defect: Defect| {
+        let reachable =
+            if defect.rule == Rule::Leak { Some(true) } else { level.can_reach(&defect, options.world.agent.radius) };
+        progress.advance(1).map(|()| Finding::new(defect, reachable))
+    };
+    let findings = defects.into_par_iter().map(finding).collect::<Result<_, _>>()?;
+    Ok(Report::new(findings, rules, warnings, options.world.units))
+}
+
+/// What a rule needs and was not given.
+fn lacking(rule: Rule, level: &Level, options: &CheckOptions) -> Option<&'static str> {
+    match rule {
+        Rule::InvisibleWall | Rule::WalkThrough if level.comparison.is_none() => {
+            Some("a collision shape apart from the visible one: --visual, --collision or --boxes")
+        }
+        Rule::Tunnel if options.speed.is_none() => Some("--speed"),
+        Rule::Leak if level.reach.is_none() => Some("--spawn"),
+        _ => None,
+    }
+}
+
+fn defects(
+    level: &Level,
+    rules: &[Rule],
+    options: &CheckOptions,
+    progress: &Progress,
+) -> Result<Vec<Defect>, Cancelled> {
+    let Level { shapes, collider, comparison, reach } = level;
+    let mut defects = Vec::new();
+    if rules.iter().any(|rule| rule.is_of_the_surface()) {
+        defects = rules::find(&Surface::new(collider, &options.world, progress)?, options.spawn)?;
+    }
+    if let Some(speed) = options.speed.filter(|_| rules.contains(&Rule::Tunnel)) {
+        defects.extend(fit::thin_walls(collider, &options.world, speed, options.tick_rate, progress)?);
+    }
+    defects.extend(reach.iter().flat_map(|reach| reach.leaks.iter().cloned()));
+    defects.iter_mut().for_each(|defect| shapes.renumber(defect));
+    if let Some(comparison) = comparison {
+        defects.extend(comparison.defects(|rule| rules.contains(&rule), progress)?);
+    }
+    defects.retain(|defect| rules.contains(&defect.rule));
+    Ok(defects)
+}

@@ -1,0 +1,208 @@
+//! Loops of open edges inside a surface.
+
+use glam::{DVec2, DVec3};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::crack::Gap;
+use crate::Cancelled;
+use crate::check::surface::{Loop, Span, Surface, starts_inside};
+use crate::check::{Defect, Rule, Severity};
+use crate::geometry::Triangle;
+
+/// Geometry within this many metres of a hole's plane covers it.
+const COVER: f64 = 0.1;
+/// How many places of an opening, or of its rim, are tested.
+const SAMPLES: usize = 16;
+
+/// Finds the holes, and takes out of `gaps` the narrow corners that belong to one.
+pub(super) fn find(surface: &Surface, gaps: &mut Vec<Gap>) -> Result<Vec<Defect>, Cancelled> {
+    let mut cracked: FxHashMap<u32, f64> = FxHashMap::default();
+    for Gap { edges, stretch } in gaps.iter() {
+        for &edge in edges {
+            *cracked.entry(edge).or_default() += stretch.ends[0].distance(stretch.ends[1]);
+        }
+    }
+    let loops = surface.loops();
+    let holes = surface.scan("Looking for holes", loops.len(), |index, holes| {
+        let opening = Opening::new(surface, &loops[index]).filter(|opening| !opening.is_slit(&cracked));
+        holes.extend(opening.and_then(|opening| opening.as_hole()).map(|defect| (index, defect)));
+    })?;
+    let rims: FxHashSet<u32> = holes.iter().flat_map(|&(index, _)| &loops[index].spans).map(|span| span.edge).collect();
+    gaps.retain(|gap| !gap.edges.iter().all(|edge| rims.contains(edge)));
+    Ok(holes.into_iter().map(|(_, defect)| defect).collect())
+}
+
+/// A loop, measured.
+struct Opening<'a> {
+    surface: &'a Surface<'a>,
+    spans: &'a [Span],
+    points: Vec<DVec3>,
+    /// The unit normal of a face that would fill it.
+    front: DVec3,
+    area: f64,
+    perimeter: f64,
+    /// How the surface would carry on: 1 is into the loop, as at a hole in a floor; 0 is along its axis,
+    /// as at the missing side of a box; -1 is away from it, as at the outer rim of a terrain.
+    closing: f64,
+    /// How the faces round it look: 1 is toward its middle, as in a room; -1 is away, as on a crate.
+    looking_in: f64,
+}
+
+impl<'a> Opening<'a> {
+    fn new(surface: &'a Surface, rim: &'a Loop) -> Option<Self> {
+        let points: Vec<DVec3> = rim.vertices.iter().map(|&vertex| surface.point(vertex)).collect();
+        let fan = points.windows(2).map(|pair| Triangle([points[0], pair[0], pair[1]]).scaled_normal());
+        let scaled_axis = fan.sum::<DVec3>() / 2.0;
+        let axis = scaled_axis.try_normalize()?;
+
+        let (mut perimeter, mut closing, mut looking_in, mut along_winding) = (0.0, 0.0, 0.0, 0.0);
+        for (index, &span) in rim.spans.iter().enumerate() {
+            let step = points[(index + 1) % points.len()] - points[index];
+            perimeter += step.length();
+            closing += surface.outward(span).dot(axis.cross(step));
+            looking_in += surface.normal(span.face()).dot(axis.cross(step));
+            along_winding += if span.from == rim.vertices[index] { step.length() } else { -step.length() };
+        }
+        Some(Self {
+            surface,
+            spans: &rim.spans,
+            points,
+            front: -axis * along_winding.signum(),
+            area: scaled_axis.length(),
+            perimeter,
+            closing: closing / perimeter,
+            looking_in: looking_in / perimeter,
+        })
+    }
+
+    /// Whether most of its rim is the side of a crack.
+    fn is_slit(&self, cracked: &FxHashMap<u32, f64>) -> bool {
+        let narrow = |span: &Span| cracked.get(&span.edge).map_or(0.0, |length| length.min(self.surface.length(*span)));
+        // Every side of a small square hole is near the one opposite.
+        let is_long = self.perimeter > 7.0 * self.surface.narrow() || self.perimeter.powi(2) > 24.0 * self.area;
+        is_long && self.spans.iter().map(narrow).sum::<f64>() > 0.6 * self.perimeter
+    }
+
+    fn as_hole(&self) -> Option<Defect> {
+        if !(self.closing > 0.25 || self.is_missing_side()) {
+            return None;
+        }
+        let width = self.width();
+        if width <= self.surface.touch(self.points.iter().copied()) || self.is_resting(width) {
+            return None;
+        }
+        let fill = self.fill();
+        let samples = spread_over(&fill);
+        let mut open = samples.iter().filter(|&&point| !self.is_covered(point, width));
+        // A sliver may show beside whatever covers it, and the crack rule speaks for that.
+        let exposed = *open.nth(samples.len() / 8)?;
+        let middle = fill.iter().map(|piece| piece.centroid() * piece.area()).sum::<DVec3>()
+            / fill.iter().map(Triangle::area).sum::<f64>();
+        let is_inside = |piece: &Triangle| {
+            let sides = piece.edges().map(|[a, b]| (b - a).cross(middle - a).dot(piece.normal()));
+            sides.iter().all(|&side| side >= -1e-6 * self.area)
+        };
+        let position = if fill.iter().any(is_inside) && !self.is_covered(middle, width) { middle } else { exposed };
+
+        let along = self.surface.defect_along(Rule::Hole, Severity::Warning, self.spans);
+        Some(Defect { position, size: width, facing: self.front, ..along }.with_message(|defect| {
+            format!(
+                "a hole {} wide {} lets whatever fits pass through the surface; fill it with faces",
+                self.surface.world.units.describe(width),
+                defect.place(),
+            )
+        }))
+    }
+
+    /// Whether it is the open side of a solid. A room's open side, a terrain's skirt and the underside of
+    /// a piece that is meant to stand on the ground are outer rims.
+    fn is_missing_side(&self) -> bool {
+        let Surface { world, mesh, shells, .. } = self.surface;
+        let is_base = || {
+            let ground = world.up.height(mesh.bounds().min) + self.surface.narrow();
+            self.points.iter().all(|&point| world.up.height(point) <= ground)
+        };
+        self.closing > -0.1
+            && self.looking_in < -0.5
+            && self.area < 0.4 * shells.of(self.spans[0].face()).area
+            && !is_base()
+    }
+
+    fn flattened(&self) -> Vec<DVec2> {
+        let (u, v) = self.front.any_orthonormal_pair();
+        self.points.iter().map(|&point| point - self.points[0]).map(|to| DVec2::new(to.dot(u), to.dot(v))).collect()
+    }
+
+    /// The least distance between parallel lines that hold it. Where it winds, its area says more: four
+    /// times that over the perimeter is the diameter of the circle that fits in a triangle or a square.
+    fn width(&self) -> f64 {
+        let points = self.flattened();
+        let across = |side: &[DVec2]| {
+            let normal = (side[1] - side[0]).perp().try_normalize()?;
+            let offsets = points.iter().map(|point| point.dot(normal));
+            Some(offsets.clone().fold(f64::MIN, f64::max) - offsets.fold(f64::MAX, f64::min))
+        };
+        let sides = points.windows(2).step_by(points.len().div_ceil(64));
+        sides.filter_map(across).fold(4.0 * self.area / self.perimeter, f64::min)
+    }
+
+    /// Triangles that would close it.
+    fn fill(&self) -> Vec<Triangle> {
+        let mut corners: Vec<usize> = Vec::new();
+        earcut::Earcut::new().earcut(self.flattened().iter().map(DVec2::to_array), &[], &mut corners);
+        corners.as_chunks().0.iter().map(|corners| Triangle(corners.map(|corner| self.points[corner]))).collect()
+    }
+
+    fn is_own(&self, face: u32) -> bool {
+        self.surface.shells.number_of(face) == self.surface.shells.number_of(self.spans[0].face())
+    }
+
+    /// Whether nearly all of the rim touches something else, or is sunk into it.
+    fn is_resting(&self, width: f64) -> bool {
+        let reach = self.surface.narrow().min(width / 4.0);
+        let is_other = |triangle| self.surface.face_of(triangle).is_some_and(|face| !self.is_own(face));
+        let rests = |span: Span| {
+            let middle = self.surface.middle(span);
+            self.surface.collider.closest_where(middle, reach, is_other).is_some()
+                || self.surface.is_buried(middle, self.surface.normal(span.face()))
+        };
+        let samples = self.spans.iter().step_by(self.spans.len().div_ceil(SAMPLES));
+        let length = |span: &Span| self.surface.length(*span);
+        let free: f64 = samples.clone().filter(|&&span| !rests(span)).map(length).sum();
+        free < 0.1 * samples.map(length).sum::<f64>()
+    }
+
+    fn is_covered(&self, point: DVec3, width: f64) -> bool {
+        let surface = self.surface;
+        let is_flat = self.closing > 0.7;
+        // A prop on rough ground stands clear of it in places, by more the larger it is.
+        let reach = surface.metres(COVER).max(if is_flat { 0.0 } else { width / 4.0 });
+        let near = surface.crossings(point + self.front * reach, point - self.front * reach);
+        if near.iter().any(|crossing| !(crossing.leaves && self.is_own(crossing.face))) {
+            return true;
+        }
+        // Looking in through the opening of a sunken prop, one leaves the ground before meeting its far side.
+        let inward = surface.crossings_toward(point, -self.front);
+        let far_side = inward.iter().position(|crossing| self.is_own(crossing.face));
+        let is_sunk = (far_side.is_some() || !is_flat)
+            && starts_inside(inward.iter().copied().take(far_side.unwrap_or(usize::MAX)));
+        is_sunk || surface.is_buried(point, self.front)
+    }
+}
+
+/// Points spread over triangles by area.
+fn spread_over(triangles: &[Triangle]) -> Vec<DVec3> {
+    let share = triangles.iter().map(Triangle::area).sum::<f64>() / SAMPLES as f64;
+    let (mut points, mut passed) = (Vec::new(), 0.0);
+    for triangle in triangles {
+        passed += triangle.area();
+        while points.len() < SAMPLES && (points.len() as f64 + 0.5) * share < passed {
+            // Roberts' R2 sequence, folded into the triangle.
+            let at = (DVec2::new(0.754_877_666, 0.569_840_291) * (points.len() + 1) as f64).fract();
+            let at = if at.element_sum() > 1.0 { 1.0 - at } else { at };
+            let [a, b, c] = triangle.0;
+            points.push(a + (b - a) * at.x + (c - a) * at.y);
+        }
+    }
+    points
+}

@@ -1,0 +1,187 @@
+//! The whole scene as one surface, joined by position across parts.
+//!
+//! Vertices and faces are numbered by where they are, not by where the file lists them. So whatever
+//! the rules derive from these numbers is the same for any order of faces, and ids stay put.
+
+mod edges;
+mod loops;
+mod seams;
+mod shells;
+mod sight;
+mod weld;
+
+use glam::{DVec3, Vec3};
+use rayon::prelude::*;
+
+use super::{Defect, Rule, Severity};
+use crate::geometry::Triangle;
+use crate::query::Collider;
+use crate::{Cancelled, Mesh, Progress, World};
+pub(super) use edges::{Edges, Link, Span};
+pub(super) use loops::Loop;
+pub(super) use seams::{Alongside, OpenEdges};
+pub(super) use shells::{Shell, Shells};
+pub(super) use sight::starts_inside;
+
+/// The widest gap that is a crack and the highest step that is a lip, in metres, with room for rounding.
+const NARROW: f64 = 0.0501;
+/// Points nearer than this, in metres, are one. It is just short of the narrowest crack.
+const TOUCH: f64 = 0.000_095;
+
+/// A triangle with its corners as joined vertices, the lowest first and the winding kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Face {
+    pub corners: [u32; 3],
+    pub triangle: u32,
+}
+
+pub(super) struct Surface<'a> {
+    pub collider: &'a Collider,
+    pub mesh: &'a Mesh,
+    pub world: &'a World,
+    pub progress: &'a Progress,
+    vertices: Vec<Vec3>,
+    /// The triangles that have an area, each once, sorted.
+    pub faces: Vec<Face>,
+    pub degenerate: Vec<Face>,
+    /// The triangles that repeat one of `faces`.
+    pub copies: Vec<Face>,
+    /// For each triangle, its place in `faces`, or [`NO_FACE`].
+    face_of: Vec<u32>,
+    pub edges: Edges,
+    pub open: OpenEdges,
+    pub shells: Shells,
+}
+
+const NO_FACE: u32 = u32::MAX;
+
+impl<'a> Surface<'a> {
+    pub fn new(collider: &'a Collider, world: &'a World, progress: &'a Progress) -> Result<Self, Cancelled> {
+        let mesh: &Mesh = collider.mesh();
+        let weld::Welded { vertices, mut faces, degenerate } = weld::weld(mesh, world.units, progress)?;
+        let mut copies = Vec::new();
+        faces.dedup_by(|copy, first| {
+            let repeats = copy.corners == first.corners;
+            copies.extend(repeats.then_some(*copy));
+            repeats
+        });
+        let mut face_of = vec![NO_FACE; mesh.triangle_count()];
+        for (index, face) in (0..).zip(&faces) {
+            face_of[face.triangle as usize] = index;
+        }
+
+        let (edges, open, shells) = Default::default();
+        let mut surface =
+            Self { collider, mesh, world, progress, vertices, faces, degenerate, copies, face_of, edges, open, shells };
+        surface.edges = Edges::new(&surface)?;
+        surface.open = OpenEdges::new(&surface)?;
+        surface.shells = Shells::new(&surface)?;
+        Ok(surface)
+    }
+
+    pub fn point(&self, vertex: u32) -> DVec3 {
+        self.mesh.to_world(self.vertices[vertex as usize])
+    }
+
+    pub fn shape(&self, face: u32) -> Triangle {
+        Triangle(self.faces[face as usize].corners.map(|vertex| self.point(vertex)))
+    }
+
+    pub fn normal(&self, face: u32) -> DVec3 {
+        self.shape(face).normal()
+    }
+
+    pub fn area(&self, faces: &[u32]) -> f64 {
+        faces.iter().map(|&face| self.shape(face).area()).sum()
+    }
+
+    /// The face that a triangle is. A copy or a degenerate triangle is none.
+    pub fn face_of(&self, triangle: u32) -> Option<u32> {
+        Some(self.face_of[triangle as usize]).filter(|&face| face != NO_FACE)
+    }
+
+    pub fn is_walkable(&self, face: u32) -> bool {
+        self.world.is_walkable(self.normal(face))
+    }
+
+    pub fn metres(&self, metres: f64) -> f64 {
+        self.world.units.metres(metres)
+    }
+
+    /// The widest crack and the highest lip.
+    pub fn narrow(&self) -> f64 {
+        self.metres(NARROW)
+    }
+
+    /// How near something must be to touch an edge with these ends. Far from the origin, rounding decides.
+    pub fn touch(&self, ends: impl IntoIterator<Item = DVec3>) -> f64 {
+        weld::rounding(ends.into_iter().map(|end| end - self.mesh.origin())).max(self.metres(TOUCH))
+    }
+
+    /// Runs `visit` for every number below `count` on all threads, and gathers what it finds in order.
+    pub fn scan<T: Send>(
+        &self,
+        stage: &'static str,
+        count: usize,
+        visit: impl Fn(usize, &mut Vec<T>) + Sync,
+    ) -> Result<Vec<T>, Cancelled> {
+        self.progress.begin(stage, count)?;
+        let batch = (count / 256).clamp(1, 1024);
+        let batches = (0..count.div_ceil(batch)).into_par_iter().map(|number| {
+            let (range, mut found) = (number * batch..count.min((number + 1) * batch), Vec::new());
+            self.progress.advance(range.len())?;
+            range.for_each(|index| visit(index, &mut found));
+            Ok(found)
+        });
+        Ok(batches.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+
+    /// A defect that names these triangles, their parts and the first one's line. The rule adds the rest.
+    pub fn defect(&self, rule: Rule, severity: Severity, triangles: impl IntoIterator<Item = u32>) -> Defect {
+        let mut triangles: Vec<u32> = triangles.into_iter().collect();
+        let line = triangles.first().and_then(|&first| self.mesh.source_line(first));
+        triangles.sort_unstable();
+        triangles.dedup();
+        let mut parts: Vec<&str> = triangles.iter().map(|&t| &*self.mesh.parts()[self.mesh.part_of(t)].name).collect();
+        parts.sort_unstable();
+        parts.dedup();
+        Defect {
+            rule,
+            severity,
+            position: DVec3::ZERO,
+            size: 0.0,
+            parts: parts.into_iter().map(str::to_owned).collect(),
+            triangles,
+            line,
+            message: String::new(),
+            edges: Vec::new(),
+            faces: Vec::new(),
+            facing: self.world.up.vector(),
+            path: Vec::new(),
+        }
+    }
+
+    /// A defect that runs along edges, seen from in front of the first.
+    pub fn defect_along(&self, rule: Rule, severity: Severity, spans: &[Span]) -> Defect {
+        Defect {
+            edges: spans.iter().map(|&span| self.ends(span)).collect(),
+            facing: self.normal(spans[0].face()),
+            ..self.defect(rule, severity, spans.iter().map(|span| self.faces[span.face() as usize].triangle))
+        }
+    }
+
+    /// A defect that covers faces: placed on the one nearest their middle, with their area as its size.
+    pub fn defect_over(&self, rule: Rule, severity: Severity, faces: &[u32]) -> Defect {
+        let shapes: Vec<Triangle> = faces.iter().map(|&face| self.shape(face)).collect();
+        let middle = shapes[super::groups::most_central(shapes.iter().map(Triangle::centroid))];
+        let defect = self.defect(rule, severity, faces.iter().map(|&face| self.faces[face as usize].triangle));
+        Defect {
+            position: middle.centroid(),
+            size: self.area(faces),
+            line: self.mesh.source_line(defect.triangles[0]),
+            faces: shapes,
+            facing: middle.normal(),
+            ..defect
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The connected pieces of the surface.
+
+use glam::DVec3;
+
+use super::{Link, Span, Surface};
+use crate::Cancelled;
+use crate::disjoint_sets::DisjointSets;
+use crate::geometry::{Aabb, Triangle};
+
+#[derive(Default)]
+pub(in crate::check) struct Shells {
+    pub list: Vec<Shell>,
+    shell_of: Vec<u32>,
+    /// For each face, the lowest one that it is connected to with no change of winding on the way.
+    pub patch_of: Vec<u32>,
+}
+
+/// Faces that are connected across edges and seams.
+pub(in crate::check) struct Shell {
+    pub faces: Vec<u32>,
+    pub bounds: Aabb,
+    pub area: f64,
+    /// What it encloses, if it is closed and wound one way throughout: below zero when it faces inward.
+    pub volume: Option<f64>,
+}
+
+impl Shells {
+    pub(super) fn new(surface: &Surface) -> Result<Self, Cancelled> {
+        surface.progress.begin("Finding closed surfaces", 1)?;
+        let mut sets = DisjointSets::new(surface.faces.len());
+        for (edge, link) in surface.edges.all() {
+            if let Link::Twin(twin) = link
+                && edge < twin
+                && surface.span(edge).agrees_with(surface.span(twin))
+            {
+                sets.join(edge / 3, twin / 3);
+            }
+        }
+        let (agreeing, conflicting): (Vec<[Span; 2]>, Vec<_>) =
+            surface.open.seams.iter().partition(|[a, b]| a.agrees_with(*b));
+        agreeing.iter().for_each(|[a, b]| sets.join(a.face(), b.face()));
+        let patch_of = (0..surface.faces.len() as u32).map(|face| sets.find(face)).collect();
+        let conflicts = || surface.edges.conflicts.iter().chain(&conflicting);
+        conflicts().for_each(|[a, b]| sets.join(a.face(), b.face()));
+
+        let groups = sets.into_groups();
+        let mut shell_of = vec![0; surface.faces.len()];
+        for (shell, faces) in (0..).zip(&groups) {
+            faces.iter().for_each(|&face| shell_of[face as usize] = shell);
+        }
+        let mut closed = vec![true; groups.len()];
+        let unbalanced = surface.edges.crowded.iter().flat_map(|spans| unbalanced(spans, &shell_of));
+        for span in surface.open.rims.iter().chain(conflicts().flatten()).copied().chain(unbalanced) {
+            closed[shell_of[span.face() as usize] as usize] = false;
+        }
+        let list = groups.into_iter().zip(closed).map(|(faces, closed)| Shell::new(surface, faces, closed)).collect();
+        Ok(Self { list, shell_of, patch_of })
+    }
+
+    pub fn number_of(&self, face: u32) -> usize {
+        self.shell_of[face as usize] as usize
+    }
+
+    pub fn of(&self, face: u32) -> &Shell {
+        &self.list[self.number_of(face)]
+    }
+}
+
+/// One span for each shell that does not leave a crowded edge as often as it arrives.
+fn unbalanced(spans: &[Span], shell_of: &[u32]) -> Vec<Span> {
+    let shell = |span: &Span| shell_of[span.face() as usize];
+    let mut spans = spans.to_vec();
+    spans.sort_by_key(shell);
+    let balanced = |own: &[Span]| 2 * own.iter().filter(|span| span.from < span.to).count() == own.len();
+    spans.chunk_by(|a, b| shell(a) == shell(b)).filter(|own| !balanced(own)).map(|own| own[0]).collect()
+}
+
+impl Shell {
+    fn new(surface: &Surface, faces: Vec<u32>, closed: bool) -> Self {
+        let apex = surface.shape(faces[0]).0[0];
+        let (mut bounds, mut area, mut volume, mut unclosed) = (Aabb::EMPTY, 0.0, 0.0, DVec3::ZERO);
+        for shape in faces.iter().map(|&face| surface.shape(face)) {
+            let (Triangle([corner, ..]), normal) = (shape, shape.scaled_normal() / 2.0);
+            bounds = bounds.union(shape.bounds());
+            area += normal.length();
+            volume += normal.dot(corner - apex) / 3.0;
+            unclosed += normal;
+        }
+        // A face that another stands for has no open edge of its own, but its area is left over here.
+        let closed = closed && unclosed.length() < 1e-3 * area;
+        Self { faces, bounds, area, volume: closed.then_some(volume) }
+    }
+
+    /// Whether it is a sheet with a face on each side and nothing between.
+    pub fn is_two_sided(&self, surface: &Surface) -> bool {
+        self.volume.is_some_and(|volume| volume.abs() < self.area * surface.touch([self.bounds.min, self.bounds.max]))
+    }
+}

@@ -1,0 +1,128 @@
+//! Joining the corners that lie in one place.
+
+use glam::{DVec3, Vec3};
+use rayon::prelude::*;
+
+use super::{Face, TOUCH};
+use crate::disjoint_sets::DisjointSets;
+use crate::geometry::Triangle;
+use crate::{Cancelled, Mesh, Progress, Units};
+
+pub(super) struct Welded {
+    /// About the mesh's origin, in the order of their coordinates.
+    pub vertices: Vec<Vec3>,
+    /// Sorted, as is `degenerate`.
+    pub faces: Vec<Face>,
+    pub degenerate: Vec<Face>,
+}
+
+pub(super) fn weld(mesh: &Mesh, units: Units, progress: &Progress) -> Result<Welded, Cancelled> {
+    progress.begin("Joining vertices", 4)?;
+    let (vertices, vertex_of) = distinct_positions(mesh);
+    progress.advance(1)?;
+
+    let triangles = (0..mesh.triangle_count() as u32).into_par_iter();
+    let shortest_edges: Vec<Option<f32>> = triangles.map(|t| shortest_edge(&mesh.local_triangle(t), units)).collect();
+    // A vertex moves less than a quarter of its shortest edge, so that fine detail is never welded away.
+    let mut leeway = vec![units.metres(TOUCH) as f32; vertices.len()];
+    for (corners, shortest) in mesh.indices().iter().zip(&shortest_edges) {
+        for &corner in corners {
+            let leeway = &mut leeway[vertex_of[corner as usize] as usize];
+            *leeway = leeway.min(shortest.map_or(f32::INFINITY, |length| length / 4.0));
+        }
+    }
+    progress.advance(1)?;
+    let joined = join_near(&vertices, &leeway, units.metres(TOUCH));
+    progress.advance(1)?;
+
+    let face = |(triangle, corners): (usize, &[u32; 3])| {
+        let [a, b, c] = corners.map(|corner| joined[vertex_of[corner as usize] as usize]);
+        Face { corners: [a, b, c].min([b, c, a]).min([c, a, b]), triangle: triangle as u32 }
+    };
+    let mut faces: Vec<Face> = mesh.indices().par_iter().enumerate().map(face).collect();
+    let mut degenerate: Vec<Face> = faces
+        .extract_if(.., |&mut Face { corners: [a, b, c], triangle }| {
+            shortest_edges[triangle as usize].is_none() || a == b || b == c || c == a
+        })
+        .collect();
+    faces.par_sort_unstable();
+    degenerate.par_sort_unstable();
+    Ok(Welded { vertices, faces, degenerate })
+}
+
+/// How far rounding to `f32` may have moved points this far from the origin against each other.
+pub(super) fn rounding(points: impl IntoIterator<Item = DVec3>) -> f64 {
+    let furthest = points.into_iter().map(|point| point.abs().max_element()).fold(0.0, f64::max);
+    2.0 * f64::from(f32::EPSILON) * furthest
+}
+
+/// The length of the shortest edge, or nothing for a triangle with no area.
+fn shortest_edge(triangle: &Triangle, units: Units) -> Option<f32> {
+    // Exporters write six decimals, which leaves three points in a line up to this far off it.
+    const WRITTEN: f64 = 2e-6;
+    // A triangle that is tiny but well shaped has an area, however it was rounded.
+    const FLATTEST: f64 = 0.01;
+    let longest = triangle.longest_edge();
+    let no_height = rounding(triangle.0).max(units.metres(WRITTEN)).min(FLATTEST * longest);
+    let shortest = triangle.edges().iter().map(|[a, b]| a.distance_squared(*b)).fold(f64::INFINITY, f64::min);
+    (triangle.scaled_normal().length() > no_height * longest).then(|| shortest.sqrt() as f32)
+}
+
+/// The different positions that triangles use, sorted, and where each of the mesh's own is among them.
+fn distinct_positions(mesh: &Mesh) -> (Vec<Vec3>, Vec<u32>) {
+    let positions = mesh.positions();
+    let mut used = vec![false; positions.len()];
+    for &corner in mesh.indices().as_flattened() {
+        used[corner as usize] = true;
+    }
+    let keyed = |(index, position): (usize, &Vec3)| {
+        used[index].then(|| position.to_array().iter().fold(0, |key, &x| key << 32 | ordered(x)) << 32 | index as u128)
+    };
+    let mut keys: Vec<u128> = positions.iter().enumerate().filter_map(keyed).collect();
+    keys.par_sort_unstable();
+
+    let (mut vertices, mut vertex_of) = (Vec::new(), vec![0; positions.len()]);
+    for same in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
+        for &key in same {
+            vertex_of[key as u32 as usize] = vertices.len() as u32;
+        }
+        vertices.push(positions[same[0] as u32 as usize]);
+    }
+    (vertices, vertex_of)
+}
+
+/// Bits that sort as the number does. Adding zero turns -0 into 0.
+fn ordered(value: f32) -> u128 {
+    let bits = (value + 0.0).to_bits();
+    u128::from(if bits >> 31 == 1 { !bits } else { bits | 1 << 31 })
+}
+
+/// For each vertex, the lowest one that it is joined to.
+///
+/// Of four grids shifted along the diagonal by quarter cells, two points less than a quarter cell apart
+/// are parted by at most three, one for each axis. So four sorts find every near pair.
+fn join_near(vertices: &[Vec3], leeway: &[f32], touch: f64) -> Vec<u32> {
+    // Bounds the work in a mesh so small that thousands of vertices share a cell.
+    const MOST_COMPARED: usize = 32;
+    let mut sets = DisjointSets::new(vertices.len());
+    let mut keys: Vec<u64> = Vec::new();
+    for shift in [0.125, 0.375, 0.625, 0.875] {
+        let keyed = |(index, vertex): (usize, &Vec3)| {
+            let cell = (vertex.as_dvec3() / (4.0 * touch) + shift).floor().to_array();
+            xxhash_rust::xxh3::xxh3_64(bytemuck::bytes_of(&cell)) << 32 | index as u64
+        };
+        vertices.par_iter().enumerate().map(keyed).collect_into_vec(&mut keys);
+        keys.par_sort_unstable();
+        for cell in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
+            for (place, &first) in cell.iter().enumerate() {
+                for &second in cell[place + 1..].iter().take(MOST_COMPARED) {
+                    let [a, b] = [first, second].map(|key| key as u32 as usize);
+                    if vertices[a].distance(vertices[b]) <= leeway[a].min(leeway[b]) {
+                        sets.join(a as u32, b as u32);
+                    }
+                }
+            }
+        }
+    }
+    (0..vertices.len() as u32).map(|vertex| sets.find(vertex)).collect()
+}

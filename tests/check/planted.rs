@@ -1,0 +1,275 @@
+//! Each fault, planted at random places and angles, is found once, where it is, at its size.
+
+use colliscope::check::{Report, Rule, Severity};
+use colliscope::geometry::Triangle;
+use colliscope::glam::{DVec3, dvec3};
+use fastrand::Rng;
+
+use crate::scene::{Placement, Scene, ball, floor, moved, plain_floor, reversed, terrain, tile, without_side};
+use crate::support::{between, cuboid, quad};
+
+const SEEDS: u64 = 40;
+
+struct Planted {
+    scene: Scene,
+    size: f64,
+    /// Points whose box holds the fault.
+    within: Vec<DVec3>,
+}
+
+fn assert_found(rule: Rule, severity: Severity, plant: impl Fn(&mut Rng) -> Planted) {
+    let needs_gravity = rule == Rule::Lip || rule == Rule::TJunction;
+    let dimensions = match rule {
+        Rule::Duplicate | Rule::Flipped | Rule::NormalMismatch => 2,
+        Rule::InsideOut => 3,
+        _ => 1,
+    };
+    for seed in 0..SEEDS {
+        let rng = &mut Rng::with_seed(seed);
+        let (planted, placement) = (plant(rng), Placement::random(rng, !needs_gravity));
+        let report = planted.scene.check(&placement, seed);
+        let [finding] = report.findings() else { panic!("seed {seed} should give one {rule}:\n{report}") };
+        assert_eq!((finding.rule, finding.severity), (rule, severity), "seed {seed}:\n{report}");
+
+        let size = finding.size / placement.world.units.metres(1.0).powi(dimensions);
+        assert!((size - planted.size).abs() <= 0.2 * planted.size, "seed {seed}: {size} is not {}", planted.size);
+        let position = placement.in_scene(finding.position);
+        let [min, max] = [DVec3::min, DVec3::max].map(|pick| planted.within.iter().copied().reduce(pick).unwrap());
+        assert!(position.distance(position.clamp(min, max)) < 0.001, "seed {seed}: {position} is not in {min}..{max}");
+
+        let ids = |report: &Report| report.findings().iter().map(|finding| finding.id.clone()).collect::<Vec<_>>();
+        assert_eq!(ids(&planted.scene.check(&placement, seed + 1000)), ids(&report), "seed {seed}, reordered");
+    }
+}
+
+/// The low corner of a square that is not at the rim of a floor of six.
+fn inner_cell(rng: &mut Rng) -> [f64; 2] {
+    [rng.u32(1..5), rng.u32(1..5)].map(f64::from)
+}
+
+fn corners(triangles: &[Triangle]) -> Vec<DVec3> {
+    triangles.iter().flat_map(|triangle| triangle.0).collect()
+}
+
+fn area(triangles: &[Triangle]) -> f64 {
+    triangles.iter().map(Triangle::area).sum()
+}
+
+/// As likely in each decade.
+fn log_between(rng: &mut Rng, low: f64, high: f64) -> f64 {
+    between(rng, low.ln(), high.ln()).exp()
+}
+
+/// A terrain or a ball, and the place in it of one triangle or of two that touch.
+fn surface_and_patch(rng: &mut Rng) -> (Vec<Triangle>, std::ops::Range<usize>) {
+    let (surface, first) = match rng.bool() {
+        true => (terrain(6), 2 * (6 * rng.usize(1..5) + rng.usize(1..5))),
+        false => (ball(DVec3::ZERO, between(rng, 1.0, 4.0)), 4 * rng.usize(..32) + 2),
+    };
+    (surface, first..first + rng.usize(1..=2))
+}
+
+fn one_part(triangles: Vec<Triangle>) -> Scene {
+    Scene::default().with("Level", triangles)
+}
+
+#[test]
+fn a_triangle_with_its_corners_in_a_line() {
+    assert_found(Rule::Degenerate, Severity::Warning, |rng| {
+        let (mut surface, patch) = surface_and_patch(rng);
+        let [a, b, c] = surface[patch.start].0;
+        let on_edge = if rng.bool() { a.lerp(b, between(rng, 0.2, 0.8)) } else { b };
+        if on_edge != b && rng.bool() {
+            // The sliver fills a T-junction.
+            surface.splice(patch.start..=patch.start, [Triangle([a, on_edge, c]), Triangle([on_edge, b, c])]);
+        }
+        surface.push(Triangle([a, b, on_edge]));
+        Planted { scene: one_part(surface), size: a.distance(b), within: vec![a, b] }
+    });
+}
+
+#[test]
+fn a_patch_or_a_whole_prop_twice() {
+    assert_found(Rule::Duplicate, Severity::Warning, |rng| {
+        let (surface, patch) = surface_and_patch(rng);
+        let copy = if rng.bool() { surface[patch].to_vec() } else { surface.clone() };
+        Planted { size: area(&copy), within: corners(&copy), scene: one_part(surface).with("Copy", copy) }
+    });
+}
+
+#[test]
+fn a_flipped_patch() {
+    assert_found(Rule::Flipped, Severity::Error, |rng| {
+        let (mut surface, patch) = surface_and_patch(rng);
+        let flipped = reversed(&surface.drain(patch).collect::<Vec<_>>());
+        let mut scene = one_part(surface).with("Patch", flipped.clone());
+        // The file's normals may or may not have been flipped with it.
+        scene.wrong_normals.extend(flipped.iter().filter(|_| rng.bool()));
+        Planted { scene, size: area(&flipped), within: corners(&flipped) }
+    });
+}
+
+#[test]
+fn a_flipped_side_of_a_crate() {
+    assert_found(Rule::Flipped, Severity::Error, |rng| {
+        let (side, solid) = (rng.usize(..6), cuboid(DVec3::ZERO, dvec3(1.0, between(rng, 0.5, 3.0), 2.0)));
+        let flipped = reversed(&solid[2 * side..2 * side + 2]);
+        let scene = one_part([without_side(solid, side), flipped.clone()].concat());
+        Planted { scene, size: area(&flipped), within: corners(&flipped) }
+    });
+}
+
+#[test]
+fn an_inside_out_crate_above_on_or_sunk_into_a_floor() {
+    assert_found(Rule::InsideOut, Severity::Warning, |rng| {
+        let min = dvec3(between(rng, 0.5, 3.0), rng.choice([-0.2, 0.0, 0.5]).unwrap(), between(rng, 0.5, 3.0));
+        let size = dvec3(between(rng, 0.5, 2.0), 1.0, between(rng, 0.5, 2.0));
+        let scene = one_part(plain_floor(6)).with("Crate", reversed(&cuboid(min, min + size)));
+        Planted { scene, size: size.element_product(), within: vec![min, min + size] }
+    });
+}
+
+#[test]
+fn normals_against_the_winding() {
+    assert_found(Rule::NormalMismatch, Severity::Warning, |rng| {
+        let (surface, patch) = surface_and_patch(rng);
+        let mut scene = one_part(surface.clone());
+        scene.wrong_normals = surface[patch.clone()].to_vec();
+        Planted { scene, size: area(&surface[patch.clone()]), within: corners(&surface[patch]) }
+    });
+}
+
+#[test]
+fn a_crack_between_floors_whose_vertices_do_not_line_up() {
+    assert_found(Rule::Crack, Severity::Error, |rng| {
+        let (gap, start) = (log_between(rng, 0.000_12, 0.049), between(rng, -1.0, 3.0));
+        let beside = moved(&plain_floor(3), |p| dvec3(6.0 + gap + p.x, 0.0, start + 0.7 * p.z));
+        let scene = one_part(plain_floor(6)).with("Beside", beside).with("Below", tile([0.0, 9.0], [0.0, 6.0], -3.0));
+        Planted { scene, size: gap, within: vec![dvec3(6.0, 0.0, start), dvec3(6.0 + gap, 0.0, start + 2.1)] }
+    });
+}
+
+#[test]
+fn a_crack_all_round_a_shrunken_tile() {
+    assert_found(Rule::Crack, Severity::Error, |rng| {
+        let (gap, cell @ [x, z]) = (log_between(rng, 0.000_2, 0.045), inner_cell(rng));
+        let shrunken = tile([x + gap, x + 1.0 - gap], [z + gap, z + 1.0 - gap], 0.0);
+        let scene = one_part(floor(6, |at, tile| if at == cell { shrunken.clone() } else { tile }));
+        Planted { scene, size: gap, within: vec![dvec3(x, 0.0, z), dvec3(x + 1.0, 0.0, z + 1.0)] }
+    });
+}
+
+#[test]
+fn a_wedge_where_a_vertex_was_not_welded() {
+    assert_found(Rule::Crack, Severity::Error, |rng| {
+        let (gap, [x, z]) = (log_between(rng, 0.000_5, 0.045), inner_cell(rng));
+        let pull = |p: DVec3| if p == dvec3(x, 0.0, z) { p + DVec3::X * gap } else { p };
+        let scene = one_part(floor(6, |at, tile| if at[0] >= x { moved(&tile, pull) } else { tile }));
+        Planted { scene, size: gap, within: vec![dvec3(x, 0.0, z - 0.5), dvec3(x + gap, 0.0, z + 0.5)] }
+    });
+}
+
+#[test]
+fn a_crack_between_a_floor_and_its_wall() {
+    assert_found(Rule::Crack, Severity::Error, |rng| {
+        let gap = log_between(rng, 0.000_2, 0.045);
+        let foot = rng.choice([DVec3::Y, DVec3::NEG_Z]).unwrap() * gap;
+        let wall = quad([DVec3::ZERO, dvec3(6.0, 0.0, 0.0), dvec3(6.0, 3.0, 0.0), dvec3(0.0, 3.0, 0.0)]);
+        let scene = one_part(plain_floor(6)).with("Wall", moved(&wall, |p| p + foot));
+        Planted { scene, size: gap, within: vec![foot, DVec3::X * 6.0] }
+    });
+}
+
+#[test]
+fn a_missing_tile_of_any_size() {
+    assert_found(Rule::Hole, Severity::Warning, |rng| {
+        let (width, cell @ [x, z]) = (log_between(rng, 0.02, 5.0), inner_cell(rng));
+        let stretch = dvec3(width, 1.0, width * between(rng, 1.0, 1.5));
+        let pierced = floor(6, |at, tile| if at == cell { Vec::new() } else { tile });
+        let scene = one_part(moved(&pierced, |p| p * stretch)).with("Below", tile([0.0, 9.0], [0.0, 9.0], -3.0));
+        Planted { scene, size: width, within: vec![dvec3(x, 0.0, z) * stretch, dvec3(x + 1.0, 0.0, z + 1.0) * stretch] }
+    });
+}
+
+#[test]
+fn a_missing_triangle() {
+    assert_found(Rule::Hole, Severity::Warning, |rng| {
+        let (mut surface, patch) = surface_and_patch(rng);
+        let missing @ Triangle([a, b, c]) = surface.remove(patch.start);
+        let inscribed = 4.0 * missing.area() / (a.distance(b) + b.distance(c) + c.distance(a));
+        Planted { scene: one_part(surface), size: inscribed, within: vec![a, b, c] }
+    });
+}
+
+#[test]
+fn a_crate_with_no_lid() {
+    assert_found(Rule::Hole, Severity::Warning, |rng| {
+        let (min, width) = (dvec3(between(rng, 0.5, 3.0), 0.0, between(rng, 0.5, 3.0)), between(rng, 0.5, 2.0));
+        let max = min + dvec3(width, 1.5, 2.0);
+        let scene = one_part(plain_floor(6)).with("Crate", without_side(cuboid(min, max), 3));
+        Planted { scene, size: width, within: vec![min.with_y(1.5), max] }
+    });
+}
+
+/// A floor in which one triangle is split at a point of an edge, and its neighbour is not.
+fn t_junction(rng: &mut Rng, place: impl Fn(DVec3) -> DVec3) -> Planted {
+    let (mut surface, index) = (moved(&plain_floor(6), place), 2 * (6 * rng.usize(1..5) + rng.usize(1..5)));
+    surface[index].0.rotate_left(rng.usize(..3));
+    let Triangle([a, b, c]) = surface.remove(index);
+    let vertex = a.lerp(b, between(rng, 0.05, 0.95));
+    let scene = one_part(surface).with("Split", vec![Triangle([a, vertex, c]), Triangle([vertex, b, c])]);
+    Planted { scene, size: a.distance(b), within: vec![vertex] }
+}
+
+#[test]
+fn a_t_junction_is_a_warning_on_the_ground_and_a_note_on_a_wall() {
+    assert_found(Rule::TJunction, Severity::Warning, |rng| t_junction(rng, |p| p));
+    assert_found(Rule::TJunction, Severity::Note, |rng| t_junction(rng, |p| dvec3(p.x, p.z, 0.0)));
+}
+
+#[test]
+fn the_whole_rim_of_a_mat_is_one_lip() {
+    assert_found(Rule::Lip, Severity::Warning, |rng| {
+        let height = log_between(rng, 0.001_1, 0.049);
+        let min = dvec3(between(rng, 0.5, 3.0), 0.0, between(rng, 0.5, 3.0));
+        let max = min + dvec3(between(rng, 0.4, 2.5), height, between(rng, 0.4, 2.5));
+        let mats = [cuboid(min, max), without_side(cuboid(min, max), 2), tile([min.x, max.x], [min.z, max.z], height)];
+        let scene = one_part(plain_floor(6)).with("Mat", rng.choice(mats).unwrap());
+        Planted { scene, size: height, within: vec![min, max] }
+    });
+}
+
+#[test]
+fn a_raised_or_sunken_tile_is_a_lip_and_no_crack_or_hole() {
+    assert_found(Rule::Lip, Severity::Warning, |rng| {
+        let (height, cell @ [x, z]) = (log_between(rng, 0.001_1, 0.049), inner_cell(rng));
+        let lift = DVec3::Y * if rng.bool() { height } else { -height };
+        let slope = dvec3(between(rng, -0.3, 0.3), 0.0, between(rng, -0.3, 0.3));
+        let uneven = floor(6, |at, tile| if at == cell { moved(&tile, |p| p + lift) } else { tile });
+        let tilt = |p: DVec3| p + DVec3::Y * p.dot(slope);
+        let square = tile([x, x + 1.0], [z, z + 1.0], 0.0);
+        let within = corners(&moved(&[moved(&square, |p| p + lift), square].concat(), tilt));
+        Planted { scene: one_part(moved(&uneven, tilt)), size: height, within }
+    });
+}
+
+#[test]
+fn a_lip_between_solid_slabs() {
+    assert_found(Rule::Lip, Severity::Warning, |rng| {
+        let (height, overlap) = (log_between(rng, 0.001_1, 0.049), rng.choice([0.0, 0.1, -0.004]).unwrap());
+        let scene = one_part(cuboid(dvec3(-4.0, -0.3, 0.0), dvec3(overlap, 0.0, 3.0)))
+            .with("Higher", cuboid(dvec3(0.0, height - 0.3, 0.0), dvec3(4.0, height, 3.0)));
+        Planted { scene, size: height, within: vec![DVec3::ZERO, dvec3(0.0, height, 3.0)] }
+    });
+}
+
+#[test]
+fn a_fin_along_edges_of_a_floor() {
+    assert_found(Rule::NonManifold, Severity::Note, |rng| {
+        let (length, x) = (rng.u32(1..=4), inner_cell(rng)[0]);
+        let panel = |z: f64| quad([(0.0, z), (0.0, z + 1.0), (1.0, z + 1.0), (1.0, z)].map(|(y, z)| dvec3(x, y, z)));
+        let scene = one_part(plain_floor(6)).with("Fin", (1..=length).map(f64::from).flat_map(panel).collect());
+        let length = f64::from(length);
+        Planted { scene, size: length, within: vec![dvec3(x, 0.0, 1.0), dvec3(x, 0.0, 1.0 + length)] }
+    });
+}

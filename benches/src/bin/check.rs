@@ -20,7 +20,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         return measure(Path::new(&path));
     }
     let folder = tempfile::tempdir()?;
-    println!("{} threads. The time of a check includes loading the file and building the tree.", rayon::current_num_threads());
+    println!(
+        "{} threads. The time of a check includes loading the file and building the tree.",
+        rayon::current_num_threads()
+    );
     println!("scene      triangles  findings  tobj ms  check ms  ratio  ns/triangle  peak MiB");
     let writers: [fn(usize, &Path) -> io::Result<PathBuf>; 3] = [
         |size, folder| workloads::terrain(size).write_obj(folder),

@@ -30,7 +30,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         paths.push(root.join("assets/character.glb"));
         paths.extend(CORPUS.map(|name| shared.join("corpus/characters").join(name)));
     }
-    println!("| file | clips | boxes | fit ms | coverage ms | volume / joint-aligned | covered | covered, rest fit | tests a point | mesh ms |");
+    println!(
+        "| file | clips | boxes | fit ms | coverage ms | volume / joint-aligned | covered | covered, rest fit | tests a point | mesh ms |"
+    );
     println!("|{}", " --- |".repeat(10));
     paths.iter().try_for_each(|path| measure(path))
 }

@@ -64,7 +64,7 @@ fn median(runs: &[Value], figure: &str) -> f64 {
 
 fn load_once(reader: &str, file: &Path) -> Outcome<Value> {
     let start = Instant::now();
-    let cost = || (start.elapsed().as_secs_f64() * 1e3, peak_mebibytes());
+    let cost = || (start.elapsed().as_secs_f64() * 1e3, colliscope_benches::peak_mebibytes());
     let ((ms, peak), triangles, area) = if reader == "tobj" {
         let (models, _) = tobj::load_obj(file, &tobj::LoadOptions { triangulate: true, ..Default::default() })?;
         let cost = cost();
@@ -80,11 +80,4 @@ fn load_once(reader: &str, file: &Path) -> Outcome<Value> {
 fn triangles_of(mesh: &tobj::Mesh) -> impl Iterator<Item = Triangle> {
     let corner = |index: u32| Vec3::from_slice(&mesh.positions[3 * index as usize..]).as_dvec3();
     mesh.indices.as_chunks().0.iter().map(move |corners| Triangle(corners.map(corner)))
-}
-
-/// The most memory that this process has held, where Linux tells it.
-fn peak_mebibytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
-    Some(kibibytes.parse::<f64>().ok()? / 1024.0)
 }

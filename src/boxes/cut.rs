@@ -69,13 +69,14 @@ pub(super) fn candidates(triangles: &[Triangle], cell: Aabb, axis: usize, noise:
     planes.dedup_by_key(|plane| plane.0);
 
     let slabs = slab_bounds(triangles, axis, &planes.iter().map(|plane| plane.0).collect::<Vec<_>>());
-    let union = |slabs: &[Aabb]| slabs.iter().copied().fold(Aabb::EMPTY, Aabb::union);
-    (planes.iter().zip(1..))
-        .map(|(&(at, hollow), split)| Cut {
-            plane: Plane { axis, at },
-            halves: [union(&slabs[..split]), union(&slabs[split..])],
-            hollow,
-        })
+    let grow = |all: &mut Aabb, slab: &Aabb| {
+        *all = all.union(*slab);
+        Some(*all)
+    };
+    let above: Vec<Aabb> = slabs[1..].iter().rev().scan(Aabb::EMPTY, grow).collect();
+    let halves = slabs.iter().scan(Aabb::EMPTY, grow).zip(above.into_iter().rev());
+    (planes.into_iter().zip(halves))
+        .map(|((at, hollow), (below, above))| Cut { plane: Plane { axis, at }, halves: [below, above], hollow })
         .filter(|cut| !cut.halves.iter().any(Aabb::is_empty))
         .collect()
 }

@@ -3,7 +3,7 @@
 //! The part is cut by planes, each time where that saves the most volume. Triangles are clipped and not
 //! sorted into sides, because a wall of twelve triangles has none that is shorter than the wall.
 
-use glam::{DMat3, DVec3};
+use glam::{BVec3, DMat3, DVec3};
 
 use super::BoxKind;
 use super::cut::{self, Cut, Plane};
@@ -14,7 +14,7 @@ use crate::{Cancelled, Progress};
 
 /// Boxes are weighed as if thicker by this share of the part's diagonal. So a flat box has a volume to
 /// save, and a cut that saves next to nothing is not made.
-const PADDING: f64 = 0.002;
+const PADDING: f64 = 2e-4;
 /// The share of a hollow that a cut along its wall is credited with, though it saves nothing yet.
 const PROMISE: f64 = 0.25;
 /// A turn that saves less than this share only follows rounding.
@@ -139,19 +139,22 @@ impl Splitter<'_> {
 
     /// The cut that leaves the least in boxes that do not turn.
     fn best_cut(&self, piece: &Piece, promise: f64) -> Option<Cut> {
-        let left =
-            |cut: &Cut| cut.halves.map(|half| cost(half, self.padding)).iter().sum::<f64>() - promise * cut.hollow;
+        let left = |Cut { halves: [below, above], hollow, .. }: &Cut| {
+            cost(*below, self.padding) + cost(*above, self.padding) - promise * hollow
+        };
         let mut cuts: Vec<Cut> =
             (0..3).flat_map(|axis| cut::candidates(&piece.triangles, piece.cell, axis, self.noise)).collect();
-        cuts.sort_by(|a, b| left(a).total_cmp(&left(b)));
         let mut best: Option<Cut> = None;
-        for mut cut in cuts {
+        while let Some(least) = (0..cuts.len()).min_by(|&a, &b| left(&cuts[a]).total_cmp(&left(&cuts[b]))) {
+            let mut cut = cuts.swap_remove(least);
             // The inside only adds to the boxes round the surface, so no later cut can win.
             if best.as_ref().is_some_and(|best| left(best) <= left(&cut)) {
                 break;
             }
             for (half, cell) in cut.halves.iter_mut().zip(cut.plane.divide_box(piece.cell)) {
-                *half = self.solid_corners(cell).fold(*half, Aabb::including);
+                let surface = *half;
+                let beyond = box_corners(cell).filter(|&corner| !surface.contains(corner));
+                *half = beyond.filter(|&corner| self.interior.contains(corner)).fold(surface, Aabb::including);
             }
             if best.as_ref().is_none_or(|best| left(&cut) < left(best)) {
                 best = Some(cut);
@@ -179,10 +182,7 @@ impl Splitter<'_> {
     }
 
     fn solid_corners(&self, cell: Aabb) -> impl Iterator<Item = DVec3> {
-        let pick =
-            move |corner: usize, axis: usize| if corner >> axis & 1 == 1 { cell.max[axis] } else { cell.min[axis] };
-        let corners = (0..8).map(move |corner| DVec3::from_array([0, 1, 2].map(|axis| pick(corner, axis))));
-        corners.filter(|&corner| self.interior.contains(corner))
+        box_corners(cell).filter(|&corner| self.interior.contains(corner))
     }
 
     /// Solids that overlap add up to more than they fill, so volume alone does not show that a box is full.
@@ -217,6 +217,11 @@ fn cost(extent: Aabb, padding: f64) -> f64 {
 
 fn corners(triangles: &[Triangle]) -> impl Iterator<Item = DVec3> {
     triangles.iter().flat_map(|triangle| triangle.0)
+}
+
+/// Unlike the corners of an [`OrientedBox`], these are exactly the box's own numbers.
+fn box_corners(cell: Aabb) -> impl Iterator<Item = DVec3> {
+    (0..8).map(move |i| DVec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), cell.max, cell.min))
 }
 
 fn right_handed(axes: DMat3) -> DMat3 {

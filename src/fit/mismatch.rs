@@ -52,24 +52,27 @@ impl Comparison {
         }
         let parts = self.seen.mesh().parts().iter().zip(&self.seen.shared).filter(|&(_, shared)| !shared);
         let size = parts.map(|(part, _)| part.bounds).reduce(|a, b| a.union(b))?.diagonal();
-        // In the lengths of what is seen, and infinite beyond the limit.
-        let apart = |guess: &Guess, limit: f64| {
+        let apart = |guess: Guess, limit: f64| {
             let (matrix, factor) = (guess.seen_from_collision(), guess.factor.map_or(1.0, |factor| factor.0));
-            let there = self.seen.distance_from(&collision, matrix, limit);
-            if there > limit {
-                there
-            } else {
-                there.max(self.collision.distance_from(&seen, matrix.inverse(), limit * factor) / factor)
-            }
+            let there = self.seen.distances(&collision, matrix, limit, 1.0);
+            (bulk(&there) <= limit).then(|| [there, self.collision.distances(&seen, matrix.inverse(), limit, factor)])
         };
-        let as_exported = apart(&Guess { factor: None, swap: None }, f64::INFINITY);
-        if as_exported <= self.tolerance {
+        let as_exported = apart(Guess { factor: None, swap: None }, f64::INFINITY)?;
+        let exported_bulk = bulk(&as_exported[0]).max(bulk(&as_exported[1]));
+        if exported_bulk <= self.tolerance {
             return None;
         }
-        let limit = (MATCH * size).min(as_exported / IMPROVEMENT);
+        let limit = (MATCH * size).min(exported_bulk / IMPROVEMENT);
+        // The bulk of a level is its floor, so it is the mean that tells whether the props match too.
+        let mean = |distances: &[f64]| distances.iter().map(|d| d.min(limit)).sum::<f64>() / distances.len() as f64;
+        let rank = |guess: Guess| {
+            let both_ways = apart(guess, limit)?;
+            let is_no_worse = |way: usize| mean(&both_ways[way]) <= mean(&as_exported[way]) + limit / POINTS as f64;
+            let misfit = (mean(&both_ways[0]) + mean(&both_ways[1])) / limit * POINTS as f64;
+            (bulk(&both_ways[1]) <= limit && (0..2).all(is_no_worse)).then_some((misfit as u32, guess))
+        };
         // A shape that is symmetrical matches under several guesses, of which the first is the simplest.
-        let rank = |guess: Guess| Some((apart(&guess, limit), guess)).filter(|&(apart, _)| apart <= limit);
-        let (_, guess) = guesses().filter_map(rank).min_by_key(|(apart, _)| (apart / limit * 10.0) as u32)?;
+        let (_, guess) = guesses().filter_map(rank).min_by_key(|&(misfit, _)| misfit)?;
         Some(self.describe(rule, guess, &collision, &seen))
     }
 
@@ -155,14 +158,21 @@ impl Side {
         points
     }
 
-    /// How far the moved points are from this side's own parts, outliers apart; infinite beyond the limit.
-    fn distance_from(&self, points: &[(DVec3, u32)], matrix: DMat3, limit: f64) -> f64 {
+    /// How far each moved point is from this side's own parts, in multiples of `unit`. They come in ascending
+    /// order, and are infinite beyond the limit.
+    fn distances(&self, points: &[(DVec3, u32)], matrix: DMat3, limit: f64, unit: f64) -> Vec<f64> {
         let is_own = |triangle: u32| !self.shared[self.mesh().part_of(triangle)];
         let distance = |&(point, _): &(DVec3, u32)| {
-            self.collider.closest_where(matrix * point, limit, is_own).map_or(f64::INFINITY, |closest| closest.distance)
+            let closest = self.collider.closest_where(matrix * point, limit * unit, is_own);
+            closest.map_or(f64::INFINITY, |closest| closest.distance / unit)
         };
         let mut distances: Vec<f64> = points.iter().map(distance).collect();
-        let rank = ((1.0 - OUTLIERS) * distances.len() as f64) as usize;
-        *distances.select_nth_unstable_by(rank, f64::total_cmp).1
+        distances.sort_by(f64::total_cmp);
+        distances
     }
+}
+
+/// The largest of ascending distances, outliers apart.
+fn bulk(distances: &[f64]) -> f64 {
+    distances[((1.0 - OUTLIERS) * distances.len() as f64) as usize]
 }

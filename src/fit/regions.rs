@@ -2,7 +2,6 @@
 
 use std::collections::BinaryHeap;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::gauge::{Gauge, Patch, Sample};
@@ -33,6 +32,12 @@ pub(super) struct Region {
     pub worst: Sample,
 }
 
+impl Region {
+    pub fn new(gauge: &Gauge, misfits: Vec<Misfit>) -> Self {
+        Self { worst: furthest(gauge, &misfits), misfits }
+    }
+}
+
 /// Covers the triangles with patches, as small as it takes to tell, and keeps those that do not fit.
 pub(super) fn misfits(
     gauge: &Gauge,
@@ -61,50 +66,50 @@ fn near_corners(gauge: &Gauge, patch: &Patch) -> [Sample; 3] {
     patch.shape.0.map(|corner| gauge.sample(corner.lerp(patch.sample.point, 0.02), patch.sample.triangle))
 }
 
-/// Joins misfits that lie within `link` of each other, or for which `whole` gives the same number.
-pub(super) fn regions(
-    gauge: &Gauge,
+/// Groups the misfits that lie within `link` of each other, or for which `whole` gives the same number.
+pub(super) fn join(
     misfits: &[Misfit],
     link: f64,
-    whole: impl Fn(u32) -> Option<usize>,
+    whole: impl Fn(&Misfit) -> Option<usize>,
     progress: &Progress,
-) -> Result<Vec<Region>, Cancelled> {
+) -> Result<Vec<Vec<Misfit>>, Cancelled> {
     let mut sets = DisjointSets::new(misfits.len());
     let mut first_of_whole = FxHashMap::default();
     // One small patch stands for all in its cell, which is small enough to keep neighbouring cells linked.
     let mut first_of_cell = FxHashMap::default();
-    let mut standing: Vec<(u32, Triangle)> = Vec::new();
-    for (index, Misfit { patch, .. }) in (0..).zip(misfits) {
-        if let Some(whole) = whole(patch.sample.triangle) {
+    let mut standing: Vec<(u32, &Patch)> = Vec::new();
+    for (index, misfit @ Misfit { patch, .. }) in (0..).zip(misfits) {
+        if let Some(whole) = whole(misfit) {
             sets.join(index, *first_of_whole.entry(whole).or_insert(index));
         }
         let cell = (patch.sample.point / (link / 5.0)).floor().as_i64vec3();
         let first = if patch.radius < link / 8.0 { *first_of_cell.entry(cell).or_insert(index) } else { index };
         sets.join(index, first);
         if first == index {
-            standing.push((index, patch.shape));
+            standing.push((index, patch));
         }
     }
-    let index = BoxIndex::new(standing.iter().map(|(_, shape)| shape.bounds()));
-    for (misfit, shape) in &standing {
+    let index = BoxIndex::new(standing.iter().map(|(_, patch)| patch.shape.bounds()));
+    for &(misfit, patch) in &standing {
         progress.advance(0)?;
-        let around = shape.bounds().grown(link);
+        let around = patch.shape.bounds().grown(link);
         index.for_each(
             |bounds| bounds.overlaps(&around),
             |other| {
-                let (other, other_shape) = &standing[other];
-                if other < misfit && sets.find(*misfit) != sets.find(*other) && gap(shape, other_shape) <= link {
-                    sets.join(*misfit, *other);
+                let (other, other_patch) = standing[other];
+                if other < misfit && sets.find(misfit) != sets.find(other) && are_within(patch, other_patch, link) {
+                    sets.join(misfit, other);
                 }
             },
         );
     }
-    let region = |members: Vec<u32>| {
-        progress.advance(0)?;
-        let misfits: Vec<Misfit> = members.into_iter().map(|member| misfits[member as usize]).collect();
-        Ok(Region { worst: furthest(gauge, &misfits), misfits })
-    };
-    sets.into_groups().into_par_iter().map(region).collect()
+    let group = |members: Vec<u32>| members.into_iter().map(|member| misfits[member as usize]).collect();
+    Ok(sets.into_groups().into_iter().map(group).collect())
+}
+
+fn are_within(a: &Patch, b: &Patch, link: f64) -> bool {
+    let between_centroids = a.sample.point.distance(b.sample.point);
+    between_centroids <= link || (between_centroids <= link + a.radius + b.radius && gap(&a.shape, &b.shape) <= link)
 }
 
 /// The distance between two triangles that do not cross.
@@ -123,7 +128,7 @@ fn furthest(gauge: &Gauge, misfits: &[Misfit]) -> Sample {
     let mut patches: Vec<Patch> = misfits.iter().map(|misfit| misfit.patch).filter(|patch| patch.bound > top).collect();
     // The bits of positive floats are in the same order as their values.
     let mut queue: BinaryHeap<(u64, usize)> = patches.iter().map(|patch| patch.bound.to_bits()).zip(0..).collect();
-    for _ in 0..512 + 2 * misfits.len() {
+    for _ in 0..512 + misfits.len() {
         let Some((_, next)) = queue.pop().filter(|&(_, next)| patches[next].bound > worst.distance * PRECISION) else {
             break;
         };

@@ -4,13 +4,13 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::comparison::{Comparison, Side};
-use super::regions::{self, BUDGET, Region};
+use super::regions::{self, BUDGET, Misfit, Region};
 use super::{MOST_FACES, part_names};
 use crate::check::{Defect, Rule, Severity};
-use crate::{Cancelled, Progress, text};
+use crate::{Cancelled, Mesh, Part, Progress, text};
 
-/// A part no larger than this many agents' heights is a prop, and all its misfits are one finding.
-const PROP_SIZE: f64 = 2.5;
+/// A part no more than this many links across is a prop, and all its misfits are one finding: 4.8 m by default.
+const PROP_SIZE: f64 = 6.0;
 /// For how many of the worst boxes other boxes are tried.
 const MOST_ADVICE: usize = 100;
 
@@ -80,18 +80,32 @@ impl Comparison {
         progress.begin(stage, triangles.len() + BUDGET)?;
         let misfits = regions::misfits(&gauge, &triangles, BUDGET, progress)?;
 
+        // A part's boxes are one finding, and no one else's, since the advice is for that part.
+        let part_of = |misfit: &Misfit| from.opened_part(misfit.worst.triangle);
+        let is_boxed = |misfit: &Misfit| std::ptr::eq(from, &self.collision) && self.boxed[part_of(misfit)];
+        let (mut boxed, others): (Vec<Misfit>, Vec<Misfit>) = misfits.into_iter().partition(is_boxed);
+        boxed.sort_by_cached_key(part_of);
+
         // Misfits with no room for the agent between them are one, unless the tolerance is on another scale.
         let link = (2.0 * self.world.agent.radius).min(8.0 * gauge.tolerance).max(2.0 * gauge.tolerance);
-        let has_boxes = std::ptr::eq(from, &self.collision);
-        let whole = |triangle: u32| {
-            let part = from.opened_part(triangle);
-            let is_prop = from.selection.opened.parts()[part].bounds.diagonal() <= PROP_SIZE * self.world.agent.height;
-            ((is_prop && from.selection.opened.parts().len() > 1) || (has_boxes && self.boxed[part])).then_some(part)
-        };
-        let mut regions = regions::regions(&gauge, &misfits, link, whole, progress)?;
+        let is_prop: Vec<bool> = (from.mesh().parts().iter().zip(&from.shared))
+            .map(|(part, shared)| !shared && is_within(from.mesh(), part, PROP_SIZE * link / 2.0))
+            .collect();
+        let prop = |misfit: &Misfit| Some(from.mesh().part_of(misfit.worst.triangle)).filter(|&part| is_prop[part]);
+        let mut groups = regions::join(&others, link, prop, progress)?;
+        groups.extend(boxed.chunk_by(|a, b| part_of(a) == part_of(b)).map(<[Misfit]>::to_vec));
+
+        let region = |misfits| progress.advance(0).map(|()| Region::new(&gauge, misfits));
+        let mut regions: Vec<Region> = groups.into_par_iter().map(region).collect::<Result<_, _>>()?;
         regions.sort_by(|a, b| b.worst.compare(&a.worst));
         Ok(regions)
     }
+}
+
+/// Whether all of a part lies within a radius of its middle.
+fn is_within(mesh: &Mesh, part: &Part, radius: f64) -> bool {
+    let mut corners = part.triangle_indices().flat_map(|triangle| mesh.triangle(triangle).0);
+    corners.all(|corner| corner.distance(part.bounds.center()) <= radius)
 }
 
 impl Side {
@@ -110,7 +124,7 @@ impl Side {
             line: opened.source_line(source),
             triangles,
             message,
-            edges: vec![[worst.point, worst.nearest]],
+            edges: Vec::new(),
             faces: patches.iter().take(MOST_FACES).map(|patch| patch.shape).collect(),
             facing: (worst.point - worst.nearest).normalize_or(DVec3::Y),
             path: Vec::new(),

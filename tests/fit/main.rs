@@ -5,3 +5,6 @@ pub mod support;
 
 mod boxes;
 mod demo;
+mod misfits;
+mod stage;
+mod thin_walls;

@@ -127,7 +127,7 @@ fn describe(prober: &Prober, wall: &[Spot], (spot, touching): (Spot, DVec3), spe
     };
     let message = format!(
         "{name} {thickness}, so at {} ticks a second a player faster than {}/s comes out on the far side; \
-         make it {} thick for {}/s, or sweep the move",
+         make it more than {} thick for {}/s, or sweep the move",
         text::number(tick_rate),
         length(safe_speed),
         length(spot.thickness + 2.0 * spare),

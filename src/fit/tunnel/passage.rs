@@ -7,6 +7,8 @@ use crate::query::Shape;
 
 /// The far face of a wall is within 45° of parallel to the near one. Beyond that it is a corner.
 const PARALLEL: f64 = 0.7;
+/// Faces within about 35° of each other are one wall, curved or leaning.
+const SAME_FACE: f64 = 0.8;
 /// The agent's room is tested with a body this much slimmer, so that it may touch the wall.
 const SLIMMER: f64 = 0.9;
 
@@ -74,16 +76,15 @@ impl Prober<'_> {
         (self.is_broad(spot) && self.has_room(near) && self.has_room(far)).then_some(near)
     }
 
-    /// Whether the wall goes on to both sides. The agent slides round a post.
+    /// Whether the wall is as wide as the agent, which slides round a post.
     fn is_broad(&self, spot: &Spot) -> bool {
         let Sides { collider, world, .. } = self.sides;
-        let radius = world.agent.radius;
-        let sideways = spot.outward.cross(world.up.vector()) * radius * 0.7;
-        let meets_wall = |point: DVec3| {
-            let hit = collider.ray(point + spot.outward * radius / 2.0, point - spot.outward * radius / 2.0);
-            hit.is_some_and(|hit| hit.normal.dot(spot.outward) > SLIMMER)
+        let (sideways, depth) = (spot.outward.cross(world.up.vector()), spot.outward * world.agent.radius / 2.0);
+        let meets_wall = |radii: f64| {
+            let point = spot.point + sideways * radii * world.agent.radius;
+            collider.ray(point + depth, point - depth).is_some_and(|hit| hit.normal.dot(spot.outward) > SAME_FACE)
         };
-        meets_wall(spot.point + sideways) && meets_wall(spot.point - sideways)
+        [1.0, 0.6, 1.4].into_iter().any(|radii| meets_wall(radii) && meets_wall(radii - 2.0))
     }
 
     /// Whether the agent's body is clear, from what it steps over to its head.

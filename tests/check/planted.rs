@@ -181,6 +181,46 @@ fn a_crack_between_a_floor_and_its_wall() {
 }
 
 #[test]
+fn a_crack_round_a_corridor_is_not_two_holes() {
+    assert_found(Rule::Crack, Severity::Error, |rng| {
+        let (gap, inward) = (log_between(rng, 0.000_2, 0.045), rng.bool());
+        let section = |from: f64, to: f64, open: usize| {
+            let solid = without_side(cuboid(dvec3(from, 0.0, 0.0), dvec3(to, 3.0, 2.0)), open);
+            if inward { reversed(&solid) } else { solid }
+        };
+        let scene = one_part(section(-5.0, 0.0, 1)).with("Next", section(gap, 5.0, 0));
+        Planted { scene, size: gap, within: vec![DVec3::ZERO, dvec3(gap, 3.0, 2.0)] }
+    });
+}
+
+#[test]
+fn a_crack_and_a_hole_are_not_hidden_by_a_storey_overhead() {
+    let overhead = |floor| one_part(floor).with("Storey", tile([-20.0, 20.0], [-20.0, 20.0], 2.5));
+    assert_found(Rule::Crack, Severity::Error, |_| {
+        let scene = overhead([plain_floor(6), tile([6.01, 9.0], [0.0, 6.0], 0.0)].concat());
+        Planted { scene, size: 0.01, within: vec![DVec3::X * 6.0, dvec3(6.01, 0.0, 6.0)] }
+    });
+    assert_found(Rule::Hole, Severity::Warning, |rng| {
+        let cell @ [x, z] = inner_cell(rng);
+        let scene = overhead(floor(6, |at, tile| if at == cell { Vec::new() } else { tile }));
+        Planted { scene, size: 1.0, within: vec![dvec3(x + 0.5, 0.0, z + 0.5)] }
+    });
+}
+
+#[test]
+fn a_missing_brick_among_staggered_ones_is_a_hole() {
+    let brick = |row: u32, column: u32| {
+        let (x, z) = (f64::from(2 * column + row % 2), f64::from(row));
+        tile([x, x + 2.0], [z, z + 1.0], 0.0)
+    };
+    let bricks = (0..25).filter(|&index| index != 12).flat_map(|index| brick(index / 5, index % 5));
+    let report = one_part(bricks.collect()).check(&Placement::default(), 0);
+    let holes: Vec<_> = report.findings().iter().filter(|finding| finding.rule != Rule::TJunction).collect();
+    let [hole] = holes[..] else { panic!("{report}") };
+    assert_eq!((hole.rule, hole.size, hole.position), (Rule::Hole, 1.0, dvec3(5.0, 0.0, 2.5)));
+}
+
+#[test]
 fn a_missing_tile_of_any_size() {
     assert_found(Rule::Hole, Severity::Warning, |rng| {
         let (width, cell @ [x, z]) = (log_between(rng, 0.02, 5.0), inner_cell(rng));
@@ -205,9 +245,9 @@ fn a_missing_triangle() {
 fn a_crate_with_no_lid() {
     assert_found(Rule::Hole, Severity::Warning, |rng| {
         let (min, width) = (dvec3(between(rng, 0.5, 3.0), 0.0, between(rng, 0.5, 3.0)), between(rng, 0.5, 2.0));
-        let max = min + dvec3(width, 1.5, 2.0);
+        let max = min + dvec3(width, between(rng, 0.8, 2.0), 2.0);
         let scene = one_part(plain_floor(6)).with("Crate", without_side(cuboid(min, max), 3));
-        Planted { scene, size: width, within: vec![min.with_y(1.5), max] }
+        Planted { scene, size: width, within: vec![min.with_y(max.y), max] }
     });
 }
 
@@ -260,6 +300,15 @@ fn a_lip_between_solid_slabs() {
         let scene = one_part(cuboid(dvec3(-4.0, -0.3, 0.0), dvec3(overlap, 0.0, 3.0)))
             .with("Higher", cuboid(dvec3(0.0, height - 0.3, 0.0), dvec3(4.0, height, 3.0)));
         Planted { scene, size: height, within: vec![DVec3::ZERO, dvec3(0.0, height, 3.0)] }
+    });
+}
+
+#[test]
+fn a_partition_inside_a_solid() {
+    assert_found(Rule::NonManifold, Severity::Note, |_| {
+        let (left, right) = (cuboid(DVec3::NEG_X, dvec3(0.0, 1.0, 2.0)), cuboid(DVec3::ZERO, dvec3(1.0, 1.0, 2.0)));
+        let scene = one_part([left, without_side(right, 0)].concat());
+        Planted { scene, size: 6.0, within: vec![DVec3::ZERO, dvec3(0.0, 1.0, 2.0)] }
     });
 }
 

@@ -74,6 +74,19 @@ fn a_crate_with_no_bottom_in_the_very_corner_of_a_floor() {
 }
 
 #[test]
+fn a_crate_with_no_bottom_on_the_very_edges_of_a_tile() {
+    assert_sound(true, |_| vec![plain_floor(6), without_side(cuboid(dvec3(2.0, 0.0, 2.0), dvec3(3.0, 1.0, 3.0)), 2)]);
+}
+
+#[test]
+fn a_ring_of_single_walls_on_a_floor() {
+    assert_sound(true, |rng| {
+        let ring = without_side(without_side(wooden_crate(rng, 0.0), 3), 2);
+        vec![plain_floor(6), if rng.bool() { reversed(&ring) } else { ring }]
+    });
+}
+
+#[test]
 fn flush_tiles_and_blocks_that_share_no_vertex() {
     assert_sound(true, |rng| {
         let jitter = |tile: &[Triangle]| {

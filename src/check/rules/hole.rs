@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::crack::Gap;
 use crate::Cancelled;
-use crate::check::surface::{Loop, Span, Surface, starts_inside};
+use crate::check::surface::{Crossing, Loop, Span, Surface, starts_inside};
 use crate::check::{Defect, Rule, Severity};
 use crate::geometry::Triangle;
 
@@ -172,21 +172,41 @@ impl<'a> Opening<'a> {
         free < 0.1 * samples.map(length).sum::<f64>()
     }
 
+    fn is_flat(&self) -> bool {
+        self.closing > 0.7
+    }
+
     fn is_covered(&self, point: DVec3, width: f64) -> bool {
-        let surface = self.surface;
-        let is_flat = self.closing > 0.7;
+        let behind = self.surface.metres(COVER);
         // A prop on rough ground stands clear of it in places, by more the larger it is.
-        let reach = surface.metres(COVER).max(if is_flat { 0.0 } else { width / 4.0 });
-        let near = surface.crossings(point + self.front * reach, point - self.front * reach);
-        if near.iter().any(|crossing| !(crossing.leaves && self.is_own(crossing.face))) {
-            return true;
-        }
-        // Looking in through the opening of a sunken prop, one leaves the ground before meeting its far side.
+        let before = if self.is_flat() { behind } else { behind.max(width / 4.0) };
+        let near = self.surface.crossings(point + self.front * before, point - self.front * behind);
+        // The far skin of a thin solid covers nothing.
+        near.iter().any(|crossing| !(crossing.leaves && self.is_own(crossing.face)))
+            || self.leads_nowhere(point)
+            || self.surface.is_buried(point, self.front)
+    }
+
+    /// Whether going in at this point takes a player through no surface that matters.
+    fn leads_nowhere(&self, point: DVec3) -> bool {
+        let surface = self.surface;
         let inward = surface.crossings_toward(point, -self.front);
         let far_side = inward.iter().position(|crossing| self.is_own(crossing.face));
-        let is_sunk = (far_side.is_some() || !is_flat)
-            && starts_inside(inward.iter().copied().take(far_side.unwrap_or(usize::MAX)));
-        is_sunk || surface.is_buried(point, self.front)
+        let on_the_way = &inward[..far_side.unwrap_or(inward.len())];
+
+        // From under a sunken prop, one leaves the ground before meeting its far side.
+        let is_sunk = (far_side.is_some() || !self.is_flat()) && starts_inside(on_the_way);
+        // A tube has no far side, and if it stands on something it is a fence or a collar.
+        let bounds = surface.shells.of(self.spans[0].face()).bounds.grown(surface.narrow());
+        let is_floor =
+            |crossing: &Crossing| !crossing.leaves && bounds.contains(point - self.front * crossing.distance);
+        let is_collar = !self.is_flat() && far_side.is_none() && inward.first().is_some_and(is_floor);
+        // Between two sections of one body, both ways lead inside. The back of a floor overhead says nothing.
+        let is_indoors = || {
+            let outward = surface.crossings_toward(point, self.front);
+            starts_inside(&inward) && outward.first().is_some_and(|back| back.leaves && !surface.is_walkable(back.face))
+        };
+        is_sunk || is_collar || is_indoors()
     }
 }
 

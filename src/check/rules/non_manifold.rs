@@ -14,15 +14,21 @@ pub(super) fn find(surface: &Surface) -> Result<Vec<Defect>, Cancelled> {
     })
 }
 
-/// The highest direction from which an edge is seen in front of one of its faces. A buried edge has none.
+/// The highest direction from which an edge is seen in front of one of its faces. There is none for an edge
+/// that is buried, or that is only where a crate with no bottom stands on a floor.
 fn open_side(surface: &Surface, spans: &[Span]) -> Option<DVec3> {
-    let side = |&span: &Span| {
-        let (normal, inward) = (surface.normal(span.face()), -surface.outward(span));
-        let is_open = !surface.is_buried(surface.middle(span) + inward * surface.metres(0.002), normal);
-        is_open.then(|| (normal + inward).normalize())
-    };
-    let height = |side: &DVec3| surface.world.up.height(*side);
-    spans.iter().take(8).filter_map(side).max_by(|a, b| height(a).total_cmp(&height(b)))
+    let (buried, open): (Vec<Span>, Vec<Span>) = spans.iter().take(8).partition(|&&span| {
+        let inside = surface.middle(span) - surface.outward(span) * surface.metres(0.002);
+        surface.is_buried(inside, surface.normal(span.face()))
+    });
+    let carries_on = |a: Span, b: Span| a.agrees_with(b) && surface.outward(a).dot(surface.outward(b)) < -0.9;
+    if let (&[under], &[a, b]) = (&*buried, &*open)
+        && (carries_on(under, a) || carries_on(under, b))
+    {
+        return None;
+    }
+    let sides = open.iter().map(|&span| (surface.normal(span.face()) - surface.outward(span)).normalize());
+    sides.max_by(|a, b| surface.world.up.height(*a).total_cmp(&surface.world.up.height(*b)))
 }
 
 fn defect(surface: &Surface, edges: &[&[Span]]) -> Option<Defect> {

@@ -21,7 +21,7 @@ pub(super) use edges::{Edges, Link, Span};
 pub(super) use loops::Loop;
 pub(super) use seams::{Alongside, OpenEdges};
 pub(super) use shells::{Shell, Shells};
-pub(super) use sight::starts_inside;
+pub(super) use sight::{Crossing, starts_inside};
 
 /// The widest gap that is a crack and the highest step that is a lip, in metres, with room for rounding.
 const NARROW: f64 = 0.0501;

@@ -49,14 +49,14 @@ impl Surface<'_> {
         // The odd angles keep the rays off the edges of axis-aligned geometry, where a crossing counts twice.
         let round = [0.37, 1.94, 3.51, 5.08].map(DVec2::from_angle).map(|at| u * at.x + v * at.y + side * 0.002);
         let out = side + u * 0.113 + v * 0.071;
-        [out].into_iter().chain(round).all(|way| starts_inside(self.crossings_toward(start, way.normalize())))
+        [out].into_iter().chain(round).all(|way| starts_inside(&self.crossings_toward(start, way.normalize())))
     }
 }
 
 /// Whether a ray at some point has left more solids than it has entered.
-pub(in crate::check) fn starts_inside(crossings: impl IntoIterator<Item = Crossing>) -> bool {
+pub(in crate::check) fn starts_inside(crossings: &[Crossing]) -> bool {
     let mut entered = 0;
-    crossings.into_iter().any(|crossing| {
+    crossings.iter().any(|crossing| {
         entered += if crossing.leaves { -1 } else { 1 };
         entered < 0
     })

@@ -1,6 +1,7 @@
 //! What the benchmarks share.
 
 pub mod workloads;
+pub mod yard;
 
 /// The most memory that this process has held, where Linux tells it.
 pub fn peak_mebibytes() -> Option<f64> {

@@ -7,9 +7,6 @@ use glam::IVec2;
 use super::ground::{DIRECTIONS, Footing, Ground, Place, Survey};
 use crate::Cancelled;
 
-/// With the flood's own records, this many spans take about 1.3 GB. A level of one storey has two on each column.
-const MOST_SPANS: usize = 50_000_000;
-
 /// How a place was first reached.
 #[derive(Clone, Copy)]
 struct Arrival {
@@ -31,6 +28,7 @@ pub(super) struct Exit {
 pub(super) struct Flood {
     pub ground: Ground,
     start: Place,
+    most_spans: usize,
     arrivals: Vec<Option<Arrival>>,
     /// The nearest to the start first, and at most one from each place.
     pub exits: Vec<Exit>,
@@ -39,10 +37,10 @@ pub(super) struct Flood {
 }
 
 impl Flood {
-    /// Spreads breadth first. Gives nothing when the ground outgrows [`MOST_SPANS`].
-    pub fn spread(ground: Ground, start: Place, survey: Survey) -> Result<Option<Self>, Cancelled> {
+    /// Spreads breadth first. Gives nothing when the ground outgrows `most_spans`.
+    pub fn spread(ground: Ground, start: Place, most_spans: usize, survey: Survey) -> Result<Option<Self>, Cancelled> {
         let arrivals = vec![None; ground.span_count()];
-        let mut flood = Self { ground, start, arrivals, exits: Vec::new(), extent: [start.column; 2] };
+        let mut flood = Self { ground, start, most_spans, arrivals, exits: Vec::new(), extent: [start.column; 2] };
         flood.arrivals[start.id as usize] = Some(Arrival { from: start.id, back: [0; 2] });
         let mut queue = VecDeque::from([start]);
         while let Some(place) = queue.pop_front() {
@@ -56,7 +54,7 @@ impl Flood {
 
     /// Builds the ground round a column, unless there is too much already.
     pub fn extend_around(&mut self, column: IVec2, survey: Survey) -> Result<bool, Cancelled> {
-        let has_room = self.ground.span_count() <= MOST_SPANS;
+        let has_room = self.ground.span_count() <= self.most_spans;
         if has_room {
             self.ground.extend_around(column, survey)?;
             self.arrivals.resize(self.ground.span_count(), None);

@@ -10,6 +10,7 @@ use super::opening::{Form, Opening, openings};
 use super::{path, shore};
 use crate::check::{Defect, Rule, Severity};
 use crate::disjoint_sets::DisjointSets;
+use crate::geometry::Aabb;
 use crate::query::Collider;
 use crate::{Cancelled, World, text};
 
@@ -27,12 +28,30 @@ pub(super) fn find(flood: &mut Flood, spawn: DVec3, survey: Survey) -> Result<Ve
     let found: Vec<Vec<Opening>> = (stretches.into_par_iter())
         .map(|exits| progress.advance(1).map(|()| openings(collider, flood, exits)))
         .collect::<Result<_, _>>()?;
-    let openings = joined(&flood.ground.lattice, found.into_iter().flatten().collect());
+    let openings = joined(&flood.ground.lattice, without_drops_into_holes(found.into_iter().flatten().collect()));
     progress.begin("Confirming leaks", openings.len())?;
     let defects: Vec<Option<Defect>> = (openings.par_iter())
         .map(|opening| progress.advance(1).map(|()| defect(collider, flood, spawn, opening)))
         .collect::<Result<_, _>>()?;
     Ok(defects.into_iter().flatten().collect())
+}
+
+/// Leaves out the ledges that leak only because a hole lies under them.
+fn without_drops_into_holes(openings: Vec<Opening>) -> Vec<Opening> {
+    // The box round the columns that are fallen down, and round the heights of their brinks.
+    let shaft = |opening: &Opening| {
+        Aabb::around(opening.exits.iter().map(|exit| exit.void.as_dvec2().extend(exit.brink.span.floor.into())))
+    };
+    let holes: Vec<Aabb> = openings.iter().filter(|opening| matches!(opening.form, Form::Hole(_))).map(shaft).collect();
+    let is_over = |ledge: Aabb, hole: &Aabb| {
+        let (low, high) = (hole.min.truncate() - 1.0, hole.max.truncate() + 1.0);
+        ledge.min.z > hole.min.z && ledge.min.truncate().cmpge(low).all() && ledge.max.truncate().cmple(high).all()
+    };
+    let is_its_own = |opening: &Opening| {
+        let ledge = shaft(opening);
+        !holes.iter().any(|hole| is_over(ledge, hole))
+    };
+    openings.into_iter().filter(is_its_own).collect()
 }
 
 /// Joins the pieces of one open edge, and the openings that were found from two sides.
@@ -130,7 +149,9 @@ fn outline(collider: &Collider, lattice: &Lattice, exits: &[Exit]) -> Vec<[DVec3
         if !points.contains_key(&square) {
             let point = collider.closest(brink(lattice, exit)).point;
             let neighbours = DIRECTIONS.iter().filter_map(|&direction| points.get(&(square + direction)));
-            lines.extend(neighbours.filter(|&&other| other != point).map(|&other| [other, point]));
+            let is_on_edge =
+                |other: DVec3| other != point && collider.closest(other.midpoint(point)).distance < lattice.spacing;
+            lines.extend(neighbours.filter(|&&other| is_on_edge(other)).map(|&other| [other, point]));
             points.insert(square, point);
         }
     }

@@ -27,6 +27,9 @@ use standing::Obstruction;
 /// The lattice's spacing in radii. Each is tried when the ground is too large for the one before.
 const SPACINGS: [f64; 3] = [0.25, 0.5, 1.0];
 
+/// With the flood's own records, this many spans take about 1.3 GB. A level of one storey has two on each column.
+const MOST_SPANS: usize = 50_000_000;
+
 /// Why the ground that the agent reaches could not be found.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -71,6 +74,16 @@ pub(crate) fn explore(
     spawn: DVec3,
     progress: &Progress,
 ) -> Result<Reach, ReachError> {
+    explore_within(MOST_SPANS, collider, world, spawn, progress)
+}
+
+fn explore_within(
+    most_spans: usize,
+    collider: &Collider,
+    world: &World,
+    spawn: DVec3,
+    progress: &Progress,
+) -> Result<Reach, ReachError> {
     world.validate().map_err(ReachError::Invalid)?;
     if !spawn.is_finite() {
         return Err(ReachError::Invalid(format!("the spawn must be finite, not {}", text::vector(spawn))));
@@ -82,7 +95,7 @@ pub(crate) fn explore(
         let mut ground = Ground::new(Lattice::new(world, radii * world.agent.radius, floor));
         progress.begin("Exploring", ground.steps_to_cover(collider))?;
         let start = ground.place_at(floor, survey)?.ok_or_else(|| misplaced(Obstruction::NoRoom))?;
-        if let Some(mut flood) = Flood::spread(ground, start, survey)? {
+        if let Some(mut flood) = Flood::spread(ground, start, most_spans, survey)? {
             let warning = (radii > SPACINGS[0]).then(|| {
                 let width = world.units.describe(flood.ground.lattice.narrowest_sure_gap());
                 format!("the level is very large for its agent, so a leak narrower than {width} may be missed")

@@ -9,7 +9,7 @@ use super::standing::is_floor;
 use crate::World;
 use crate::query::Collider;
 
-/// In radii: how far before the brink a gap in a wall is still the way out, and how far apart its sides may be.
+/// In radii: how far before the brink a gap in a wall is still the way out, and how far from the path its sides may be.
 const APPROACH: f64 = 10.0;
 const WIDEST_GAP: f64 = 16.0;
 
@@ -61,26 +61,28 @@ pub(super) fn openings(collider: &Collider, flood: &Flood, exits: Vec<Exit>) -> 
     }
 }
 
-/// Measures across the void at the middle of the exits, if there is floor on both sides of it.
+/// Measures across the void at the middle of the exits, if they lead toward it and there is floor on both sides.
 fn hole(collider: &Collider, flood: &Flood, exits: &[Exit]) -> Option<Narrows> {
     let lattice = flood.ground.lattice;
     let World { up, agent, .. } = lattice.world;
     let mean = exits.iter().map(|exit| exit.void.as_dvec2()).sum::<DVec2>() / exits.len() as f64;
-    let offset = |exit: &Exit| exit.void.as_dvec2().distance(mean);
-    let central = exits.iter().min_by(|a, b| offset(a).total_cmp(&offset(b)))?;
+    let to_mean = |exit: &Exit| mean - exit.brink.column.as_dvec2();
+    let inward: f64 = exits.iter().map(|exit| to_mean(exit).dot((exit.void - exit.brink.column).as_dvec2())).sum();
+    let central = exits.iter().min_by(|a, b| to_mean(a).length().total_cmp(&to_mean(b).length()))?;
     let middle = mean.round().as_ivec2();
-    let is_void =
-        flood.ground.places(middle).next().is_some_and(|place| place.span.ceiling >= central.brink.span.floor);
-    let column = if is_void { middle } else { central.void };
-
-    let at = lattice.point(column, central.brink.span.contact);
-    let range = WIDEST_GAP * agent.radius + if is_void { offset(central) * lattice.spacing } else { 0.0 };
-    let depth = agent.radius + if is_void { offset(central) * lattice.spacing } else { 0.0 };
-    let narrows = narrows(collider, &lattice.world, at, range, [-depth, agent.radius], |_| true)?;
-    // A side that the agent cannot get to may be the wall of a shaft, but not scenery beyond an open edge.
-    let extent = exits.iter().map(offset).fold(0.0, f64::max) * lattice.spacing;
-    let is_beside = |side: &DVec3| up.ground(*side - at).length() <= extent + 2.0 * agent.radius;
-    (is_void && narrows.sides.iter().all(is_beside)).then_some(narrows)
+    // The middle of a wide hole is too far from any brink to have been built.
+    let is_void = flood.ground.places(middle).next().is_none_or(|place| place.span.ceiling >= central.brink.span.floor);
+    if inward <= 0.0 || !is_void {
+        return None;
+    }
+    let at = lattice.point(middle, central.brink.span.contact);
+    // The far side may be out of the agent's reach, but scenery beyond an open edge is no side of a hole.
+    let range =
+        exits.iter().map(|exit| to_mean(exit).length()).fold(0.0, f64::max) * lattice.spacing + 2.0 * agent.radius;
+    // On a slope, the far side is lower.
+    let depth = agent.radius + to_mean(central).length() * lattice.spacing;
+    narrows(collider, &lattice.world, at, range, [-depth, agent.radius], |_| true)
+        .filter(|narrows| narrows.sides.iter().all(|&side| up.ground(side - at).length() <= range))
 }
 
 /// The gaps in walls that the exits lie beyond, unless one of them can be reached without passing any.
@@ -158,5 +160,5 @@ fn narrows(
     let (middle, radius) = (near.midpoint(far), near.distance(far) / 2.0);
     let is_open = sides.iter().all(|&(_, edge, _)| nearest_to(middle, edge).distance(middle) >= 0.8 * radius);
     let sides = [near, far].map(|side| at + world.up.compose(side, 0.0));
-    (is_open && 2.0 * radius <= 2.0 * range).then_some(Narrows { sides, triangles: [near_triangle, far_triangle] })
+    is_open.then_some(Narrows { sides, triangles: [near_triangle, far_triangle] })
 }

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::ground::{Footing, Ground, Lattice, Place, Survey};
 use crate::query::{Collider, RayHit};
-use crate::{Cancelled, NormalSource, Progress, World, text};
+use crate::{Cancelled, Mesh, NormalSource, Progress, World, text};
 
 /// The search for a place to stand gives up this many radii away.
 const SEARCH_RADII: [f64; 3] = [4.0, 16.0, 64.0];
@@ -71,29 +71,36 @@ pub(crate) fn land(collider: &Collider, world: &World, at: DVec3) -> Result<DVec
     Ok(up.compose(up.ground(at), height))
 }
 
-/// Whether every way out of a point, upward and sideways, leaves something that it never entered.
+/// Whether there is something over a point, and every way out sideways leaves something that it never entered.
 ///
-/// Downward is not asked, because props often have no underside and floors are wound either way.
+/// Up and down say little: props often lack an underside, pillars end in the ceiling, and floors are wound either way.
 fn is_inside_solid(collider: &Collider, world: &World, point: DVec3) -> bool {
-    let length = collider.mesh().bounds().diagonal();
+    let mesh = collider.mesh();
+    let length = mesh.bounds().diagonal();
     // Skewed, so that the rays miss the edges and diagonals of boxes.
     let side = DVec2::new(0.963, 0.271);
-    let ways = [(side * 0.013, 1.0), (side, 0.0), (side.perp(), 0.0), (-side, 0.0), (-side.perp(), 0.0)];
-    collider.mesh().bounds().contains(point)
-        && ways.into_iter().all(|(ground, height)| {
-            let mut hits: Vec<RayHit> = Vec::new();
-            collider.for_each_ray_hit(point, point + world.up.compose(ground, height) * length, |hit| hits.push(hit));
-            leaves_more_than_it_enters(hits, 1e-3 * world.agent.radius / length)
-        })
+    let leaves_by = |way: DVec2| {
+        let mut hits: Vec<RayHit> = Vec::new();
+        collider.for_each_ray_hit(point, point + world.up.compose(way, 0.0) * length, |hit| hits.push(hit));
+        leaves_more_than_it_enters(mesh, hits, 1e-3 * world.agent.radius / length)
+    };
+    mesh.bounds().contains(point)
+        && collider.ray(point, point + world.up.compose(side * 0.013, 1.0) * length).is_some()
+        && [side, side.perp(), -side, -side.perp()].into_iter().all(leaves_by)
 }
 
-/// Faces closer together than `tie` count as one, so that a two-sided sheet is entered as it is left.
-fn leaves_more_than_it_enters(mut hits: Vec<RayHit>, tie: f64) -> bool {
+/// Faces closer together than `tie` are met at once. Back to back in one part, they are a two-sided sheet.
+fn leaves_more_than_it_enters(mesh: &Mesh, mut hits: Vec<RayHit>, tie: f64) -> bool {
     hits.sort_by(|a, b| a.t.total_cmp(&b.t));
-    let mut left = 0;
+    let mut entered = 0;
     hits.chunk_by(|a, b| b.t - a.t <= tie).any(|faces| {
-        left += i32::from(faces.iter().any(|hit| hit.back_face)) - i32::from(faces.iter().any(|hit| !hit.back_face));
-        left > 0
+        let parts = |back_face| {
+            faces.iter().filter(move |hit| hit.back_face == back_face).map(|hit| mesh.part_of(hit.triangle))
+        };
+        let has_alone = |back_face: bool| parts(back_face).any(|part| parts(!back_face).all(|other| other != part));
+        let leaves = has_alone(true) && entered == 0;
+        entered += i32::from(has_alone(false)) - i32::from(has_alone(true));
+        leaves
     })
 }
 

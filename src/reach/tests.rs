@@ -46,3 +46,31 @@ fn exploring_can_be_cancelled() {
     progress.cancel();
     assert_eq!(explore(&obj(FENCED), &World::default(), SPAWN, &progress).err(), Some(Cancelled.into()));
 }
+
+#[test]
+fn too_much_ground_gets_a_coarser_lattice_with_a_warning_and_then_an_error() {
+    let field = obj("v -50 0 -50\nv -50 0 50\nv 50 0 50\nv 50 0 -50\nf 1 2 3 4");
+    let within = |most_spans| explore_within(most_spans, &field, &World::default(), SPAWN, &Progress::default());
+    let coarse = within(400_000).unwrap();
+    assert!(coarse.warning.unwrap().contains("narrower than 1.38 m"));
+    assert_eq!(coarse.leaks.len(), 1);
+    assert_eq!(within(100_000).err(), Some(ReachError::TooLarge));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_dungeon_is_sealed_and_reached_on_every_storey_up_to_its_barred_gate() {
+    let dungeon = corpus_level("recast/dungeon.obj");
+    let reach = from(&dungeon, dvec3(0.0, 10.0, -20.0));
+    assert_eq!(reach.leaks, []);
+    for floor in [[40.0, 10.0, 0.0], [-11.0, 0.0, 0.0], [28.0, 15.0, -80.0]] {
+        assert!(reach.touches(&dungeon, floor.into()), "{floor:?}");
+    }
+    assert!(!reach.touches(&dungeon, dvec3(-5.0, 0.0, 0.0)));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_rim_of_a_corpus_terrain_is_one_leak() {
+    assert_eq!(from(&corpus_level("recast/undulating.obj"), dvec3(5030.0, 10.0, 5040.0)).leaks.len(), 1);
+}

@@ -28,6 +28,17 @@ struct Cell {
     cost: f32,
 }
 
+/// What one cell says about a point near it, in columns.
+struct Reading {
+    piece: usize,
+    distance: f64,
+    away: DVec2,
+    weight: f64,
+}
+
+/// The cosine of the angle within which two cells' directions come from one side.
+const SAME_SIDE: f64 = 0.95;
+
 const NO_PIECE: Cell = Cell { piece: u32::MAX, cost: f32::INFINITY };
 
 impl Field {
@@ -51,33 +62,34 @@ impl Field {
         f64::from(self.cells[column].cost.sqrt())
     }
 
-    /// The obstacle that is nearest a place on the ground, blended over the four cells round it.
+    /// The obstacle that is nearest a place on the ground, among those of the four cells round it.
     pub fn nearest(&self, storey: &Storey, ground: DVec2) -> Option<Nearest> {
         let (at, spacing) = (storey.lattice.coordinates(ground), storey.lattice.spacing);
-        let (mut distance, mut away, mut total) = (0.0, DVec2::ZERO, 0.0);
-        let mut heaviest = (0.0, None);
-        for (column, weight) in self.cells.around(at)? {
-            let index = self.cells[column].piece as usize;
-            let Some(piece) = self.pieces.get(index) else { continue };
-            let offset = piece.offset(at);
-            let length = offset.length();
-            if length == 0.0 || (piece.hides(offset) && !storey.has_ground(column)) {
-                away += piece.outward * weight;
-            } else {
-                away += offset * (weight / length);
-                distance += length * weight;
-            }
-            total += weight;
-            if weight > heaviest.0 {
-                heaviest = (weight, Some(self.circles[index]));
-            }
-        }
-        heaviest.1.map(|circle| Nearest {
-            distance: distance / total * spacing,
-            away: away / total,
+        let readings = self.cells.around(at)?.map(|(column, weight)| self.read(storey, column, at, weight));
+        let readings = || readings.iter().flatten();
+        let nearest =
+            readings().min_by(|a, b| a.distance.total_cmp(&b.distance).then(b.weight.total_cmp(&a.weight)))?;
+        // Pieces of one side or corner agree with the nearest. Only another obstacle's direction is blended in.
+        let away =
+            |reading: &Reading| if reading.away.dot(nearest.away) > SAME_SIDE { nearest.away } else { reading.away };
+        let total: f64 = readings().map(|reading| reading.weight).sum();
+        let circle = self.circles[nearest.piece];
+        Some(Nearest {
+            distance: nearest.distance * spacing,
+            away: readings().map(|reading| away(reading) * reading.weight).sum::<DVec2>() / total,
             from_center: (at - circle.center) * spacing,
             size: circle.radius * spacing,
         })
+    }
+
+    fn read(&self, storey: &Storey, column: IVec2, at: DVec2, weight: f64) -> Option<Reading> {
+        let index = self.cells[column].piece as usize;
+        let piece = self.pieces.get(index).filter(|_| weight > 0.0)?;
+        let offset = piece.offset(at);
+        let length = offset.length();
+        let is_inside = length == 0.0 || (piece.hides(offset) && !storey.has_ground(column));
+        let (distance, away) = if is_inside { (0.0, piece.outward) } else { (length, offset / length) };
+        Some(Reading { piece: index, distance, away, weight })
     }
 
     /// One pass of Danielsson's transform, up the rows for a `way` of 1 and down them for -1.

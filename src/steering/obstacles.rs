@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use crate::query::Collider;
 use crate::reach::slice::{Slice, slab};
 use crate::reach::standing::is_floor;
-use crate::{Mesh, NameFilter, World};
+use crate::{Mesh, NameFilter, NormalSource, World};
 
 /// In radii: how far in front of a face its step is looked for. It clears the nosing of a stair.
 const TOE: f64 = 0.1;
@@ -80,6 +80,12 @@ impl Obstacles<'_> {
         let is_flat = is_floor(collider, world, triangle);
         let (point, _) = if is_flat { slice.nearest() } else { slice.top(slack).nearest() };
 
+        // From just past the rim of a hill, there is no floor in front of the hill itself.
+        let normal = collider.mesh().normal(triangle, NormalSource::Winding);
+        let face = feet + up.compose(point.truncate(), point.z);
+        if is_flat && (normal.dot(face - feet) / up.height(normal)).abs() <= agent.step / 2.0 {
+            return false;
+        }
         let toe = point.truncate().move_towards(DVec2::ZERO, TOE * agent.radius);
         let [over, under] = [slack, -agent.step - 2.0 * slack].map(|height| feet + up.compose(toe, point.z + height));
         if collider.ray_where(over, under, |triangle| is_floor(collider, world, triangle)).is_some() {
@@ -87,7 +93,6 @@ impl Obstacles<'_> {
         }
         // A table top or a low ceiling is in sight from knee height. The far side of a hill is not.
         let knee = feet + up.vector() * (agent.step + slack);
-        let face = feet + up.compose(point.truncate(), point.z);
         !is_flat || collider.ray(knee, face.move_towards(knee, TOE * agent.radius / 2.0)).is_none()
     }
 }
@@ -112,7 +117,7 @@ impl<'a> Gauge<'a> {
         let World { up, agent, .. } = *self.obstacles.world;
         // On a slope, things pass into the height of the body without coming nearer.
         self.asked.is_none_or(|(at, free)| {
-            at.distance(near_feet) >= free || up.height(near_feet - at).abs() > agent.radius / 4.0
+            at.distance(near_feet) >= free || up.height(near_feet - at).abs() > agent.radius / 2.0
         })
     }
 

@@ -14,9 +14,12 @@ const MOST_STOREYS: usize = 4;
 /// How many starts are tried on a storey.
 const TRIES: usize = 400;
 
-/// In radii: the room round each end, and the longest route.
-const ROOM: f64 = 4.0;
-const LONGEST: f64 = 40.0;
+/// In radii: the room wanted round each end, and the room that will do.
+const ROOMS: [f64; 2] = [4.0, 2.0];
+
+/// In columns: the longest way across an obstacle, and the clear way that is added at each end.
+const LONGEST: usize = 80;
+const RUN_OUT: usize = 15;
 
 /// A start and a goal on the floor, with an obstacle between them that the agent gets round if there is one.
 ///
@@ -37,13 +40,14 @@ pub(crate) fn default_route(
         };
         samples.retain(|&sample| !map.covers(collider, sample));
         let area = map.storey.columns(1).count();
-        best = best.filter(|&(best, _)| best >= area).or(Some((area, map)));
+        // A map from upstairs takes in much of the ground floor too, so it must be clearly larger to win.
+        best = best.filter(|&(best, _)| 2 * best >= area).or(Some((area, map)));
         mapped += 1;
         if mapped == MOST_STOREYS {
             break;
         }
     }
-    Ok(best.and_then(|(_, map)| map.route(collider, true).or_else(|| map.route(collider, false))))
+    Ok(best.and_then(|(_, map)| map.route(collider)))
 }
 
 /// Points spread evenly over the area of the floors, the lowest last. Faces that look down count for little.
@@ -72,37 +76,62 @@ fn floor_samples(collider: &Collider, world: &World) -> Vec<DVec3> {
 }
 
 impl InfluenceMap {
-    /// The route nearest the middle of the storey on which the agent arrives.
-    fn route(&self, collider: &Collider, past_obstacle: bool) -> Option<[DVec3; 2]> {
+    /// A route on which the agent arrives: past the obstacle nearest the storey's middle, or else a long clear one.
+    fn route(&self, collider: &Collider) -> Option<[DVec3; 2]> {
         let tuning = Tuning::new(&self.world);
-        let [first, last] = self.storey.heights.extent();
-        let middle = (first + last) / 2;
-        let room = if past_obstacle { ROOM } else { 1.0 } * self.world.agent.radius;
-        let is_roomy = |column| self.storey.has_ground(column) && self.field.distance(column) * self.spacing() >= room;
-        let mut starts: Vec<IVec2> = self.storey.columns(3).filter(|&column| is_roomy(column)).collect();
-        starts.sort_by_key(|column| (*column - middle).as_i64vec2().length_squared());
-
-        let longest = (LONGEST * self.world.agent.radius / self.spacing()) as i32;
-        let ends = |start: IVec2| {
-            let nearest = self.field.nearest(&self.storey, self.storey.lattice.ground(start));
-            let away = nearest.map_or(DVec2::ZERO, |nearest| nearest.away.normalize_or_zero());
-            let toward = if past_obstacle { -away } else { away.perp().normalize_or(DVec2::X) };
-            let line =
-                |way: f64| (0..longest).map(move |step| start + (toward * way * f64::from(step)).round().as_ivec2());
-            if past_obstacle {
-                let goal =
-                    line(1.0).skip_while(|&column| self.storey.has_ground(column)).find(|&column| is_roomy(column));
-                Some([start, goal?])
-            } else {
-                let [from, to] = [-1.0, 1.0]
-                    .map(|way| line(way).take_while(|&column| is_roomy(column)).take(longest as usize / 3).last());
-                Some([from?, to?]).filter(|[from, to]| from != to)
-            }
-        };
-        starts.into_iter().filter_map(ends).take(TRIES).find_map(|[from, to]| {
+        let arriving = |[from, to]: [IVec2; 2]| {
             let goal = standing::floor_under(collider, &self.world, self.storey.point(to))?;
             let trial = self.trial(collider, self.storey.point(from), goal, &tuning)?;
             (trial.outcome == Outcome::Arrived).then_some([trial.start, goal])
+        };
+        let past_obstacle = ROOMS.into_iter().find_map(|room| {
+            self.starts(room).into_iter().filter_map(|start| self.across(start, room)).take(TRIES).find_map(arriving)
+        });
+        past_obstacle.or_else(|| {
+            let mut routes: Vec<_> =
+                self.starts(1.0).into_iter().take(TRIES).filter_map(|start| self.along(start)).collect();
+            routes.sort_by_key(|[from, to]| -from.distance_squared(*to));
+            routes.into_iter().find_map(arriving)
         })
     }
+
+    /// Columns with this many radii of room, those nearest the middle of the storey and the height of its start first.
+    fn starts(&self, room: f64) -> Vec<IVec2> {
+        let [first, last] = self.storey.heights.extent();
+        let offset = |column: IVec2| {
+            let height = f64::from(self.storey.heights[column]) / self.spacing();
+            (column - (first + last) / 2).as_dvec2().length() + 3.0 * height.abs()
+        };
+        let mut starts: Vec<IVec2> = self.storey.columns(3).filter(|&column| self.has_room(column, room)).collect();
+        starts.sort_by_cached_key(|&column| offset(column) as u64);
+        starts
+    }
+
+    fn has_room(&self, column: IVec2, radii: f64) -> bool {
+        self.storey.has_ground(column)
+            && self.field.distance(column) * self.spacing() >= radii * self.world.agent.radius
+    }
+
+    /// From a column straight through its nearest obstacle, with a run-up and a run-out.
+    fn across(&self, start: IVec2, room: f64) -> Option<[IVec2; 2]> {
+        let away = self.field.nearest(&self.storey, self.storey.lattice.ground(start))?.away.try_normalize()?;
+        let mut beyond = line(start, -away).take(LONGEST).skip_while(|&column| self.storey.has_ground(column));
+        let goal = beyond.find(|&column| self.has_room(column, room))?;
+        Some([self.run_out(start, away, room)?, self.run_out(goal, -away, room)?])
+    }
+
+    /// Through a column and along its nearest obstacle, if it has one.
+    fn along(&self, middle: IVec2) -> Option<[IVec2; 2]> {
+        let nearest = self.field.nearest(&self.storey, self.storey.lattice.ground(middle));
+        let way = nearest.and_then(|nearest| nearest.away.perp().try_normalize()).unwrap_or(DVec2::X);
+        Some([self.run_out(middle, -way, 1.0)?, self.run_out(middle, way, 1.0)?]).filter(|[from, to]| from != to)
+    }
+
+    fn run_out(&self, from: IVec2, way: DVec2, room: f64) -> Option<IVec2> {
+        line(from, way).take(RUN_OUT).take_while(|&column| self.has_room(column, room)).last()
+    }
+}
+
+fn line(from: IVec2, way: DVec2) -> impl Iterator<Item = IVec2> {
+    (0..).map(move |step| from + (way * f64::from(step)).round().as_ivec2())
 }

@@ -136,11 +136,11 @@ impl InfluenceMap {
                 return if up.height(goal - at).abs() < agent.height { Outcome::Arrived } else { Outcome::Stuck };
             }
             let next = if remaining <= stride {
-                up.compose(up.ground(goal), up.height(at))
+                up.ground(goal)
             } else {
-                at + up.compose(pull.result.normalize_or_zero() * stride, 0.0)
+                walker.advance(up.ground(at), pull.result.normalize_or_zero() * stride)
             };
-            match self.storey.ground_near(next) {
+            match self.storey.ground_near(up.compose(next, up.height(at))) {
                 Some(next) if watch.is_getting_on(at, remaining) => at = next,
                 _ => return Outcome::Stuck,
             }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::tuning::opposition;
+use super::tuning::{Nearest, opposition};
 use super::{InfluenceMap, Tuning};
 
 /// Where the directions of neighbouring cells cancel to less than this, the agent is between two obstacles.
@@ -10,6 +10,9 @@ const BETWEEN: f64 = 0.8;
 
 /// The sidestep begins at this force. From further off, the two sides of a door look like one wall.
 const NEAR: f64 = 0.7;
+
+/// In radii: the distance at which the agent is on the point of touching.
+const TOUCHING: f64 = 1.05;
 
 /// A force that is this nearly against the heading has no side of its own, whatever rounding says.
 const DEAD_AHEAD: f64 = 1e-3;
@@ -45,6 +48,23 @@ impl<'a> Walker<'a> {
         let is_between = nearest.is_none_or(|nearest| nearest.away.length() < BETWEEN);
         let sidestep = self.sidestep(if is_between { DVec2::ZERO } else { force }, wanted);
         Pull { wanted, repulsion, result: wanted + repulsion + sidestep }
+    }
+
+    /// Where a stride takes the agent.
+    ///
+    /// In a funnel the two sides' forces cancel or take turns, and would let it creep in. So on the point
+    /// of touching an obstacle whose force outweighs its wish, it slides along it or stands still.
+    pub fn advance(&self, at: DVec2, stride: DVec2) -> DVec2 {
+        let nearest = |at| self.map.nearest(at, self.tuning);
+        let barrier = |to: DVec2| {
+            let next = nearest(to).filter(|next| next.distance < TOUCHING * self.map.world.agent.radius)?;
+            let away = next.away.normalize_or(DVec2::X);
+            let is_strong = self.map.force_of(Nearest { away, ..next }, self.tuning).length() >= 1.0;
+            (is_strong && nearest(at).is_some_and(|now| next.distance < now.distance)).then_some(away)
+        };
+        let Some(away) = barrier(at + stride) else { return at + stride };
+        let slid = at + stride.reject_from_normalized(away);
+        if barrier(slid).is_none() { slid } else { at }
     }
 
     /// A push along the obstacle's side, which grows as the agent heads more squarely at it.

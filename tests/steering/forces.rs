@@ -132,3 +132,12 @@ fn the_start_picks_the_storey() {
 fn the_force_is_the_same_in_centimetres_with_z_up_far_from_zero() {
     assert_near(post().surveyed().map(START).force([1.5, 0.0, 0.2]), DVec3::X * 0.8);
 }
+
+#[test]
+fn bare_hills_have_no_force_even_at_their_rim() {
+    let level = Level::terrain(8, |x, z| 1.3 * (x / 2.0).sin() * (z / 2.0).sin()).anywhere(&mut Rng::with_seed(3));
+    let mapped = level.map([0.0; 3]);
+    for (x, z) in (-8..=8).flat_map(|x| (-8..=8).map(move |z| (x, z))) {
+        assert_eq!(mapped.force([x.into(), 0.0, z.into()]), DVec3::ZERO, "at {x}, {z}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Steering, reach and leaks, on levels that are built here.
 
 mod forces;
+mod leaks;
 mod level;
 mod refusals;
 #[path = "../support/mod.rs"]

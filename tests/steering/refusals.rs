@@ -1,7 +1,7 @@
 //! Bad input gets an error that says what to do.
 
 use colliscope::query::Collider;
-use colliscope::steering::{InfluenceMap, NoGoZone, SteerError, Tuning};
+use colliscope::steering::{InfluenceMap, NoGoZone, Outcome, SteerError, Tuning};
 use colliscope::{NameFilter, Progress};
 
 use crate::level::Level;
@@ -74,4 +74,17 @@ fn a_build_can_be_cancelled() {
     let start = level.point([5.0, 0.0, 0.0]);
     let map = InfluenceMap::build(&Collider::new(level.mesh()), &level.world, &NameFilter::default(), start, &progress);
     assert!(matches!(map, Err(SteerError::Cancelled(_))));
+}
+
+#[test]
+fn extreme_numbers_end_in_an_answer_or_an_error() {
+    let (level, start) = (pillar(), [5.0, 0.0, 0.0]);
+    for far in [1e12, 1e39, 1e300] {
+        assert!(level.try_map(&[], [far, -far, 0.0]).is_err());
+        assert_eq!(level.map(start).walk(start, [far, far, 0.0]).outcome, Outcome::Stuck);
+        assert_eq!(level.map(start).force([far, 0.0, -far]).length(), 0.0);
+        let mut giant = pillar();
+        giant.world.agent.radius = far;
+        assert!(giant.try_map(&[], start).is_err());
+    }
 }

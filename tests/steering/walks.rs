@@ -250,3 +250,21 @@ fn the_trap_map_finds_a_dead_end_on_any_number_of_threads() {
         }
     }
 }
+
+#[test]
+fn a_funnel_is_a_trap_and_not_a_collision() {
+    let mut rng = Rng::with_seed(8);
+    for half_angle in [0.15, 0.3, 0.5, 0.7] {
+        let wall = |angle| {
+            transformed(&cuboid(dvec3(-7.0, 0.0, -0.1), dvec3(0.0, 3.0, 0.1)), DAffine3::from_rotation_y(angle))
+        };
+        let level =
+            Level::floor(12.0).with("Left", wall(half_angle)).with("Right", wall(-half_angle)).anywhere(&mut rng);
+        let mapped = level.map(WEST);
+        for z in [0.0, 1.0, 3.0] {
+            let walk = mapped.walk([-10.0, 0.0, 0.0], [8.0, 0.0, z]);
+            assert!(walk.min_clearance.unwrap() > 0.0, "{walk}");
+            assert!(z > 0.0 || walk.outcome == Outcome::Stuck, "{walk}");
+        }
+    }
+}

@@ -84,7 +84,7 @@ fn explore_within(
     spawn: DVec3,
     progress: &Progress,
 ) -> Result<Reach, ReachError> {
-    world.validate().map_err(ReachError::Invalid)?;
+    world.validate_walker().map_err(ReachError::Invalid)?;
     if !spawn.is_finite() {
         return Err(ReachError::Invalid(format!("the spawn must be finite, not {}", text::vector(spawn))));
     }

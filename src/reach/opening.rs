@@ -1,9 +1,9 @@
 //! What a stretch of brink is to a level designer: a hole in the floor, gaps in a wall, or an open edge.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, IVec2};
 
 use super::flood::{Exit, Flood};
-use super::ground::Place;
+use super::ground::{DIRECTIONS, Place};
 use super::slice::{Slice, nearest_on, slab};
 use super::standing::is_floor;
 use crate::World;
@@ -12,6 +12,9 @@ use crate::query::Collider;
 /// In radii: how far before the brink a gap in a wall is still the way out, and how far from the path its sides may be.
 const APPROACH: f64 = 10.0;
 const WIDEST_GAP: f64 = 16.0;
+
+/// The share of a brink that must lie outside a wall. With less, it is an open edge that has clutter along it.
+const WALLED: f64 = 0.5;
 
 /// The cosine of the angle within which one side of an opening counts as opposite the other.
 const OPPOSITE: f64 = 0.85;
@@ -113,7 +116,22 @@ fn gaps(collider: &Collider, flood: &Flood, exits: &[Exit]) -> Option<Vec<Openin
         };
         gaps[gap].1.push(exit);
     }
-    Some(gaps.into_iter().map(|(narrows, exits)| Opening { form: Form::Gap(narrows), exits }).collect())
+    let walled = gaps
+        .iter()
+        .flat_map(|(narrows, exits)| exits.iter().filter(|exit| is_outside_wall(collider, flood, narrows, exit)));
+    (walled.count() as f64 >= WALLED * exits.len() as f64)
+        .then(|| gaps.into_iter().map(|(narrows, exits)| Opening { form: Form::Gap(narrows), exits }).collect())
+}
+
+/// Whether an exit is in front of its gap, or has a wall close behind it.
+fn is_outside_wall(collider: &Collider, flood: &Flood, gap: &Narrows, exit: &Exit) -> bool {
+    let lattice = flood.ground.lattice;
+    let World { up, agent, .. } = lattice.world;
+    let outward: IVec2 = DIRECTIONS.into_iter().filter(|&way| flood.ground.falls_toward(exit.brink, way)).sum();
+    let knee = lattice.point(exit.brink.column, exit.brink.span.contact + flood.ground.climb());
+    let behind = knee - up.compose(outward.as_dvec2().normalize_or_zero() * APPROACH * agent.radius, 0.0);
+    up.ground(knee - gap.middle()).length() <= gap.width() / 2.0 + 2.0 * agent.radius
+        || collider.ray_where(knee, behind, |triangle| !is_floor(collider, &lattice.world, triangle)).is_some()
 }
 
 /// The narrowest point of the first gap between walls that is met in going back from the brink.

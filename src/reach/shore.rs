@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::flood::{Exit, Flood};
-use super::ground::{DIRECTIONS, Footing, Ground, Place, Survey};
+use super::ground::{DIRECTIONS, Survey};
 use crate::Cancelled;
 
 /// Along one stretch, the brink may rise this steeply. A wall that stands on it rises faster, and ends it.
@@ -27,7 +27,7 @@ pub(super) fn stretches(flood: &mut Flood, survey: Survey) -> Result<Vec<Vec<Exi
                 for next in DIRECTIONS.into_iter().flat_map(|direction| flood.ground.beside(place, direction)) {
                     if (next.span.contact - place.span.contact).abs() <= greatest_rise
                         && !stretch_of.contains_key(&next.id)
-                        && is_on_brink(&flood.ground, next)
+                        && DIRECTIONS.into_iter().any(|way| flood.ground.falls_toward(next, way))
                     {
                         stretch_of.insert(next.id, stretch);
                         pending.push(next);
@@ -38,8 +38,4 @@ pub(super) fn stretches(flood: &mut Flood, survey: Survey) -> Result<Vec<Vec<Exi
         stretches[stretch].push(exit);
     }
     Ok(stretches)
-}
-
-fn is_on_brink(ground: &Ground, place: Place) -> bool {
-    DIRECTIONS.into_iter().any(|direction| ground.beside(place, direction).any(|to| to.span.footing == Footing::Void))
 }

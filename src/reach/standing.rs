@@ -31,7 +31,7 @@ pub struct Misplaced {
 }
 
 impl Misplaced {
-    pub(crate) fn new(collider: &Collider, world: &World, at: DVec3, obstruction: Obstruction) -> Self {
+    pub(super) fn new(collider: &Collider, world: &World, at: DVec3, obstruction: Obstruction) -> Self {
         Self { at, nearest: nearest_place(collider, world, at, |_| true), obstruction }
     }
 }

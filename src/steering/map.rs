@@ -51,7 +51,7 @@ impl InfluenceMap {
         start: DVec3,
         progress: &Progress,
     ) -> Result<Self, SteerError> {
-        world.validate().map_err(SteerError::Invalid)?;
+        world.validate_walker().map_err(SteerError::Invalid)?;
         let named = named_triangles(collider.mesh(), obstacles);
         let obstacles = Obstacles { collider, world, named: &named };
         let floor = obstacles.stand(start)?;

@@ -30,6 +30,7 @@ pub(crate) fn default_route(
     obstacles: &NameFilter,
     progress: &Progress,
 ) -> Result<Option<[DVec3; 2]>, SteerError> {
+    world.validate_walker().map_err(SteerError::Invalid)?;
     let mut samples = floor_samples(collider, world);
     let mut best: Option<(usize, InfluenceMap)> = None;
     let mut mapped = 0;

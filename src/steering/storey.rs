@@ -7,7 +7,7 @@ use glam::{DVec3, IVec2};
 use super::SteerError;
 use super::raster::Raster;
 use crate::World;
-use crate::reach::ground::{DIRECTIONS, Ground, Lattice, Place, Survey};
+use crate::reach::ground::{DIRECTIONS, Footing, Ground, Lattice, Place, Survey};
 
 /// A map of this many cells takes about 700 MB to build.
 pub(super) const MOST_CELLS: usize = 12_000_000;
@@ -90,6 +90,8 @@ fn flood(ground: &mut Ground, start: Place, survey: Survey) -> Result<(Heights, 
     let band_height = (ground.lattice.world.agent.height / 2.0) as f32;
     let band_of = |place: Place| ((place.span.contact - start.span.contact).abs() / band_height) as u32;
     let mut claims = Claims { taken: Vec::new(), heights: Vec::new(), extent: [start.column; 2] };
+    // Where the body leans on a bevelled skirting. The back of a nook can be seen only from there.
+    let mut toes = Vec::new();
     let mut bands = BTreeMap::from([(0, VecDeque::from([start]))]);
     while let Some((band, mut waiting)) = bands.pop_first() {
         waiting.retain(|&place| claims.take(ground, place));
@@ -101,7 +103,9 @@ fn flood(ground: &mut Ground, start: Place, survey: Survey) -> Result<(Heights, 
             }
             // Two orthogonal moves make any diagonal one that the wider agent can.
             for &direction in &DIRECTIONS[..4] {
+                let mut is_border = true;
                 ground.for_each_move(from, direction, |trail| {
+                    is_border = false;
                     let to = trail[trail.len() - 1];
                     if !to.span.is_firm() || !ground.can_step_up(to, from, direction * trail.len() as i32) {
                         return;
@@ -115,8 +119,18 @@ fn flood(ground: &mut Ground, start: Place, survey: Survey) -> Result<(Heights, 
                         waiting.push_back(to);
                     }
                 });
+                if is_border {
+                    let is_toe =
+                        |to: &Place| to.span.footing == Footing::Steep && ground.can_step_up(from, *to, direction);
+                    toes.extend(
+                        ground.beside(from, direction).filter(is_toe).map(|to| Place { span: from.span, ..to }),
+                    );
+                }
             }
         }
+    }
+    for toe in toes {
+        claims.take(ground, toe);
     }
     Ok((claims.heights, claims.extent))
 }

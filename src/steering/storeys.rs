@@ -34,7 +34,7 @@ impl Storeys {
         tuning: &Tuning,
         progress: &Progress,
     ) -> Result<DVec3, SteerError> {
-        self.world.validate().map_err(SteerError::Invalid)?;
+        self.world.validate_walker().map_err(SteerError::Invalid)?;
         tuning.validate()?;
         require_finite("point", at)?;
         heading.map_or(Ok(()), |heading| require_finite("heading", heading))?;

@@ -270,3 +270,29 @@ fn a_spawn_in_a_pillar_or_a_cupboard_of_a_single_sided_room_is_inside_a_solid() 
         assert!(try_leaks(&room, spawn).unwrap_err().to_string().contains("inside a solid"));
     }
 }
+
+#[test]
+fn crates_along_an_open_rim_do_not_part_it_into_gaps() {
+    let ring = (-1..=1).flat_map(|x| (-1..=1).map(move |z| [x, z])).filter(|&at| at != [0, 0]);
+    let level = ring.map(|at| at.map(|index| 3.5 * f64::from(index))).fold(Level::floor(5.5), |level, [x, z]| {
+        level.block("Crate", [x - 0.4, 0.0, z - 0.4], [x + 0.4, 1.0, z + 0.4])
+    });
+    assert_eq!(leaks(&level, SPAWN).len(), 1);
+}
+
+#[test]
+fn floor_that_is_missing_against_a_wall_is_one_hole() {
+    let mut rng = Rng::with_seed(11);
+    let room = || Level::empty().four_walls(4.0).sheet("Floor", [-4.0, -4.0], [2.3, 4.0], 0.0);
+    for _ in 0..4 {
+        assert_one_leak(&room().anywhere(&mut rng), SPAWN, [3.05, 0.0, 0.0], 1.5);
+        let corner = room().sheet("Floor", [2.3, -4.0], [4.0, 2.3], 0.0);
+        assert_one_leak(&corner.anywhere(&mut rng), SPAWN, [3.05, 0.0, 3.05], 1.5);
+    }
+}
+
+#[test]
+fn a_missing_wall_is_as_wide_as_the_room() {
+    let found = leaks(&Level::floor(10.0).three_walls(10.0).anywhere(&mut Rng::with_seed(12)), SPAWN);
+    assert!(found.len() == 1 && (found[0].size - 19.6).abs() < 0.6, "{found:#?}");
+}

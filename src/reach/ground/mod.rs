@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::query::Collider;
-use crate::{Cancelled, Progress, World};
+use crate::{Agent, Cancelled, Progress, World};
 pub(crate) use moves::DIRECTIONS;
 use tile::{SIDE, Tile};
 
@@ -135,6 +135,16 @@ impl Lattice {
 }
 
 impl World {
+    /// As [`Self::validate`], and refuses a body so flat that tolerances, which go by its radius, would swallow it.
+    pub(crate) fn validate_walker(&self) -> Result<(), String> {
+        self.validate()?;
+        let Agent { radius, height, .. } = self.agent;
+        if radius > 10.0 * height {
+            return Err(format!("the agent's radius, {radius}, must be no more than 10 times its height, {height}"));
+        }
+        Ok(())
+    }
+
     /// The least height of a unit normal on which the agent stands, with the slack of [`Self::is_walkable`].
     fn least_levelness(&self) -> f64 {
         (self.agent.slope.to_radians().cos() - 1e-5).max(1e-9)

@@ -61,6 +61,11 @@ impl Ground {
             .filter(move |to| to.span.floor <= from.span.ceiling && to.span.ceiling >= from.span.floor)
     }
 
+    /// Whether a move in a direction can leave the level.
+    pub fn falls_toward(&self, from: Place, direction: IVec2) -> bool {
+        self.beside(from, direction).any(|to| to.span.footing == Footing::Void)
+    }
+
     /// The most that one step or jump raises the point of contact.
     pub fn climb(&self) -> f32 {
         let agent = self.lattice.world.agent;

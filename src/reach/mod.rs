@@ -25,7 +25,8 @@ pub use standing::Misplaced;
 use standing::Obstruction;
 
 /// The lattice's spacing in radii. Each is tried when the ground is too large for the one before.
-const SPACINGS: [f64; 3] = [0.25, 0.5, 1.0];
+/// The first is the widest at which the default agent is sure to find a round hole of 0.95 m.
+const SPACINGS: [f64; 3] = [0.24, 0.48, 0.96];
 
 /// With the flood's own records, this many spans take about 1.3 GB. A level of one storey has two on each column.
 const MOST_SPANS: usize = 50_000_000;
@@ -42,7 +43,7 @@ pub enum ReachError {
     Spawn(Misplaced),
     /// There is too much ground for the agent's size.
     #[error(
-        "the agent reaches too much ground to explore, about 5,000 of its radii each way; \
+        "the agent reaches too much ground to explore, about 4,500 of its radii each way; \
          check --units and --agent-radius, or check the level in pieces"
     )]
     TooLarge,
@@ -97,7 +98,7 @@ fn explore_within(
         let start = ground.place_at(floor, survey)?.ok_or_else(|| misplaced(Obstruction::NoRoom))?;
         if let Some(mut flood) = Flood::spread(ground, start, most_spans, survey)? {
             let warning = (radii > SPACINGS[0]).then(|| {
-                let width = world.units.describe(flood.ground.lattice.narrowest_sure_gap());
+                let width = world.units.describe(flood.ground.lattice.narrowest_sure_hole());
                 format!("the level is very large for its agent, so a leak narrower than {width} may be missed")
             });
             return Ok(Reach { leaks: leak::find(&mut flood, floor, survey)?, warning, flood });

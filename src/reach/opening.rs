@@ -72,13 +72,13 @@ fn hole(collider: &Collider, flood: &Flood, exits: &[Exit]) -> Option<Narrows> {
     let to_mean = |exit: &Exit| mean - exit.brink.column.as_dvec2();
     let inward: f64 = exits.iter().map(|exit| to_mean(exit).dot((exit.void - exit.brink.column).as_dvec2())).sum();
     let central = exits.iter().min_by(|a, b| to_mean(a).length().total_cmp(&to_mean(b).length()))?;
-    let middle = mean.round().as_ivec2();
-    // The middle of a wide hole is too far from any brink to have been built.
-    let is_void = flood.ground.places(middle).next().is_none_or(|place| place.span.ceiling >= central.brink.span.floor);
-    if inward <= 0.0 || !is_void {
+    if inward <= 0.0 {
         return None;
     }
-    let at = lattice.point(middle, central.brink.span.contact);
+    // The middle of a wide hole is too far from any brink to have been built. That of a bent one is on the floor.
+    let middle = mean.round().as_ivec2();
+    let is_void = flood.ground.places(middle).next().is_none_or(|place| place.span.ceiling >= central.brink.span.floor);
+    let at = lattice.point(if is_void { middle } else { central.void }, central.brink.span.contact);
     // The far side may be out of the agent's reach, but scenery beyond an open edge is no side of a hole.
     let range =
         exits.iter().map(|exit| to_mean(exit).length()).fold(0.0, f64::max) * lattice.spacing + 2.0 * agent.radius;

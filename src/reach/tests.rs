@@ -52,7 +52,7 @@ fn too_much_ground_gets_a_coarser_lattice_with_a_warning_and_then_an_error() {
     let field = obj("v -50 0 -50\nv -50 0 50\nv 50 0 50\nv 50 0 -50\nf 1 2 3 4");
     let within = |most_spans| explore_within(most_spans, &field, &World::default(), SPAWN, &Progress::default());
     let coarse = within(400_000).unwrap();
-    assert!(coarse.warning.unwrap().contains("narrower than 1.38 m"));
+    assert!(coarse.warning.unwrap().contains("narrower than 1.51 m"));
     assert_eq!(coarse.leaks.len(), 1);
     assert_eq!(within(100_000).err(), Some(ReachError::TooLarge));
 }

@@ -14,7 +14,7 @@ const SPAWN: [f64; 3] = [-2.0, 0.0, -1.5];
 fn try_leaks(level: &Level, spawn: [f64; 3]) -> Result<Vec<Finding>, CheckError> {
     let mut options = CheckOptions::default();
     (options.world, options.rules, options.spawn) = (level.world, vec![Rule::Leak], Some(level.point(spawn)));
-    Ok(check(level.mesh(), &options)?.list().to_vec())
+    Ok(check(level.mesh(), &options)?.findings().to_vec())
 }
 
 /// The leaks, each with a path that starts at the spawn, touches nothing, never hovers and ends over nothing.

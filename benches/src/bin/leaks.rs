@@ -18,12 +18,12 @@ fn main() -> Result<(), CheckError> {
     (options.rules, options.spawn) = (vec![Rule::Leak], Some(MIDDLE));
 
     let started = Instant::now();
-    let findings = check(mesh, &options)?;
+    let report = check(mesh, &options)?;
     println!("tree, reach and leaks  {:.2} s", started.elapsed().as_secs_f64());
     if let Some(peak) = peak_mebibytes() {
         println!("peak memory            {peak:.0} MiB");
     }
-    for leak in findings.list() {
+    for leak in report.findings() {
         println!("  {}", leak.message);
     }
     Ok(())

@@ -11,6 +11,8 @@ mod facet;
 mod moves;
 mod tile;
 
+use std::f64::consts::SQRT_2;
+
 use glam::{DVec2, DVec3, IVec2};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -91,7 +93,7 @@ impl Lattice {
         Self {
             world: *world,
             spacing,
-            radius: world.agent.radius.hypot(spacing * std::f64::consts::FRAC_1_SQRT_2),
+            radius: world.agent.radius.hypot(spacing / SQRT_2),
             trunk: (world.agent.height - 2.0 * world.agent.radius).max(0.0),
             least_levelness: world.least_levelness(),
             steepest_grade: world.least_levelness().acos().tan().abs(),
@@ -100,9 +102,9 @@ impl Lattice {
         }
     }
 
-    /// A gap this wide holds a chain of neighbouring columns at any angle.
-    pub fn narrowest_sure_gap(&self) -> f64 {
-        2.0 * self.radius + self.spacing
+    /// A round hole this wide lets the body through on some column, wherever it is.
+    pub fn narrowest_sure_hole(&self) -> f64 {
+        2.0 * self.radius + self.spacing * SQRT_2
     }
 
     pub fn ground(&self, column: IVec2) -> DVec2 {

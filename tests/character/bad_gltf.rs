@@ -117,6 +117,17 @@ fn counts_that_no_bytes_back_meet_a_limit() {
     let copies = Glb::with_mesh(&vec![[0.0; 3]; 90_000]).with("nodes", vec![json!({"mesh": 0}); 7000].into());
     assert_refused(&copies, "200,000,000 triangles");
 
+    let mut weighty = one_triangle();
+    for set in 0..65 {
+        weighty.set_attribute(&format!("JOINTS_{set}"), &[[0_u8; 4]; 3]);
+        weighty.set_attribute(&format!("WEIGHTS_{set}"), &[[1_f32; 4]; 3]);
+    }
+    assert_refused(&weighty, "256 weights for a vertex");
+
+    let mut morphing = Glb::with_mesh(&[[1.0; 3]; 999]).with("nodes", vec![json!({"mesh": 0}); 6000].into());
+    morphing.primitive()["targets"] = vec![json!({"POSITION": 0}); 200].into();
+    assert_refused(&morphing, "morph offsets");
+
     let chain = |depth: usize| (1..depth).map(|next| json!({"children": [next]})).chain([json!({"mesh": 0})]).collect();
     assert_eq!(Glb::triangle(chain(10_000)).model().mesh.triangle_count(), 1);
     assert_refused(&Glb::triangle(chain(10_001)), "10,000 levels");

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use crate::files::{Glb, demo, random_creature};
-use crate::measure::{compare_with_every_box, corners, corners_outside, fitted, random_pose};
+use crate::measure::{compare_with_every_box, corners, corners_outside, fitted, holds, random_pose};
 
 fn boxed_joints(character: &Character) -> Vec<String> {
     fitted(character, FitOver::Clips).boxes().into_iter().map(|entry| entry.joint).collect()
@@ -24,6 +24,28 @@ fn every_vertex_is_in_a_box_at_any_moment_of_any_kind_of_key() {
             assert_eq!(corners_outside(&character, &hitboxes, &random_pose(&mut rng, &character)), []);
         }
     }
+}
+
+#[test]
+fn a_fit_to_faces_closes_the_gaps_between_joints() {
+    let mut rng = Rng::with_seed(5);
+    let (mut glb, owners) = random_creature(&mut rng, 5);
+    let corners: Vec<[u16; 1]> = (0..90).map(|_| [rng.u16(..owners.len() as u16)]).collect();
+    glb.primitive()["indices"] = glb.accessor(&corners).into();
+    let character = glb.character();
+    let [for_vertices, for_faces] = [FitOver::Clips, FitOver::Faces].map(|over| {
+        let (hitboxes, mut missed) = (fitted(&character, over), 0);
+        for _ in 0..50 {
+            let pose = random_pose(&mut rng, &character);
+            let (mesh, posed) = (character.mesh(&pose), hitboxes.posed(&pose));
+            for [a, b, c] in (0..300).map(|index| mesh.triangle(index % 30).0) {
+                let point = a.lerp(b.lerp(c, rng.f64()), rng.f64());
+                missed += usize::from(!posed.boxes().any(|(_, shape)| holds(&shape, point)));
+            }
+        }
+        missed
+    });
+    assert!(for_vertices > 0 && for_faces == 0, "{for_vertices} and {for_faces} missed");
 }
 
 #[test]
@@ -121,6 +143,17 @@ fn a_joint_that_is_scaled_away_keeps_a_sane_box_that_cannot_be_hit_meanwhile() {
     let is_hit =
         |time: f64| hitboxes.posed(&character.pose(Some(0), time)).test_point(DVec3::ZERO).indices.contains(&0);
     assert_eq!([0.0, 1.0].map(is_hit), [false, true]);
+}
+
+#[test]
+fn a_character_that_is_always_scaled_away_can_still_be_shot_at() {
+    let nodes = json!([{"mesh": 0, "skin": 0}, {"scale": [0, 0, 0], "children": [2]}, {}]);
+    let mut glb = Glb::triangle(nodes).with("skins", json!([{"joints": [1, 2]}]));
+    glb.set_attribute("JOINTS_0", &[[0_u8, 1, 0, 0]; 3]);
+    glb.set_attribute("WEIGHTS_0", &[[0.5_f32, 0.5, 0.0, 0.0]; 3]);
+    let character = glb.character();
+    let hitboxes = Hitboxes::from_json(&character, &fitted(&character, FitOver::Clips).to_json()).unwrap();
+    assert_eq!(hitboxes.posed(&character.pose(None, 0.0)).shoot(DVec3::Z, DVec3::NEG_Z).hit, None);
 }
 
 #[test]

@@ -71,9 +71,11 @@ pub fn compare_with_every_box(rng: &mut Rng, character: &Character, hitboxes: &H
     let (mesh, posed) = (character.mesh(pose), hitboxes.posed(pose));
     let (corners, size) = (corners(&mesh), mesh.bounds().size().length());
     let (mut tests, mut inside, mut hits) = (0, 0, 0);
-    for _ in 0..POINTS {
+    for index in 0..POINTS {
+        // Some boxes are very thin beside their character, so the points come at several distances.
+        let close = [1e-2, 1e-3, 1e-5][index % 3];
         let mut near = |reach: f64| corners[rng.usize(..corners.len())] + crate::support::point(rng, reach * size);
-        let (at, from, to) = (near(0.002), near(0.2), near(0.002));
+        let (at, from, to) = (near(close), near(0.2), near(close));
         let found = posed.test_point(at);
         let holding: Vec<usize> = posed.boxes().filter(|(_, shape)| holds(shape, at)).map(|(joint, _)| joint).collect();
         assert_eq!(found.indices, holding);

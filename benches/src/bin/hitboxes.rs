@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use colliscope::character::{Character, FitOver, HitboxReport, Hitboxes};
+use colliscope::geometry::Triangle;
 use colliscope::glam::DVec3;
 use colliscope::{Progress, import};
 use fastrand::Rng;
@@ -31,9 +32,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         paths.extend(CORPUS.map(|name| shared.join("corpus/characters").join(name)));
     }
     println!(
-        "| file | clips | boxes | fit ms | coverage ms | volume / joint-aligned | covered | covered, rest fit | tests a point | mesh ms |"
+        "| file | clips | boxes | fit ms | coverage ms | volume / joint-aligned | covered | covered, rest fit | surface held | surface held, faces fit | faces fit volume / default | tests a point | mesh ms |"
     );
-    println!("|{}", " --- |".repeat(10));
+    println!("|{}", " --- |".repeat(13));
     paths.iter().try_for_each(|path| measure(path))
 }
 
@@ -45,21 +46,41 @@ fn measure(path: &Path) -> Result<(), Box<dyn Error>> {
     let (report, coverage_ms) = timed(|| hitboxes.report(&rest, &progress));
     let report = report?;
     let rest_report = Hitboxes::fit(&character, FitOver::Rest, &progress)?.report(&rest, &progress)?;
+    let for_faces = Hitboxes::fit(&character, FitOver::Faces, &progress)?;
     let covered = |report: &HitboxReport| 100.0 * report.coverage.iter().map(|clip| clip.covered).fold(1.0, f64::min);
     let first_clip = (!character.clips().is_empty()).then_some(0);
     let (_, hundred_meshes_ms) = timed(|| (0..100).map(|_| character.mesh(&character.pose(first_clip, 0.1))).last());
     println!(
-        "| {} | {} | {} | {fit_ms:.0} | {coverage_ms:.0} | {:.3} | {:.2}% | {:.2}% | {:.1} | {:.2} |",
+        "| {} | {} | {} | {fit_ms:.0} | {coverage_ms:.0} | {:.3} | {:.2}% | {:.2}% | {:.1}% | {:.1}% | {:.2} | {:.1} | {:.2} |",
         path.iter().rev().take(2).collect::<Vec<_>>().iter().rev().collect::<PathBuf>().display(),
         character.clips().len(),
         report.boxes.len(),
         report.volume / report.joint_aligned_volume.unwrap_or(f64::NAN),
         covered(&report),
         covered(&rest_report),
+        surface_held(&character, &hitboxes),
+        surface_held(&character, &for_faces),
+        for_faces.report(&rest, &progress)?.volume / report.volume,
         tests_near_surface(&character, &hitboxes),
         hundred_meshes_ms / 100.0,
     );
     Ok(())
+}
+
+/// The percentage of the area at rest that lies in some box.
+fn surface_held(character: &Character, hitboxes: &Hitboxes) -> f64 {
+    const POINTS: usize = 50;
+    let (mut rng, rest) = (Rng::with_seed(1), character.pose(None, 0.0));
+    let (mesh, posed) = (character.mesh(&rest), hitboxes.posed(&rest));
+    let held = (0..mesh.triangle_count() as u32).map(|index| mesh.triangle(index)).map(|triangle| {
+        let inside = (0..POINTS).filter(|_| !posed.test_point(point_on(&mut rng, triangle)).joints.is_empty());
+        triangle.area() * inside.count() as f64 / POINTS as f64
+    });
+    100.0 * held.sum::<f64>() / mesh.area()
+}
+
+fn point_on(rng: &mut Rng, Triangle([a, b, c]): Triangle) -> DVec3 {
+    a.lerp(b.lerp(c, rng.f64()), rng.f64().sqrt())
 }
 
 /// The mean count of volumes tested for points within a hundredth of the character's size of its triangles.
@@ -74,9 +95,9 @@ fn tests_near_surface(character: &Character, hitboxes: &Hitboxes) -> f64 {
         let (mesh, posed) = (character.mesh(&pose), hitboxes.posed(&pose));
         let reach = mesh.bounds().size().length() / 100.0;
         for _ in 0..POINTS {
-            let [a, b, c] = mesh.triangle(rng.u32(..mesh.triangle_count() as u32)).0;
+            let triangle = mesh.triangle(rng.u32(..mesh.triangle_count() as u32));
             let offset = DVec3::from_array(std::array::from_fn(|_| rng.f64() - 0.5)) * reach;
-            tests += posed.test_point(a.lerp(b.lerp(c, rng.f64()), rng.f64().sqrt()) + offset).tests;
+            tests += posed.test_point(point_on(&mut rng, triangle) + offset).tests;
         }
     }
     tests as f64 / (POSES * POINTS) as f64

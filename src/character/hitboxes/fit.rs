@@ -24,6 +24,10 @@ const PATH_ROOM: f64 = 2e-4;
 const LEAST_THICKNESS: f64 = 0.01;
 /// The side of a box round a single point, as a share of the character's size.
 const POINT_SIZE: f64 = 2e-3;
+/// The share of the saved volume that may go to the boxes of minor joints, which are the strongest for no vertex.
+const MINOR_BUDGET: f64 = 0.15;
+/// How far those boxes may be scaled down to keep within it.
+const LEAST_MINOR_SCALE: f64 = 0.1;
 
 pub(super) struct Fitted {
     pub boxes: Vec<Option<OrientedBox>>,
@@ -71,11 +75,12 @@ pub(super) fn fit(
         let scale = |joint: usize| character.world_from_joint(&rest, joint).matrix3.determinant().abs();
         chosen.map(|(joint, fit)| fit.extents.volume() * scale(joint)).sum()
     };
-    // A minor joint's vertices are in other boxes already, so its own may use only the volume that the search saved.
+    // A minor joint's vertices are in other boxes already, so its own must not undo what the search saved.
     let joint_aligned_volume = volume_at_rest(&aligned, false);
-    let affordable = (joint_aligned_volume - volume_at_rest(&fits, false)) / volume_at_rest(&fits, true);
+    let saved = joint_aligned_volume - volume_at_rest(&fits, false);
+    let affordable = MINOR_BUDGET * saved / volume_at_rest(&fits, true);
     if affordable < 1.0 {
-        let share = (0.9 * affordable.cbrt()).max(0.1);
+        let share = affordable.cbrt().max(LEAST_MINOR_SCALE);
         for (fit, _) in fits.iter_mut().zip(&is_minor).filter(|(fit, minor)| **minor && !fit.extents.is_empty()) {
             fit.extents = about_center(fit.extents, fit.extents.size() * share);
         }

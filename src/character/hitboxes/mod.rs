@@ -6,6 +6,7 @@ mod fit;
 mod motion;
 mod posed;
 mod report;
+mod seams;
 mod tree;
 mod vertices;
 
@@ -38,17 +39,19 @@ pub struct Hitboxes {
     joint_aligned_volume: Option<f64>,
 }
 
-/// The poses in which fitted boxes hold their vertices.
+/// What fitted boxes must hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "viewer", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum FitOver {
-    /// The rest pose and every clip
+    /// The vertices, at rest and in every clip
     #[default]
     Clips,
-    /// The rest pose alone
+    /// The vertices at rest
     Rest,
+    /// Whole faces, at rest and in every clip: larger boxes, with no gaps along a limb of few vertices
+    Faces,
 }
 
 /// A box in the space of a named joint, as a hitbox file holds it.

@@ -3,7 +3,8 @@
 use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
 
-use super::vertices::{BendingVertex, for_each_posed};
+use super::seams::{self, SeamPoint};
+use super::vertices::{self, BendingVertex};
 use super::{FitOver, inverse};
 use crate::character::Character;
 use crate::geometry::Aabb;
@@ -58,6 +59,9 @@ impl Reach {
 pub(super) struct Motion<'a> {
     character: &'a Character,
     bending: Vec<BendingVertex>,
+    seams: Vec<SeamPoint>,
+    /// The joint of each point that is followed: the vertices, and then the seams.
+    owners: Vec<usize>,
     frames: Vec<Frame>,
     /// For each joint, how it usually stands in the world.
     pub usual: Vec<DMat3>,
@@ -67,7 +71,9 @@ pub(super) struct Motion<'a> {
 impl<'a> Motion<'a> {
     pub fn new(character: &'a Character, bending: Vec<BendingVertex>, over: FitOver, progress: &'a Progress) -> Self {
         let frames = frames(character, over);
-        Self { character, bending, usual: usual_transforms(character, &frames), frames, progress }
+        let seams = if over == FitOver::Faces { seams::find(character) } else { Vec::new() };
+        let owners = bending.iter().map(|vertex| vertex.joint).chain(seams.iter().map(|seam| seam.joint)).collect();
+        Self { character, bending, seams, owners, usual: usual_transforms(character, &frames), frames, progress }
     }
 
     /// The steps of progress in so many calls of [`Self::at_frames`] and one of [`Self::along_paths`].
@@ -78,8 +84,8 @@ impl<'a> Motion<'a> {
     /// For each batch of frames, each joint's reach along its given axes.
     pub fn at_frames(&self, axes: &[DMat3]) -> Result<Vec<Vec<Reach>>, Cancelled> {
         self.in_batches(axes, 1, |frame, reaches| {
-            for (vertex, point) in self.bending.iter().zip(self.sample(frame.clip, frame.time)) {
-                reaches[vertex.joint].include(point);
+            for (&joint, point) in self.owners.iter().zip(self.sample(frame.clip, frame.time)) {
+                reaches[joint].include(point);
             }
         })
     }
@@ -88,21 +94,28 @@ impl<'a> Motion<'a> {
     pub fn along_paths(&self, axes: &[DMat3]) -> Result<Vec<Aabb>, Cancelled> {
         let batches = self.in_batches(axes, 3, |Frame { clip, time, until }, reaches| {
             let [start, middle, end] = [time, time.midpoint(until), until].map(|time| self.sample(clip, time));
-            for (index, vertex) in self.bending.iter().enumerate() {
+            for (index, &joint) in self.owners.iter().enumerate() {
                 // The parabola through three points lies within the control points of its two halves.
                 let lead = (end[index] - start[index]) / 4.0;
                 for point in [start[index], middle[index] - lead, middle[index] + lead, end[index]] {
-                    reaches[vertex.joint].include(point);
+                    reaches[joint].include(point);
                 }
             }
         })?;
         let of_joint = |joint: usize| batches.iter().fold(Aabb::EMPTY, |all, batch| all.union(batch[joint].extents));
-        Ok((0..axes.len()).map(of_joint).collect())
+        let mut paths: Vec<Aabb> = (0..axes.len()).map(of_joint).collect();
+        // A joint that hides at every frame still gets a box, so that a character always has one.
+        for &joint in &self.owners {
+            if paths[joint].is_empty() {
+                paths[joint] = Aabb::around([DVec3::ZERO]);
+            }
+        }
+        Ok(paths)
     }
 
-    /// Each bending vertex in its joint's space, or NaN while the joint is hiding.
+    /// Each point in its joint's space, or NaN while the joint is hiding.
     fn sample(&self, clip: Option<usize>, time: f64) -> Vec<DVec3> {
-        if self.bending.is_empty() {
+        if self.owners.is_empty() {
             return Vec::new();
         }
         let pose = self.character.pose(clip, time);
@@ -113,19 +126,19 @@ impl<'a> Motion<'a> {
             DAffine3::from_mat3_translation(linear, -(linear * world.translation))
         };
         let into_joint: Vec<DAffine3> = self.usual.iter().enumerate().map(joint_from_world).collect();
-        let mut points = Vec::with_capacity(self.bending.len());
-        for_each_posed(self.character, &pose, &self.bending, |vertex, world| {
-            points.push(into_joint[vertex.joint].transform_point3(world));
-        });
+        let mut points = Vec::with_capacity(self.owners.len());
+        let mut add = |joint: usize, world: DVec3| points.push(into_joint[joint].transform_point3(world));
+        vertices::for_each_posed(self.character, &pose, &self.bending, |vertex, world| add(vertex.joint, world));
+        seams::for_each_posed(self.character, &pose, &self.seams, add);
         points
     }
 
     /// Adds to each joint's points those of some evenly spread frames.
     pub fn add_seeds(&self, points: &mut [Vec<DVec3>]) {
-        let stride = (self.frames.len() * self.bending.len()).div_ceil(SEED_POINTS).max(1);
+        let stride = (self.frames.len() * self.owners.len()).div_ceil(SEED_POINTS).max(1);
         for frame in self.frames.iter().step_by(stride) {
-            let sample = self.bending.iter().zip(self.sample(frame.clip, frame.time));
-            sample.filter(|(_, point)| point.is_finite()).for_each(|(vertex, point)| points[vertex.joint].push(point));
+            let sample = self.owners.iter().zip(self.sample(frame.clip, frame.time));
+            sample.filter(|(_, point)| point.is_finite()).for_each(|(&joint, point)| points[joint].push(point));
         }
     }
 
@@ -151,7 +164,7 @@ impl<'a> Motion<'a> {
 /// The rest pose, and then the clips' frames.
 fn frames(character: &Character, over: FitOver) -> Vec<Frame> {
     let mut frames = vec![Frame { clip: None, time: 0.0, until: 0.0 }];
-    for (index, clip) in character.clips().iter().enumerate().filter(|_| over == FitOver::Clips) {
+    for (index, clip) in character.clips().iter().enumerate().filter(|_| over != FitOver::Rest) {
         let times = clip.frames();
         // Each ends just short of the next, where a step key may make a joint jump.
         let ends = times.iter().skip(1).map(|&next| f64::from((next as f32).next_down())).chain([clip.duration]);

@@ -28,7 +28,12 @@ use crate::{Mesh, text};
 const MAX_TRIANGLES: usize = 200_000_000;
 /// Primitives in the scene, with every instance counted.
 const MAX_PIECES: usize = 4_000_000;
+/// Skin weights and morph offsets in the scene, with every instance counted. Each is applied for every pose.
+const MAX_DEFORMATIONS: usize = 1_000_000_000;
+const MAX_WEIGHTS_PER_VERTEX: usize = 256;
 const MAX_NODE_DEPTH: usize = 10_000;
+/// The bytes of all nodes' names and morph weights, which each node may copy from a shared mesh.
+const MAX_NODE_BYTES: usize = 1 << 29;
 /// The bytes that one compressed view or Draco primitive may unpack to.
 const MAX_UNPACKED_BYTES: usize = 1 << 30;
 

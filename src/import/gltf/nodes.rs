@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::document::{self, Document};
-use super::{GltfError, MAX_NODE_DEPTH, entry};
+use super::{GltfError, MAX_NODE_BYTES, MAX_NODE_DEPTH, entry};
 use crate::character::{Node, Placement};
 
 /// Every node of the file: a skin or a clip may use one that the scene does not show.
@@ -32,6 +32,7 @@ impl NodeTree {
         let mut tree = Self { nodes: Vec::new(), shown: Vec::new(), places: vec![None; parents.len()] };
         let roots = listed.iter().filter(|&&node| parents[node].is_none()).chain(&all_roots);
         let mut waiting: Vec<(usize, usize)> = roots.rev().map(|&node| (node, 1)).collect();
+        let mut bytes = 0;
         while let Some((node, depth)) = waiting.pop() {
             if tree.places[node].is_some() {
                 continue;
@@ -40,7 +41,10 @@ impl NodeTree {
             is_shown[node] |= parents[node].is_some_and(|parent| is_shown[parent]);
             tree.shown.extend(is_shown[node].then_some(node));
             tree.places[node] = Some(tree.nodes.len());
-            tree.nodes.push(convert(document, node, parents[node].and_then(|parent| tree.places[parent]))?);
+            let converted = convert(document, node, parents[node].and_then(|parent| tree.places[parent]))?;
+            bytes += converted.name.len() + size_of_val(converted.morph_weights.as_slice());
+            GltfError::within(bytes, MAX_NODE_BYTES, "bytes of node names and morph weights")?;
+            tree.nodes.push(converted);
             waiting.extend(document.nodes[node].children.iter().rev().map(|&child| (child, depth + 1)));
         }
         // With one parent each, only a cycle keeps a node from being reached from a root.

@@ -11,7 +11,7 @@ use super::accessor::Accessor;
 use super::document::{self, Document, size};
 use super::nodes::{NodeTree, unit_rotation};
 use super::surface::{self, Blemishes, declared_triangles};
-use super::{Buffers, GltfError, MAX_PIECES, MAX_TRIANGLES, entry};
+use super::{Buffers, GltfError, MAX_DEFORMATIONS, MAX_PIECES, MAX_TRIANGLES, entry};
 use crate::character::{Piece, Placement, Rig, Skin, Surface};
 use crate::mesh::Material;
 use crate::text::count;
@@ -44,7 +44,7 @@ pub(super) fn read<'a>(
 
     let mut blemishes = Blemishes::default();
     let mut meshes: Vec<Option<Vec<Drawn>>> = vec![None; document.meshes.len()];
-    let mut pieces = Vec::new();
+    let (mut pieces, mut deformations) = (Vec::new(), 0);
     for (number, mesh) in users {
         let surfaces = match &mut meshes[mesh] {
             Some(surfaces) => surfaces,
@@ -59,6 +59,8 @@ pub(super) fn read<'a>(
                         format!("a vertex uses joint {}, but the skin has {}", needed - 1, count(slots, "joint"));
                     return Err(GltfError::damaged(format!("node {number}"), cause));
                 }
+                deformations += surface.influences.items().len() + surface.morphs.items().len();
+                GltfError::within(deformations, MAX_DEFORMATIONS, "skin weights and morph offsets")?;
                 let skin = source.skin.filter(|_| *needed > 0);
                 pieces.push(Piece { surface: Arc::clone(surface), node, skin, node_from_surface });
             }

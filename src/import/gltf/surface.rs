@@ -8,7 +8,7 @@ use gltf::json::validation::Checked::{Invalid, Valid};
 use super::accessor::Accessor;
 use super::document::{Document, size};
 use super::draco::Draco;
-use super::{Buffers, GltfError, entry};
+use super::{Buffers, GltfError, MAX_WEIGHTS_PER_VERTEX, entry};
 use crate::character::{Influence, Lists, Morph, Surface};
 
 /// How many triangles the JSON says that a primitive has. Points and lines have none.
@@ -115,6 +115,7 @@ impl Reader<'_> {
             let weights = weights.ok_or_else(|| joints.damaged("these joints have no weights"))?;
             self.buffers.allow(8 * used.vertices.len())?;
             sets.push((joints, weights));
+            GltfError::within(4 * sets.len(), MAX_WEIGHTS_PER_VERTEX, "weights for a vertex")?;
         }
         let mut lists = Lists::default();
         let Some((first_joints, _)) = sets.first() else { return Ok(lists) };

@@ -141,3 +141,17 @@ pub(super) fn decode_sequence(packed: &[u8], count: usize) -> Result<Vec<u32>, F
     }
     stream.finish().map(|()| indices)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sequence_follows_two_baselines_and_must_end_at_its_tail() {
+        // +5 on the first baseline, +1000 on the second, -1 on the first, +1 on the second.
+        let stream = [0xd1, 20, 0xa1, 0x1f, 2, 5, 0, 0, 0, 0];
+        assert_eq!(decode_sequence(&stream, 4), Ok(vec![5, 1000, 4, 1001]));
+        assert_eq!(decode_sequence(&stream, 3), Err("has bytes left over"));
+        assert_eq!(decode_sequence(&stream, usize::MAX), Err("ends early"));
+    }
+}

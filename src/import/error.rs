@@ -109,7 +109,7 @@ pub(super) enum Cause {
     NotAFile,
     #[error("the file changed while it was being read; open it again once it has been written")]
     Changed,
-    #[error("cannot read the file: {0}")]
+    #[error("cannot read the file: {0}; check its path and its permissions")]
     Io(io::Error),
     #[error("cancelled")]
     Cancelled,

@@ -26,3 +26,10 @@ impl Limit {
         if count > self.most { Err(Cause::PastLimit(self)) } else { Ok(()) }
     }
 }
+
+/// The start of a name. A part's name is copied for each group and each dropped triangle, so an
+/// absurd one could otherwise turn a small file into any amount of memory.
+pub(super) fn shortened(name: &str) -> &str {
+    const NAME_BYTES: usize = 500;
+    &name[..name.floor_char_boundary(NAME_BYTES)]
+}

@@ -41,6 +41,13 @@ fn objects_and_groups_make_parts() {
 }
 
 #[test]
+fn a_long_name_is_cut_and_still_tells_groups_apart() {
+    let long = "é".repeat(100_000);
+    let mesh = open(&format!("g {long}a;F;g {long}b;F;g {long}a;F")).mesh;
+    assert_eq!(part_names(&mesh), [&long[..500]; 2]);
+}
+
+#[test]
 fn a_face_may_come_before_its_vertices() {
     let mesh = read("a.obj", "f 1//1 2//1 3//1 4//1\nv 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 3 0\nvn 0 1 0\n").mesh;
     assert_eq!((mesh.area(), mesh.normal(1, NormalSource::File)), (4.0, DVec3::Y));

@@ -77,7 +77,7 @@ fn a_binary_file_cut_off_anywhere_is_an_error() {
 fn a_text_file_cut_off_anywhere_is_an_error_or_says_so() {
     let whole = solid("", &soup(3, 3));
     for length in 0..whole.trim_end().len() {
-        if let Ok(model) = load_bytes("a.stl", whole[..length].as_bytes()) {
+        if let Ok(model) = load_bytes("a.stl", &whole.as_bytes()[..length]) {
             assert!(model.warnings[0].contains("may be cut off"), "{length}");
         }
     }

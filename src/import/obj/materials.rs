@@ -26,11 +26,12 @@ pub(super) fn colour(materials: &mut [Material], libraries: &[String], folder: &
         if !tried.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
             continue;
         }
-        match read(&path) {
-            Some(defined) => {
-                defined.into_iter().for_each(|found| _ = colours.entry(found.name).or_insert(found.diffuse))
-            }
-            None => unreadable.push(file),
+        let Some(defined) = read(&path) else {
+            unreadable.push(file);
+            continue;
+        };
+        for material in defined {
+            colours.entry(material.name).or_insert(material.diffuse);
         }
     }
     for material in materials {

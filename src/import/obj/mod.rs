@@ -10,11 +10,11 @@ mod common;
 mod cutter;
 mod materials;
 mod parts;
+mod queue;
 mod statement;
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use rayon::prelude::*;
 
@@ -24,6 +24,7 @@ use super::source::Stream;
 use assembly::Assembly;
 use chunk::Chunk;
 use cutter::Cutter;
+use queue::{Queue, lock};
 
 /// Small enough that a chunk's text and its numbers share a core's cache.
 const CHUNK_BYTES: usize = 256 << 10;
@@ -44,7 +45,7 @@ pub(super) fn read(
 
 fn assemble(cutter: Cutter<'_>, stem: &str) -> Result<Assembly, Fault> {
     let cutter = Mutex::new(cutter);
-    let queue = Mutex::new(Queue { assembly: Ok(Assembly::new(stem)), next: 0, early: BTreeMap::new(), spare: vec![] });
+    let queue = Queue::new(Assembly::new(stem));
     (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).for_each(|_| {
         let (mut text, mut chunk) = (Vec::new(), Chunk::default());
         loop {
@@ -53,40 +54,11 @@ fn assemble(cutter: Cutter<'_>, stem: &str) -> Result<Assembly, Fault> {
                 Ok(()) => chunk.parse(&text),
                 Err(cause) => chunk.fail_to_read(cause),
             }
-            let Some(emptied) = lock(&queue).hand_in(number, chunk) else { break };
+            let Some(emptied) = queue.hand_in(number, chunk) else { break };
             chunk = emptied;
         }
     });
-    queue.into_inner().unwrap_or_else(PoisonError::into_inner).assembly
-}
-
-/// Puts parsed chunks back in file order, so that the first fault in the file is the one reported.
-struct Queue {
-    assembly: Result<Assembly, Fault>,
-    /// The number of the chunk that is to be joined on next.
-    next: usize,
-    /// Chunks that were parsed before their turn.
-    early: BTreeMap<usize, Chunk>,
-    spare: Vec<Chunk>,
-}
-
-impl Queue {
-    /// Returns a chunk to parse into next, or `None` once there is a fault.
-    fn hand_in(&mut self, number: usize, chunk: Chunk) -> Option<Chunk> {
-        self.early.insert(number, chunk);
-        while let Some(mut chunk) = self.early.remove(&self.next) {
-            if let Err(fault) = self.assembly.as_mut().ok()?.append(&mut chunk) {
-                self.assembly = Err(fault);
-            }
-            self.next += 1;
-            self.spare.push(chunk);
-        }
-        self.assembly.is_ok().then(|| self.spare.pop().unwrap_or_default())
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    queue.finish()
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::chunk::Label;
+use crate::import::limits::shortened;
 use crate::mesh::{Material, RawMesh, Run};
 
 #[derive(Default)]
@@ -12,6 +13,8 @@ pub(super) struct Parts {
     object: String,
     group: String,
     material: Option<u32>,
+    /// The current part, once it has a face.
+    part: Option<u32>,
     /// Whether any face has followed the last `g`.
     group_has_faces: bool,
     /// The part of each group of the current object, for when one is reopened.
@@ -38,10 +41,10 @@ impl Parts {
                 if self.group_has_faces || name == self.object {
                     self.group.clear();
                 }
-                self.object = name;
+                (self.object, self.part) = (name, None);
                 self.parts_by_group = FxHashMap::default();
             }
-            Label::Group(name) => (self.group, self.group_has_faces) = (name, false),
+            Label::Group(name) => (self.group, self.group_has_faces, self.part) = (name, false, None),
             Label::Material(name) if name.is_empty() => self.material = None,
             Label::Material(name) => {
                 let number = self.materials_by_name.entry(name).or_insert_with_key(|name| {
@@ -59,7 +62,7 @@ impl Parts {
         if end == self.covered {
             return;
         }
-        let part = self.parts_by_group.get(&self.group).copied().unwrap_or_else(|| {
+        let part = self.part.or_else(|| self.parts_by_group.get(&self.group).copied()).unwrap_or_else(|| {
             let part = raw.part_names.len() as u32;
             raw.part_names.push(self.part_name());
             self.parts_by_group.insert(self.group.clone(), part);
@@ -68,11 +71,11 @@ impl Parts {
         if raw.runs.last().is_none_or(|last| (last.part, last.material) != (part, self.material)) {
             raw.runs.push(Run { first: self.covered, part, material: self.material });
         }
-        (self.covered, self.group_has_faces) = (end, true);
+        (self.covered, self.group_has_faces, self.part) = (end, true, Some(part));
     }
 
     fn part_name(&self) -> String {
-        match (self.object.as_str(), self.group.as_str()) {
+        match (shortened(&self.object), shortened(&self.group)) {
             ("", "") => self.fallback_name.clone(),
             (only, "") | ("", only) => only.to_owned(),
             (object, group) if object == group => object.to_owned(),

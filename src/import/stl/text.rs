@@ -80,7 +80,8 @@ impl Reader<'_> {
                 limits::LINE_BYTES.check(name.len() as u64).map_err(|cause| self.words.fault(cause))?;
             }
         }
-        self.name = Some(encoding::name(name.trim_ascii()).into_owned()).filter(|name| !name.is_empty());
+        self.name =
+            Some(limits::shortened(&encoding::name(name.trim_ascii())).to_owned()).filter(|name| !name.is_empty());
         Ok(has_facet)
     }
 

@@ -53,7 +53,7 @@ impl Comparison {
         let parts = self.seen.mesh().parts().iter().zip(&self.seen.shared).filter(|&(_, shared)| !shared);
         let size = parts.map(|(part, _)| part.bounds).reduce(|a, b| a.union(b))?.diagonal();
         let apart = |guess: Guess, limit: f64| {
-            let (matrix, factor) = (guess.seen_from_collision(), guess.factor.map_or(1.0, |factor| factor.0));
+            let (matrix, factor) = (guess.seen_from_collision(), guess.times());
             let there = self.seen.distances(&collision, matrix, limit, 1.0);
             (bulk(&there) <= limit).then(|| [there, self.collision.distances(&seen, matrix.inverse(), limit, factor)])
         };
@@ -64,11 +64,16 @@ impl Comparison {
         }
         let limit = (MATCH * size).min(exported_bulk / IMPROVEMENT);
         // The bulk of a level is its floor, so it is the mean that tells whether the props match too.
-        let mean = |distances: &[f64]| distances.iter().map(|d| d.min(limit)).sum::<f64>() / distances.len() as f64;
+        let mean = |distances: &[f64], scale: f64| {
+            distances.iter().map(|distance| (distance * scale).min(limit)).sum::<f64>() / distances.len() as f64
+        };
         let rank = |guess: Guess| {
             let both_ways = apart(guess, limit)?;
-            let is_no_worse = |way: usize| mean(&both_ways[way]) <= mean(&as_exported[way]) + limit / POINTS as f64;
-            let misfit = (mean(&both_ways[0]) + mean(&both_ways[1])) / limit * POINTS as f64;
+            // A collision that is tiny lies close to the floor, so its distances are scaled up with it.
+            let scales = [guess.times().recip().max(1.0), 1.0];
+            let means = [0, 1].map(|way| mean(&both_ways[way], 1.0));
+            let is_no_worse = |way: usize| means[way] <= mean(&as_exported[way], scales[way]) + limit / POINTS as f64;
+            let misfit = (means[0] + means[1]) / limit * POINTS as f64;
             (bulk(&both_ways[1]) <= limit && (0..2).all(is_no_worse)).then_some((misfit as u32, guess))
         };
         // A shape that is symmetrical matches under several guesses, of which the first is the simplest.
@@ -119,7 +124,11 @@ fn guesses() -> impl Iterator<Item = Guess> {
 
 impl Guess {
     fn seen_from_collision(&self) -> DMat3 {
-        self.swap.map_or(DMat3::IDENTITY, |swap| swap.0) / self.factor.map_or(1.0, |factor| factor.0)
+        self.swap.map_or(DMat3::IDENTITY, |swap| swap.0) / self.times()
+    }
+
+    fn times(&self) -> f64 {
+        self.factor.map_or(1.0, |factor| factor.0)
     }
 
     fn message(&self) -> String {

@@ -3,13 +3,13 @@
 use std::f64::consts::FRAC_PI_2;
 
 use colliscope::boxes::BoxKind;
-use colliscope::check::Rule::{InvisibleWall, WalkThrough};
-use colliscope::geometry::Triangle;
+use colliscope::check::Rule::{self, InvisibleWall, WalkThrough};
+use colliscope::geometry::{OrientedBox, Triangle};
 use colliscope::glam::{DAffine3, DMat3, DVec3, dvec3};
 use colliscope::{Mesh, NameFilter};
 
 use crate::stage::{Parts, block, expect_none, findings, fit_options, floor, ground, messages, stages};
-use crate::support::{between, cuboid, point, quad, transformed};
+use crate::support::{between, cuboid, point, quad, rotation, transformed};
 use crate::{boxes, demo};
 
 #[test]
@@ -56,6 +56,51 @@ fn a_fault_far_from_every_vertex_is_found() {
         let finding = stage.expect(&found, InvisibleWall, "Floor", 0.5 / (1.0_f64 + 2.0 / 16.0).sqrt());
         assert!(stage.to_scene(finding.position).distance(dvec3(x, 0.0, z)) < 0.3);
     }
+}
+
+#[test]
+fn the_largest_distance_agrees_with_brute_force() {
+    for mut stage in stages() {
+        // Rocks adrift in a box, so that the furthest point may lie at a corner, on an edge or within a face.
+        let rocks: Vec<DAffine3> = (0..stage.rng.usize(1..30))
+            .map(|_| DAffine3::from_rotation_translation(rotation(&mut stage.rng), point(&mut stage.rng, 2.0)))
+            .chain(
+                OrientedBox { center: DVec3::ZERO, half_axes: DVec3::AXES }
+                    .corners()
+                    .map(|corner| DAffine3::from_translation(corner * 2.5)),
+            )
+            .collect();
+        let rock = cuboid(DVec3::splat(-0.5), DVec3::splat(0.5));
+        let seen = rocks.iter().map(|&place| ("Rock", transformed(&rock, place))).collect();
+        let found = stage.two_files(&vec![("Box", cuboid(DVec3::splat(-3.0), DVec3::splat(3.0)))], &seen);
+
+        let into_rocks: Vec<DAffine3> = rocks.iter().map(DAffine3::inverse).collect();
+        let distance = |at: DVec3| {
+            let to_rock = |into: &DAffine3| (into.transform_point3(at).abs() - 0.5).max(DVec3::ZERO).length();
+            into_rocks.iter().map(to_rock).fold(f64::INFINITY, f64::min)
+        };
+        let on_box = (0..6 * 121 * 121).map(|i: usize| {
+            let mut at = [[-3.0, 3.0][i % 2], (i / 6 % 121) as f64 / 20.0 - 3.0, (i / 6 / 121) as f64 / 20.0 - 3.0];
+            at.rotate_left(i / 2 % 3);
+            DVec3::from_array(at)
+        });
+        let finding = stage.expect(&found, InvisibleWall, "Box", on_box.map(distance).fold(0.0, f64::max));
+        assert!((distance(stage.to_scene(finding.position)) - stage.metres(finding.size)).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn a_stray_vertex_and_triangles_with_no_area_do_not_stop_the_search() {
+    let odd =
+        [[DVec3::ONE; 3], [DVec3::ZERO, DVec3::ONE, DVec3::splat(2.0)], [DVec3::Y, DVec3::Y * 2.0, DVec3::X * 1e30]];
+    let odd = ("Odd", odd.map(Triangle).to_vec());
+    let mut options = fit_options();
+    (options.rules, options.speed) = (vec![InvisibleWall, WalkThrough, Rule::Tunnel], Some(40.0));
+    options.visual = Some(Mesh::from_parts([floor(), odd.clone()]).unwrap().into());
+    let wall = ("Wall", block(DVec3::Z * 7.0, dvec3(4.0, 3.0, 0.1)));
+    let found = findings(Mesh::from_parts([floor(), odd, wall]).unwrap(), &options);
+    let on_wall = found.iter().filter(|finding| finding.parts == ["Wall"]).map(|finding| finding.rule);
+    assert_eq!(on_wall.collect::<Vec<_>>(), [InvisibleWall, Rule::Tunnel], "{:#?}", messages(&found));
 }
 
 #[test]
@@ -135,6 +180,20 @@ fn a_convex_collider_fills_its_hollows() {
 }
 
 #[test]
+fn the_other_rules_see_a_sound_hull_and_not_the_part_that_it_replaces() {
+    for stage in stages() {
+        // A grid over a dome with a flat top has many points in line and in one plane.
+        let dome = ground(16, |x, z| (6.0 - x.abs().max(z.abs()) / 2.0).min(4.0));
+        let mut broken = dome.clone();
+        broken[100].0.reverse();
+        let mut options = stage.options();
+        (options.rules, options.skip) = (Vec::new(), vec![InvisibleWall, WalkThrough]);
+        assert_eq!(findings(stage.mesh(&vec![("Dome", broken.clone())]), &options).len(), 1);
+        expect_none(&findings(stage.mesh(&vec![("Dome", broken), ("UCX_Dome", dome)]), &options));
+    }
+}
+
+#[test]
 fn a_slanted_wall_overfills_its_box_and_the_advice_mends_it() {
     let mesh = demo::mesh();
     let check = |parts: &[&str], kind, splits| {
@@ -203,6 +262,7 @@ fn a_unit_factor_or_a_swapped_axis_is_said_once() {
     for (export, said) in [
         (scale(100.0), "is 100 times larger than what is seen, the unit factor between centimetres and metres, so"),
         (scale(0.0254), "is 39.37 times smaller"),
+        (scale(0.001) * DMat3::from_diagonal(dvec3(1.0, 1.1, 1.0)), "is 1000 times smaller"),
         (z_up, "the collision has Z up while what is seen has Y up"),
         (z_up.transpose(), "the collision has Y up while what is seen has Z up"),
         (

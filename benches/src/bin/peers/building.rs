@@ -1,0 +1,78 @@
+//! The rows about loading a file and building the tree and the grid.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use colliscope::query::{CellGrid, Collider};
+use colliscope::{Mesh, import};
+use colliscope_benches::workloads::{self, Workload};
+use parry3d::shape::TriMesh;
+
+use crate::report::{Agreement, Report, Row, Target};
+use crate::timing::{best_of, timed};
+use crate::{Result, heap, parry};
+
+/// These rows take seconds each, so they get fewer rounds than the queries.
+const ROUNDS: usize = 3;
+
+pub fn load(file: &Path, report: &mut Report) -> Result<()> {
+    let mut agrees = true;
+    let [ours, theirs] = best_of(ROUNDS, || {
+        let (model, ours) = timed(|| import::load(file));
+        let (models, theirs) = timed(|| parry::read_with_tobj(file));
+        agrees &= same_triangles(&model?.mesh, &models?);
+        Ok([ours, theirs])
+    })?;
+    let row = Row::new("OBJ load", "tobj", "ms", Target::Faster(6.0));
+    report.add(row.measured(ours, theirs).checked(Agreement::of_one(agrees)));
+    Ok(())
+}
+
+fn same_triangles(mesh: &Mesh, models: &[tobj::Model]) -> bool {
+    let (vertices, indices) = parry::arrays_of_models(models);
+    let same = |(index, corners): (u32, &[u32; 3])| {
+        let theirs = corners.map(|corner| parry::to_f64(vertices[corner as usize]));
+        mesh.triangle(index).0.iter().zip(theirs).all(|(ours, theirs)| ours.abs_diff_eq(theirs, 1e-3))
+    };
+    mesh.triangle_count() == indices.len() && (0..).zip(&indices).all(same)
+}
+
+pub fn build(workload: &Workload, report: &mut Report) -> Result<()> {
+    let mesh = Arc::new(workload.mesh());
+    let auto = CellGrid::new(mesh.clone(), None)?.cell_size();
+    let [tree, grid, theirs] = best_of(ROUNDS, || {
+        let (vertices, indices) = parry::arrays(workload);
+        let tree = timed(|| Collider::new(mesh.clone())).1;
+        let grid = timed(|| CellGrid::new(mesh.clone(), Some(auto))).1;
+        Ok([tree, grid, timed(|| TriMesh::new(vertices, indices)).1])
+    })?;
+    report.add(Row::new("tree build", "parry", "ms", Target::Faster(3.0)).measured(tree, theirs));
+    report.add(Row::new("a new cell size", "parry's build", "ms", Target::Faster(5.0)).measured(grid, theirs));
+
+    // Each side is charged for its own copy of the positions and indices.
+    let ours = heap::measure(|| Collider::new(Mesh::clone(&mesh)));
+    let theirs = heap::measure(|| parry::build(workload));
+    report.add(Row::new("mesh and tree, kept", "parry", "MiB", Target::Within(0.7)).measured(ours.kept, theirs.kept));
+    report.add(Row::new("mesh and tree, peak", "parry", "MiB", Target::Within(0.7)).measured(ours.peak, theirs.peak));
+    Ok(())
+}
+
+/// Loading a file and building both indexes, at ten times the triangles.
+pub fn scaling(workload: &Workload, file: &Path, report: &mut Report) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let make = if workload.name == "terrain" { workloads::terrain } else { workloads::level };
+    let large_file = make(10 * workload.triangles.len()).write_obj(folder.path())?;
+    let open = |file: &Path| -> Result<_> {
+        let mesh = Arc::new(import::load(file)?.mesh);
+        Ok((Collider::new(mesh.clone()), CellGrid::new(mesh, None)?))
+    };
+    let time = |file: &Path| {
+        let (opened, milliseconds) = timed(|| open(file));
+        opened.map(|_| milliseconds)
+    };
+    let [large, small] = best_of(ROUNDS, || Ok([time(&large_file)?, time(file)?]))?;
+    report.add(Row::new("10x: load, tree and grid", "ours at 1x", "ms", Target::Within(12.0)).measured(large, small));
+    let [large, small] = [&large_file, file].map(|file| heap::measure(|| open(file)).peak);
+    report.add(Row::new("10x: peak", "ours at 1x", "MiB", Target::Within(11.0)).measured(large, small));
+    Ok(())
+}

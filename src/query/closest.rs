@@ -8,7 +8,7 @@ use super::Shape;
 use super::primitives::Separation;
 use super::session::Session;
 use crate::geometry::Triangle;
-use crate::spatial::{Boxes, Index, Observer, Region, Search, squared_limit};
+use crate::spatial::{Boxes, Gauge, Index, Observer, Packet, Region, Search, Sifted, squared_limit};
 
 /// The point of the mesh nearest to another.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -33,6 +33,7 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     pub fn nearest(&mut self, center: DVec3, shape: Shape, max_distance: f64) -> Option<(u32, Separation)> {
         let search = NearestSearch {
             region: Region::new(shape.core(center)),
+            gauge: Gauge::new(center, shape.half_axis),
             limit: squared_limit(max_distance),
             center,
             half_axis: shape.half_axis,
@@ -45,6 +46,7 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
 
 struct NearestSearch {
     region: Region,
+    gauge: Gauge,
     limit: f32,
     center: DVec3,
     half_axis: DVec3,
@@ -63,6 +65,12 @@ impl Search for NearestSearch {
     #[inline]
     fn limit(&self) -> f32 {
         self.limit
+    }
+
+    #[inline]
+    fn sift(&self, packet: &Packet) -> Sifted {
+        let least = self.gauge.gaps(packet).least;
+        Sifted::within(least * least, self.limit)
     }
 
     #[inline]

@@ -2,12 +2,13 @@
 
 use glam::DVec3;
 use serde::Serialize;
+use wide::f32x4;
 
 use super::Shape;
 use super::primitives::Separation;
 use super::session::Session;
 use crate::geometry::Triangle;
-use crate::spatial::{Index, Observer};
+use crate::spatial::{Boxes, Gauge, Index, Observer, Packet, Region, Search, Sifted, squared_limit};
 
 /// The triangles that a shape touches, and the deepest of those contacts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -38,51 +39,98 @@ pub struct ContactPoint {
 impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     pub fn contact(&mut self, at: DVec3, shape: Shape) -> Contact {
         let Some(center) = self.local(at) else { return Contact::default() };
-        let mut triangles = Vec::new();
-        let mut deepest: Option<(u32, Separation, Triangle)> = None;
-        self.for_each_touching(center, shape, |index, separation, triangle| {
-            if triangles.is_empty() {
-                // One allocation holds most answers, and a probe in the open makes none.
-                triangles.reserve(64);
-            }
-            triangles.push(index);
-            if deepest.as_ref().is_none_or(|(held, best, _)| (separation.distance, index) < (best.distance, *held)) {
-                deepest = Some((index, separation, *triangle));
-            }
+        // A shape that exactly touches is in contact, whichever way its distance rounds.
+        let reach = shape.radius + self.rounding(center.abs() + shape.half_axis + shape.radius);
+        let ContactSearch { mut triangles, deepest, .. } = self.run(ContactSearch {
+            region: Region::new(shape.core(center)),
+            gauge: Gauge::new(center, shape.half_axis),
+            limit: squared_limit(reach),
+            center,
+            half_axis: shape.half_axis,
+            reach,
+            triangles: Vec::new(),
+            to_beat: (f64::INFINITY, u32::MAX),
+            deepest: None,
         });
         triangles.sort_unstable();
+        let deepest = deepest.map(|(index, separation)| self.describe(index, separation, center, shape));
         Contact {
             triangles,
-            normal: deepest.map(|(_, separation, triangle)| separation.normal(center, &triangle)),
-            depth: deepest.map_or(0.0, |(_, separation, _)| (shape.radius - separation.distance).max(0.0)),
+            normal: deepest.map(|point| point.normal),
+            depth: deepest.map_or(0.0, |point| point.depth),
         }
     }
 
     pub fn contact_points(&mut self, at: DVec3, shape: Shape) -> Vec<ContactPoint> {
-        let Some(center) = self.local(at) else { return Vec::new() };
-        let origin = self.mesh.origin();
-        let mut points = Vec::new();
-        self.for_each_touching(center, shape, |index, separation, triangle| {
-            points.push(ContactPoint {
-                triangle: index,
-                point: origin + separation.point,
-                normal: separation.normal(center, triangle),
-                depth: (shape.radius - separation.distance).max(0.0),
-            });
-        });
-        points.sort_unstable_by_key(|point| point.triangle);
-        points
+        let (center, triangles) = (at - self.mesh.origin(), self.contact(at, shape).triangles);
+        let separation = |index| Separation::new(center, shape.half_axis, &self.mesh.local_triangle(index));
+        triangles.into_iter().map(|index| self.describe(index, separation(index), center, shape)).collect()
+    }
+
+    fn describe(&self, triangle: u32, separation: Separation, center: DVec3, shape: Shape) -> ContactPoint {
+        ContactPoint {
+            triangle,
+            point: self.world(separation.point),
+            normal: separation.normal(center, &self.mesh.local_triangle(triangle)),
+            depth: (shape.radius - separation.distance).max(0.0),
+        }
+    }
+}
+
+struct ContactSearch {
+    region: Region,
+    gauge: Gauge,
+    limit: f32,
+    center: DVec3,
+    half_axis: DVec3,
+    reach: f64,
+    triangles: Vec<u32>,
+    to_beat: (f64, u32),
+    deepest: Option<(u32, Separation)>,
+}
+
+impl Search for ContactSearch {
+    // The limit stays, but finding the deepest contact early spares the others the exact test.
+    const NARROWS: bool = true;
+
+    #[inline]
+    fn rate(&self, boxes: &Boxes) -> (f32x4, u32) {
+        self.region.rate(boxes, self.limit)
     }
 
     #[inline]
-    fn for_each_touching(&mut self, center: DVec3, shape: Shape, mut visit: impl FnMut(u32, Separation, &Triangle)) {
-        // A shape that exactly touches is in contact, whichever way its distance rounds.
-        let reach = shape.radius + self.rounding(center.abs() + shape.half_axis + shape.radius);
-        self.for_each_near(shape.core(center), reach, |index, triangle| {
-            let separation = Separation::new(center, shape.half_axis, triangle);
-            if separation.distance <= reach {
-                visit(index, separation, triangle);
+    fn limit(&self) -> f32 {
+        self.limit
+    }
+
+    #[inline]
+    fn sift(&self, packet: &Packet) -> Sifted {
+        let gaps = self.gauge.gaps(packet);
+        let inside = gaps.most.simd_lt(f32x4::splat(self.reach as f32));
+        let shallower = gaps.least.simd_gt(f32x4::splat(self.to_beat.0.max(0.0) as f32));
+        let certain = (inside & shallower).to_bitmask();
+        let near = Sifted::within(gaps.least * gaps.least, self.limit);
+        Sifted { to_test: near.to_test & !certain, certain, ..near }
+    }
+
+    #[inline]
+    fn accept(&mut self, index: u32) {
+        if self.triangles.capacity() == 0 {
+            // One allocation holds most answers, and a probe in the open makes none.
+            self.triangles.reserve(64);
+        }
+        self.triangles.push(index);
+    }
+
+    #[inline]
+    fn test(&mut self, index: u32, triangle: &Triangle) {
+        let separation = Separation::new(self.center, self.half_axis, triangle);
+        if separation.distance <= self.reach {
+            self.accept(index);
+            if (separation.distance, index) < self.to_beat {
+                self.to_beat = (separation.distance, index);
+                self.deepest = Some((index, separation));
             }
-        });
+        }
     }
 }

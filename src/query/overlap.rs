@@ -4,7 +4,7 @@ use wide::f32x4;
 
 use super::session::Session;
 use crate::geometry::{Aabb, Triangle};
-use crate::spatial::{Boxes, Index, Observer, Region, Search, squared_limit};
+use crate::spatial::{Boxes, Index, Observer, Region, Search};
 
 impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     /// Each triangle whose box overlaps `bounds`, which is in the file's coordinates.
@@ -14,37 +14,31 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
         }
         let origin = self.mesh.origin();
         let local = bounds.moved(-origin).grown(self.rounding(origin));
-        self.for_each_near(local, 0.0, |index, triangle| {
+        let visit = |index, triangle: &Triangle| {
             if triangle.bounds().moved(origin).overlaps(bounds) {
                 visit(index);
             }
-        });
-    }
-
-    /// At least each triangle within `distance` of a box, all about the mesh's origin.
-    #[inline]
-    pub fn for_each_near(&mut self, bounds: Aabb, distance: f64, visit: impl FnMut(u32, &Triangle)) {
-        self.run(NearSearch { region: Region::new(bounds), limit: squared_limit(distance), visit });
+        };
+        self.run(OverlapSearch { region: Region::new(local), visit });
     }
 }
 
-struct NearSearch<V> {
+struct OverlapSearch<V> {
     region: Region,
-    limit: f32,
     visit: V,
 }
 
-impl<V: FnMut(u32, &Triangle)> Search for NearSearch<V> {
+impl<V: FnMut(u32, &Triangle)> Search for OverlapSearch<V> {
     const NARROWS: bool = false;
 
     #[inline]
     fn rate(&self, boxes: &Boxes) -> (f32x4, u32) {
-        self.region.rate(boxes, self.limit)
+        self.region.rate(boxes, 0.0)
     }
 
     #[inline]
     fn limit(&self) -> f32 {
-        self.limit
+        0.0
     }
 
     #[inline]

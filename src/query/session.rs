@@ -5,7 +5,7 @@ use wide::f32x4;
 
 use super::error::LARGEST;
 use crate::geometry::Triangle;
-use crate::spatial::{Boxes, Index, Observer, Search};
+use crate::spatial::{Boxes, Index, Observer, Packet, Search, Sifted};
 use crate::{Mesh, NormalSource};
 
 /// Each query is a method of this, in a file of its own.
@@ -60,6 +60,18 @@ impl<S: Search, K: Fn(u32) -> bool> Search for Filtered<S, K> {
     #[inline]
     fn limit(&self) -> f32 {
         self.search.limit()
+    }
+
+    #[inline]
+    fn sift(&self, packet: &Packet) -> Sifted {
+        self.search.sift(packet)
+    }
+
+    #[inline]
+    fn accept(&mut self, index: u32) {
+        if (self.keep)(index) {
+            self.search.accept(index);
+        }
     }
 
     #[inline]

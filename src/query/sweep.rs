@@ -12,7 +12,7 @@ use super::Shape;
 use super::primitives::{Face, Separation, first_touch};
 use super::session::Session;
 use crate::geometry::Triangle;
-use crate::spatial::{Beam, Boxes, Index, Observer, Search};
+use crate::spatial::{Beam, Boxes, Gauge, Index, Observer, Packet, Search, Sifted};
 
 /// Where a moving shape first meets the mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -54,16 +54,19 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     pub fn sweep(&mut self, from: DVec3, to: DVec3, shape: Shape) -> Option<SweepHit> {
         let (from, to) = (self.local(from)?, self.local(to)?);
         let mover = self.mover(shape, from, to);
-        let overlap = self.deepest(from, mover).filter(|hit| hit.depth > mover.skin(from, hit.normal));
+        let exact = Mover { shape, ..mover };
+        let overlap = self.deepest(from, exact).filter(|hit| hit.depth > exact.skin(from, hit.normal));
         let hit = overlap.or_else(|| self.first_block(from, to - from, mover))?;
-        let depth = (hit.depth - (mover.shape.radius - shape.radius)).max(0.0);
-        Some(SweepHit { point: self.world(hit.point), depth, ..hit })
+        Some(SweepHit { point: self.world(hit.point), ..hit })
     }
 
     /// A point gets just enough of a radius to stay on its own side of a surface.
     pub fn mover(&self, shape: Shape, from: DVec3, to: DVec3) -> Mover {
-        let rounding = self.rounding(from.abs().max(to.abs()));
-        let least = (1e-11 * from.abs().max(to.abs()).max_element()).max(100.0 * rounding);
+        // However far away the move starts or ends, any touch is within the mesh's box.
+        let bounds = self.mesh.bounds().moved(-self.mesh.origin());
+        let touch = from.abs().max(to.abs()).min(bounds.min.abs().max(bounds.max.abs()));
+        let rounding = self.rounding(from.abs().max(touch));
+        let least = (1e-9 * touch.max_element()).max(100.0 * rounding).max(1e-60);
         Mover { shape: Shape { radius: shape.radius.max(least), ..shape }, rounding }
     }
 
@@ -82,13 +85,16 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
             return None;
         }
         let beam = Beam::new(from, step, mover.shape.half_axis + mover.shape.radius);
-        let search = SweepSearch { beam, from, step, mover, to_beat: (1.0, f64::INFINITY, u32::MAX), best: None };
+        let gauge = Gauge::new(from, mover.shape.half_axis);
+        let search =
+            SweepSearch { beam, gauge, from, step, mover, to_beat: (1.0, f64::INFINITY, u32::MAX), best: None };
         self.run(search).best
     }
 }
 
 struct SweepSearch {
     beam: Beam,
+    gauge: Gauge,
     from: DVec3,
     step: DVec3,
     mover: Mover,
@@ -111,6 +117,14 @@ impl Search for SweepSearch {
         self.to_beat.0 as f32
     }
 
+    #[inline]
+    fn sift(&self, packet: &Packet) -> Sifted {
+        let (entries, entered) = self.rate(&packet.boxes());
+        let touches = self.gauge.gaps(packet).earliest_touch(self.step, self.mover.shape.radius);
+        let soon = Sifted::within(entries.fast_max(touches), self.limit());
+        Sifted { to_test: soon.to_test & entered, ..soon }
+    }
+
     fn test(&mut self, index: u32, triangle: &Triangle) {
         let half_axis = self.mover.shape.half_axis;
         let start = Separation::new(self.from, half_axis, triangle);
@@ -121,8 +135,9 @@ impl Search for SweepSearch {
         let touch = Separation::new(center, half_axis, triangle);
         let normal = touch.normal(center, triangle);
         let skin = self.mover.skin(center, normal);
-        if self.sinks_in(t, &start, skin, triangle) {
-            let normal = self.seam_normal(normal, skin, triangle).unwrap_or(normal);
+        if self.sinks_in(t, &start, skin, triangle)
+            && let Some(normal) = self.smooth_seam(normal, skin, triangle)
+        {
             self.to_beat = (t, start.distance, index);
             self.best =
                 Some(SweepHit { t, point: touch.point, normal, triangle: index, started_inside: false, depth: 0.0 });
@@ -131,16 +146,11 @@ impl Search for SweepSearch {
 }
 
 impl SweepSearch {
-    /// When the shape touches the triangle, unless that is plainly never or too late.
+    /// When the shape touches the triangle, if it does within the move.
     fn touch(&self, start: &Separation, triangle: &Triangle) -> Option<f64> {
         let Shape { radius, half_axis } = self.mover.shape;
-        // Distance is convex along the move, so the gap never closes faster than it does at the start.
-        let closing = -self.step.dot(start.normal(self.from, triangle));
-        let gap = start.distance - radius;
-        if closing <= 0.0 || gap > closing * self.to_beat.0 + 1e-9 * start.distance {
-            return None;
-        }
-        let t = if gap > 0.0 { first_touch(self.from, self.step, half_axis, radius, triangle)? } else { 0.0 };
+        let t =
+            if start.distance > radius { first_touch(self.from, self.step, half_axis, radius, triangle)? } else { 0.0 };
         // A move that ends exactly in touch has hit, whichever way `t` rounds.
         (t <= 1.0 + 1e-12).then_some(t.min(1.0))
     }
@@ -151,18 +161,23 @@ impl SweepSearch {
         let horizon = (t + radius / self.step.length()).max(1.0);
         let inner = (radius - skin).min(start.distance - skin / 8.0);
         if inner <= 0.0 {
+            // The core is on the triangle or through it, and may only move out.
             return -self.step.dot(start.normal(self.from, triangle)) * horizon > skin;
         }
         first_touch(self.from, self.step, half_axis, inner, triangle).is_some_and(|t| t <= horizon)
     }
 
-    /// A shape that skims down onto a floor may be within the skin of one triangle when it meets the
-    /// edge of the next. That is a hit on the floor, so it takes the face's normal.
-    fn seam_normal(&self, normal: DVec3, skin: f64, triangle: &Triangle) -> Option<DVec3> {
-        let face = Face::of(triangle)?.normal.normalize();
+    /// A shape that skims along a floor may be within the skin of one triangle when it meets the edge
+    /// of the next. That is a hit on the floor, with the face's normal, or none if it runs level with the face.
+    fn smooth_seam(&self, normal: DVec3, skin: f64, triangle: &Triangle) -> Option<DVec3> {
+        let Some(face) = Face::of(triangle).map(|face| face.normal.normalize()) else { return Some(normal) };
         let face = face * face.dot(normal).signum() + 0.0;
-        let slack = skin / self.mover.shape.radius;
+        // Twice the skin, because that of the triangle before may be a little thicker.
+        let slack = 2.0 * skin / self.mover.shape.radius;
         let slope = -face.dot(self.step) / self.step.length();
-        (1.0 - face.dot(normal) <= slack && slope > 0.0 && slope * slope <= 8.0 * slack).then_some(face)
+        if !(1e-15..=slack).contains(&(1.0 - face.dot(normal))) || slope > 2.0 * slack.sqrt() {
+            return Some(normal);
+        }
+        (slope > 1e-11).then_some(face)
     }
 }

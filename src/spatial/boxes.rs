@@ -47,7 +47,7 @@ fn above(point: DVec3) -> Vec3 {
 }
 
 #[inline]
-fn splat(vector: Vec3) -> [f32x4; 3] {
+pub(super) fn splat(vector: Vec3) -> [f32x4; 3] {
     [f32x4::splat(vector.x), f32x4::splat(vector.y), f32x4::splat(vector.z)]
 }
 

@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use super::Boxes;
+use super::{Boxes, Packet};
 use crate::Mesh;
 use crate::geometry::{Aabb, Triangle};
 
@@ -18,8 +18,34 @@ pub(crate) trait Search {
     /// The highest cost that can still change the answer.
     fn limit(&self) -> f32;
 
+    /// Settles what it can about four triangles without the exact test.
+    #[inline]
+    fn sift(&self, packet: &Packet) -> Sifted {
+        let (costs, to_test) = self.rate(&packet.boxes());
+        Sifted { costs, to_test, certain: 0 }
+    }
+
+    /// Takes a triangle that [`Self::sift`] was certain of.
+    fn accept(&mut self, _index: u32) {}
+
     /// The exact test. Its result must not depend on the order of the calls.
     fn test(&mut self, index: u32, triangle: &Triangle);
+}
+
+/// What a search makes of a packet at a glance. Lanes in neither mask cannot matter.
+pub(crate) struct Sifted {
+    /// A lower bound on each triangle's cost.
+    pub costs: f32x4,
+    pub to_test: u32,
+    pub certain: u32,
+}
+
+impl Sifted {
+    /// Leaves the triangles whose cost is within the limit to the exact test.
+    #[inline]
+    pub fn within(costs: f32x4, limit: f32) -> Self {
+        Self { costs, to_test: costs.simd_le(f32x4::splat(limit)).to_bitmask(), certain: 0 }
+    }
 }
 
 /// Watches a search at work. `()` watches nothing and compiles to nothing.

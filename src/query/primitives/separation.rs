@@ -49,21 +49,32 @@ impl Separation {
     /// the centre's side, and the front for a centre in the face.
     #[inline]
     pub fn normal(&self, center: DVec3, triangle: &Triangle) -> DVec3 {
-        // An offset as small as the rounding of the coordinates points nowhere in particular.
-        let noise = 1e-13 * center.abs().max(self.point.abs()).max_element().max(self.size_near(triangle));
-        if self.distance > noise {
-            return self.offset / self.distance + 0.0;
-        }
-        let [a, b, c] = triangle.0;
-        let across_edge = || (b - a).try_normalize().or((c - a).try_normalize()).map(|e| e.any_orthonormal_vector());
-        let normal = Face::of(triangle).map(|face| face.normal.normalize()).or_else(across_edge).unwrap_or(DVec3::Y);
-        (if normal.dot(center - self.point) < -noise { -normal } else { normal }) + 0.0
+        let noise = self.noise(center, triangle);
+        // Over a short offset rounding would tilt the normal, so the face's own is better if it fits.
+        let face = if self.distance > 1e7 * noise { None } else { Face::of(triangle) };
+        let face = face.map(|face| face.normal.normalize());
+        let normal = match face.filter(|&normal| self.offset.cross(normal).length() <= noise) {
+            Some(normal) => {
+                let side = if self.distance > noise { self.offset } else { center - self.point };
+                if normal.dot(side) < -noise { -normal } else { normal }
+            }
+            None if self.distance > noise => self.offset / self.distance,
+            None => across_line(triangle),
+        };
+        // Adding zero turns -0 into 0.
+        normal + 0.0
     }
 
-    /// How far the nearest corner is, from which the point was worked out.
+    /// How far rounding may have moved the nearest points, with a wide margin.
     #[inline]
-    fn size_near(&self, Triangle([a, b, c]): &Triangle) -> f64 {
+    fn noise(&self, center: DVec3, Triangle([a, b, c]): &Triangle) -> f64 {
         let reach = |corner: &DVec3| (*corner - self.point).abs().element_sum();
-        reach(a).min(reach(b)).min(reach(c))
+        let size = center.abs().element_sum() + self.point.abs().element_sum() + self.distance.abs();
+        1e-14 * (size + reach(a).min(reach(b)).min(reach(c)))
     }
+}
+
+/// Some unit vector across a triangle that has no area.
+fn across_line(Triangle([a, b, c]): &Triangle) -> DVec3 {
+    (b - a).try_normalize().or((c - a).try_normalize()).map_or(DVec3::Y, |along| along.any_orthonormal_vector())
 }

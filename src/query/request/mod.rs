@@ -2,6 +2,8 @@
 
 mod parse;
 mod run;
+#[cfg(test)]
+mod tests;
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};

@@ -8,6 +8,8 @@ mod build;
 mod lattice;
 mod sizing;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod traverse;
 
 use glam::DVec3;

@@ -3,8 +3,10 @@
 use rayon::prelude::*;
 
 use super::split::{self, Extent, Item};
-use super::{Child, Leaf, MAX_DEPTH, Node, Tree, lanes};
+use super::{Child, MAX_DEPTH, Node, Tree, lanes};
 use crate::Mesh;
+use crate::spatial::Packet;
+use crate::spatial::memory::large_vec;
 
 /// A subtree of up to this many triangles is one thread's job, and fits its cache.
 const JOB: usize = 1 << 14;
@@ -15,15 +17,22 @@ const LAST_FREE_DEPTH: usize = MAX_DEPTH - 16;
 impl Tree {
     pub fn build(mesh: &Mesh) -> Self {
         let indices = (0..mesh.triangle_count() as u32).into_par_iter().with_min_len(JOB);
-        let mut items: Vec<Item> = indices.map(|index| Item::new(index, mesh.local_corners(index))).collect();
+        let mut items = large_vec(mesh.triangle_count());
+        indices.map(|index| Item::new(index, mesh.local_corners(index))).collect_into_vec(&mut items);
         let plan = Plan::new(Run::new(&mut items), 0);
         // Freed before the leaves are filled, which keeps the peak near the tree's final size.
         drop(items);
 
         let (nodes, leaves) = plan.size();
-        let mut whole = Subtree { nodes: Vec::with_capacity(nodes), leaves: Vec::with_capacity(leaves), depth: 0 };
+        let mut whole = Subtree { nodes: large_vec(nodes), leaves: large_vec(leaves), depth: 0 };
         whole.append(plan);
-        let leaves = whole.leaves.par_iter().with_min_len(JOB).map(|&triangles| Leaf::new(mesh, triangles)).collect();
+        let mut leaves = large_vec(leaves);
+        whole
+            .leaves
+            .par_iter()
+            .with_min_len(JOB)
+            .map(|&triangles| Packet::new(mesh, triangles))
+            .collect_into_vec(&mut leaves);
         Self { nodes: whole.nodes, leaves, depth: whole.depth }
     }
 }

@@ -6,14 +6,13 @@
 mod build;
 mod count;
 mod split;
+#[cfg(test)]
+mod tests;
 mod traverse;
 
-use glam::DVec3;
-use wide::f32x4;
-
-use super::Boxes;
+use super::{Boxes, Packet};
 use crate::Mesh;
-use crate::geometry::{Aabb, Triangle};
+use crate::geometry::Aabb;
 
 /// No node lies deeper than this, which bounds the traversal's stack.
 const MAX_DEPTH: usize = 32;
@@ -22,7 +21,7 @@ const MAX_DEPTH: usize = 32;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Tree {
     nodes: Vec<Node>,
-    leaves: Vec<Leaf>,
+    leaves: Vec<Packet>,
     depth: usize,
 }
 
@@ -40,14 +39,6 @@ struct Node {
 /// The number of a node or of a leaf, told apart by the top bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Child(u32);
-
-/// Up to four triangles, one in each lane. Spare lanes repeat the first.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(C, align(32))]
-struct Leaf {
-    corners: [[f32x4; 3]; 3],
-    triangles: [u32; 4],
-}
 
 impl Tree {
     /// How many levels of boxes lie below the one round the whole mesh.
@@ -108,42 +99,6 @@ impl Child {
     #[inline]
     fn number(self) -> usize {
         (self.0 & !Self::LEAF) as usize
-    }
-}
-
-impl Leaf {
-    #[inline]
-    fn new(mesh: &Mesh, triangles: [u32; 4]) -> Self {
-        let [a, b, c, d] = triangles.map(|index| mesh.local_corners(index));
-        let corner = |i: usize| std::array::from_fn(|k| f32x4::from_array([a[i][k], b[i][k], c[i][k], d[i][k]]));
-        Self { corners: [corner(0), corner(1), corner(2)], triangles }
-    }
-
-    #[inline]
-    fn len(&self) -> usize {
-        1 + self.triangles[1..].iter().filter(|&&index| index != self.triangles[0]).count()
-    }
-
-    /// The box of each triangle.
-    #[inline]
-    fn boxes(&self) -> Boxes {
-        let [a, b, c] = &self.corners;
-        let min = |k: usize| a[k].fast_min(b[k]).fast_min(c[k]);
-        let max = |k: usize| a[k].fast_max(b[k]).fast_max(c[k]);
-        Boxes([[min(0), min(1), min(2)], [max(0), max(1), max(2)]])
-    }
-
-    fn bounds(&self) -> Aabb {
-        Aabb::around((0..4).flat_map(|lane| self.triangle(lane).0))
-    }
-
-    #[inline]
-    fn triangle(&self, lane: usize) -> Triangle {
-        let corner = |[x, y, z]: &[f32x4; 3]| {
-            DVec3::new(x.as_array()[lane].into(), y.as_array()[lane].into(), z.as_array()[lane].into())
-        };
-        let [a, b, c] = &self.corners;
-        Triangle([corner(a), corner(b), corner(c)])
     }
 }
 

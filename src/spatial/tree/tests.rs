@@ -1,0 +1,82 @@
+use glam::{DVec3, dvec3};
+
+use super::*;
+use crate::geometry::Triangle;
+
+impl Tree {
+    /// Checks every box, count and copy, and that each triangle is in exactly one leaf.
+    fn validate(&self, mesh: &Mesh) {
+        let mut found = Vec::new();
+        let depth = self.validate_below(mesh, Child::ROOT, self.nodes[0].bounds(), &mut found);
+        assert!(depth == self.depth && depth <= MAX_DEPTH);
+        found.sort_unstable();
+        assert!(found.into_iter().eq(0..mesh.triangle_count() as u32));
+    }
+
+    fn validate_below(&self, mesh: &Mesh, child: Child, bounds: Aabb, found: &mut Vec<u32>) -> usize {
+        let Some(node) = child.node().map(|number| &self.nodes[number]) else {
+            let leaf = &self.leaves[child.number()];
+            assert_eq!(leaf.bounds(), bounds);
+            assert!((0..4).all(|lane| leaf.triangle(lane) == mesh.local_triangle(leaf.triangles[lane])));
+            found.extend(&leaf.triangles[..leaf.len()]);
+            return 0;
+        };
+        assert_eq!(node.bounds(), bounds);
+        let before = found.len();
+        let depth = node.children().map(|(child, bounds)| self.validate_below(mesh, child, bounds, found)).max();
+        assert_eq!(found.len() - before, node.triangles as usize);
+        1 + depth.expect("a node has a child")
+    }
+}
+
+fn scattered(count: usize, mut place: impl FnMut(usize) -> (DVec3, f64)) -> Mesh {
+    let triangle = |(at, size): (DVec3, f64)| Triangle([at, at + DVec3::Z * size, at + dvec3(size, size, 0.0)]);
+    Mesh::from_parts([("part", (0..count).map(|index| triangle(place(index))).collect())]).unwrap()
+}
+
+fn mixed(count: usize) -> Mesh {
+    let mut rng = fastrand::Rng::with_seed(1);
+    scattered(count, |index| {
+        (dvec3(rng.f64(), rng.f64(), rng.f64()) * 100.0, if index % 999 == 7 { 90.0 } else { 1.0 })
+    })
+}
+
+#[test]
+fn trees_of_every_small_size_and_of_a_large_one_are_valid() {
+    for count in (1..150).chain([70_000]) {
+        let mesh = mixed(count);
+        Tree::build(&mesh).validate(&mesh);
+    }
+}
+
+#[test]
+fn lopsided_meshes_stay_within_the_depth_limit() {
+    let geometric = scattered(30_000, |index| (DVec3::X * 1.0057_f64.powi(index as i32 - 15_000), 0.0));
+    let nested = scattered(30_000, |index| (DVec3::ZERO, 1.0057_f64.powi(index as i32 - 15_000)));
+    let overflowing = scattered(500, |index| (DVec3::splat((index as f64 - 250.0) * 1.3e36), 1e36));
+    for mesh in [geometric, nested, overflowing, scattered(20_000, |_| (DVec3::ONE, 0.0))] {
+        Tree::build(&mesh).validate(&mesh);
+    }
+}
+
+#[test]
+fn the_number_of_threads_changes_nothing() {
+    let mesh = mixed(70_000);
+    let build =
+        |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| Tree::build(&mesh));
+    assert!(build(1) == build(5));
+}
+
+#[test]
+fn the_boxes_of_each_depth_hold_every_triangle() {
+    let mesh = scattered(400, |index| (dvec3(5e6 + (index % 20) as f64, 0.0, (index / 20) as f64), 1.0));
+    let tree = Tree::build(&mesh);
+    assert_eq!(tree.boxes_at(&mesh, 0), [mesh.bounds()]);
+    assert_eq!(tree.boxes_at(&mesh, tree.depth()).len(), tree.leaves.len());
+    assert!(tree.boxes_at(&mesh, tree.depth() - 1).len() < tree.leaves.len());
+    for depth in 0..=tree.depth() + 1 {
+        let boxes = tree.boxes_at(&mesh, depth);
+        let is_held = |index| boxes.iter().any(|bounds| mesh.triangle(index).0.iter().all(|&p| bounds.contains(p)));
+        assert!((0..400).all(is_held));
+    }
+}

@@ -1,13 +1,13 @@
 //! Accepted findings, so that only new ones fail a build.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Report};
+use super::{Finding, Report, Severity};
 use crate::{files, text};
 
 const VERSION: u64 = 1;
@@ -21,12 +21,13 @@ pub struct Baseline {
     accepted: Vec<Accepted>,
 }
 
+/// An entry that was added by hand may give the id alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Accepted {
     id: String,
-    /// An entry that was added by hand may give the id alone.
+    severity: Option<Severity>,
     position: Option<DVec3>,
-    /// Only for whoever reviews the file.
+    /// Only for whoever reads the file.
     #[serde(default)]
     parts: Vec<String>,
 }
@@ -58,7 +59,12 @@ impl Baseline {
             // To a hundredth of the drift, so that noise in the last digits makes no diff.
             let scale = 10_f64.powf((100.0 / report.units.metres(DRIFT)).log10().ceil());
             let position = Some((finding.position * scale).round() / scale + 0.0);
-            Accepted { id: finding.id.clone(), position, parts: finding.parts.iter().take(4).cloned().collect() }
+            Accepted {
+                id: finding.id.clone(),
+                severity: Some(finding.severity),
+                position,
+                parts: finding.parts.iter().take(4).cloned().collect(),
+            }
         };
         let mut accepted: Vec<Accepted> = report.findings().iter().map(accept).collect();
         accepted.sort_by(|a, b| a.id.cmp(&b.id));
@@ -97,28 +103,33 @@ impl Baseline {
     }
 }
 
+impl Accepted {
+    /// A note that has since come within the agent's reach is news.
+    fn allows(&self, finding: &Finding) -> bool {
+        let is_same_rule = self.id.rsplit_once('-').is_some_and(|(rule, _)| rule == finding.rule.name());
+        is_same_rule && self.severity.is_none_or(|accepted| finding.severity <= accepted)
+    }
+}
+
 impl Report {
     /// Leaves only the findings that the baseline does not accept.
     pub fn remove_accepted(&mut self, baseline: &Baseline) {
         let before = self.findings.len();
-        let present: FxHashSet<&str> = self.findings.iter().map(|finding| &*finding.id).collect();
-        let (matched, missing): (Vec<&Accepted>, Vec<_>) =
-            baseline.accepted.iter().partition(|entry| present.contains(&*entry.id));
-        let matched: FxHashSet<&str> = matched.iter().map(|entry| &*entry.id).collect();
-        self.findings.retain(|finding| !matched.contains(&*finding.id));
+        let mut unused: BTreeMap<&str, &Accepted> = baseline.accepted.iter().map(|entry| (&*entry.id, entry)).collect();
+        self.findings.retain(|finding| !unused.remove(&*finding.id).is_some_and(|entry| entry.allows(finding)));
 
-        // An entry whose id is gone accepts one finding of its rule that has barely moved.
+        // An entry whose id is gone accepts one finding that has barely moved.
         let drift = self.units.metres(DRIFT);
-        let mut missing: Vec<(DVec3, Option<&str>)> =
-            (missing.iter()).filter_map(|entry| Some((entry.position?, Some(entry.id.rsplit_once('-')?.0)))).collect();
-        missing.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+        let mut unused: Vec<(DVec3, Option<&Accepted>)> =
+            unused.into_values().filter_map(|entry| Some((entry.position?, Some(entry)))).collect();
+        unused.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
         self.findings.retain(|finding| {
-            let first = missing.partition_point(|(position, _)| position.x < finding.position.x - drift);
-            let mut near =
-                missing[first..].iter_mut().take_while(|(position, _)| position.x <= finding.position.x + drift);
-            let same =
-                near.find(|(at, rule)| *rule == Some(finding.rule.name()) && at.distance(finding.position) <= drift);
-            same.and_then(|(_, rule)| rule.take()).is_none()
+            let first = unused.partition_point(|(at, _)| at.x < finding.position.x - drift);
+            (unused[first..].iter_mut())
+                .take_while(|(at, _)| at.x <= finding.position.x + drift)
+                .filter(|(at, _)| at.distance(finding.position) <= drift)
+                .find_map(|(_, entry)| entry.take_if(|entry| entry.allows(finding)))
+                .is_none()
         });
         *self.accepted.get_or_insert(0) += before - self.findings.len();
     }

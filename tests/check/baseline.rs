@@ -33,6 +33,20 @@ fn a_finding_may_drift_by_rounding_but_not_move() {
     }
 }
 
+#[test]
+fn an_entry_accepts_nothing_more_severe_than_it_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("baseline.json");
+    for (rest, left) in [("", 0), (r#", "severity": "error""#, 0), (r#", "severity": "note""#, 1)] {
+        let mut report = holes(&[[1.0, 1.0]], 0.0, 1);
+        let id = &report.findings()[0].id;
+        std::fs::write(&path, format!(r#"{{"colliscope_baseline": 1, "accepted": [{{"id": "{id}"{rest}}}]}}"#))
+            .unwrap();
+        report.remove_accepted(&Baseline::load(&path).unwrap());
+        assert_eq!(report.findings().len(), left, "{rest}");
+    }
+}
+
 /// This also pins the ids, which people's baselines and scripts hold.
 #[test]
 fn the_version_1_sample_is_what_is_written_and_is_still_read() {

@@ -79,6 +79,12 @@ fn a_crate_with_no_bottom_on_the_very_edges_of_a_tile() {
 }
 
 #[test]
+fn a_wall_with_no_bottom_that_overhangs_a_slab() {
+    let slab = || cuboid(dvec3(0.0, -0.3, 0.0), dvec3(6.0, 0.0, 6.0));
+    assert_sound(false, |_| vec![slab(), without_side(cuboid(dvec3(-0.5, 0.0, 1.0), dvec3(0.5, 3.0, 5.0)), 2)]);
+}
+
+#[test]
 fn a_ring_of_single_walls_on_a_floor() {
     assert_sound(true, |rng| {
         let ring = without_side(without_side(wooden_crate(rng, 0.0), 3), 2);

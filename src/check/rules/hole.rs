@@ -84,7 +84,7 @@ impl<'a> Opening<'a> {
     }
 
     fn as_hole(&self) -> Option<Defect> {
-        if !(self.closing > 0.25 || self.is_missing_side()) {
+        if !(self.is_inside_surface() || self.is_missing_side()) {
             return None;
         }
         let width = self.width();
@@ -114,18 +114,14 @@ impl<'a> Opening<'a> {
         }))
     }
 
-    /// Whether it is the open side of a solid. A room's open side, a terrain's skirt and the underside of
-    /// a piece that is meant to stand on the ground are outer rims.
+    fn is_inside_surface(&self) -> bool {
+        self.closing > 0.25
+    }
+
+    /// Whether it is the open side of a solid. A room's open side and a terrain's skirt are outer rims.
     fn is_missing_side(&self) -> bool {
-        let Surface { world, mesh, shells, .. } = self.surface;
-        let is_base = || {
-            let ground = world.up.height(mesh.bounds().min) + self.surface.narrow();
-            self.points.iter().all(|&point| world.up.height(point) <= ground)
-        };
-        self.closing > -0.1
-            && self.looking_in < -0.5
-            && self.area < 0.4 * shells.of(self.spans[0].face()).area
-            && !is_base()
+        let shell = self.surface.shells.of(self.spans[0].face());
+        self.closing > -0.1 && self.looking_in < -0.5 && self.area < 0.4 * shell.area
     }
 
     fn flattened(&self) -> Vec<DVec2> {
@@ -201,12 +197,13 @@ impl<'a> Opening<'a> {
         let is_floor =
             |crossing: &Crossing| !crossing.leaves && bounds.contains(point - self.front * crossing.distance);
         let is_collar = !self.is_flat() && far_side.is_none() && inward.first().is_some_and(is_floor);
+        let outward = surface.crossings_toward(point, self.front);
         // Between two sections of one body, both ways lead inside. The back of a floor overhead says nothing.
-        let is_indoors = || {
-            let outward = surface.crossings_toward(point, self.front);
-            starts_inside(&inward) && outward.first().is_some_and(|back| back.leaves && !surface.is_walkable(back.face))
-        };
-        is_sunk || is_collar || is_indoors()
+        let is_indoors = starts_inside(&inward)
+            && outward.first().is_some_and(|back| back.leaves && !surface.is_walkable(back.face));
+        // Kit pieces have no underside, and where one overhangs the void nobody is there to mind.
+        let is_base = !self.is_inside_surface() && surface.world.up.height(self.front) < -0.97 && outward.is_empty();
+        is_sunk || is_collar || is_indoors || is_base
     }
 }
 

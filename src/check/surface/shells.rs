@@ -1,6 +1,7 @@
 //! The connected pieces of the surface.
 
 use glam::DVec3;
+use rayon::prelude::*;
 
 use super::{Link, Span, Surface};
 use crate::Cancelled;
@@ -53,7 +54,8 @@ impl Shells {
         for span in surface.open.rims.iter().chain(conflicts().flatten()).copied().chain(unbalanced) {
             closed[shell_of[span.face() as usize] as usize] = false;
         }
-        let list = groups.into_iter().zip(closed).map(|(faces, closed)| Shell::new(surface, faces, closed)).collect();
+        let list =
+            groups.into_par_iter().zip(closed).map(|(faces, closed)| Shell::new(surface, faces, closed)).collect();
         Ok(Self { list, shell_of, patch_of })
     }
 

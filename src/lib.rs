@@ -26,6 +26,31 @@ mod spatial;
 mod text;
 mod world;
 
+#[cfg(feature = "viewer")]
+mod app;
+#[cfg(feature = "viewer")]
+mod camera;
+#[cfg(feature = "viewer")]
+mod cli;
+#[cfg(feature = "viewer")]
+mod draw;
+#[cfg(feature = "viewer")]
+mod overlay;
+#[cfg(feature = "viewer")]
+mod render;
+#[cfg(feature = "viewer")]
+mod saved;
+#[cfg(feature = "viewer")]
+mod scene;
+#[cfg(feature = "viewer")]
+mod settings;
+#[cfg(feature = "viewer")]
+mod terminal;
+
+/// The `colliscope` program, for its `main` alone.
+#[cfg(feature = "viewer")]
+#[doc(hidden)]
+pub use cli::run as run_program;
 pub use glam;
 pub use mesh::{Mesh, MeshError, NormalSource, Part};
 pub use names::NameFilter;

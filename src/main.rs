@@ -1,1 +1,5 @@
-fn main() {}
+//! The `colliscope` program.
+
+fn main() -> std::process::ExitCode {
+    colliscope::run_program()
+}

@@ -221,6 +221,11 @@ impl Mesh {
         self.run_of(index).material.map(|material| &self.raw.materials[material as usize])
     }
 
+    /// Gives each material the colour that a library has for its name.
+    pub(crate) fn color_materials(&mut self, color_of: impl Fn(&str) -> Option<[f32; 3]>) {
+        self.raw.materials.iter_mut().for_each(|material| material.color = color_of(&material.name));
+    }
+
     fn run_of(&self, index: u32) -> &Run {
         &self.raw.runs[self.raw.runs.partition_point(|run| run.first <= index) - 1]
     }

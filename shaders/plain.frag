@@ -1,0 +1,9 @@
+uniform float opacity;
+
+in vec4 tint;
+
+out vec4 pixel;
+
+void main() {
+    pixel = vec4(tint.rgb, tint.a * opacity);
+}

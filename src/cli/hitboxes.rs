@@ -1,0 +1,34 @@
+//! `colliscope hitboxes`.
+
+use std::path::PathBuf;
+
+use super::output::Format;
+use super::{Ending, Given};
+use crate::saved;
+use crate::scene::Use;
+
+/// A box for each joint of a character, and how well they fit
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  colliscope hitboxes hero.glb --clip Walk --time 0.3
+  colliscope hitboxes hero.glb --export hitboxes.json
+  colliscope hitboxes hero.glb --hitboxes ours.json      score the boxes that you have")]
+pub struct Options {
+    /// Write the boxes in joint space, for an engine
+    #[arg(long, value_name = "FILE.json")]
+    export: Option<PathBuf>,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
+    let scene = given.open(Use::Measure)?;
+    let hitboxes = scene.hitboxes()?;
+    let report = hitboxes.report(&*scene.pose()?, &given.progress)?;
+    if let Some(path) = &given.options.export {
+        saved::refuse_inputs(path, scene.settings.files.iter().chain(&scene.saved_as))?;
+        hitboxes.export(path)?;
+    }
+    given.options.format.print(&scene, &report)?;
+    Ok(Ending::Done)
+}

@@ -1,0 +1,134 @@
+//! The command line, with a file for each command.
+
+mod check;
+mod hitboxes;
+mod info;
+mod output;
+mod query;
+mod steer;
+mod view;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueHint, value_parser};
+use clap_complete::Shell;
+
+use crate::saved::scene_file::Opening;
+use crate::scene::{Scene, Use};
+use crate::settings::arguments::add_flags;
+use crate::settings::flags::{self, Group};
+use crate::{Progress, terminal};
+pub use query::arguments as query_arguments;
+
+/// How a job that could be done ended. One that could not is an error, and exit status 2.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Ending {
+    Done = 0,
+    /// Findings, a picture that differs, or a walker that did not arrive.
+    Faulted = 1,
+    /// Some of a batch could not be answered.
+    Incomplete = 2,
+}
+
+impl Ending {
+    fn faulted_if(faulted: bool) -> Self {
+        if faulted { Self::Faulted } else { Self::Done }
+    }
+}
+
+/// Runs the program on this process's arguments.
+pub fn run() -> ExitCode {
+    let ending = dispatch(&command().get_matches());
+    terminal::end_progress();
+    ExitCode::from(ending.map_or_else(
+        |error| {
+            terminal::say("error: ", &format!("{error:#}"));
+            2
+        },
+        |ending| ending as u8,
+    ))
+}
+
+fn dispatch(matches: &ArgMatches) -> anyhow::Result<Ending> {
+    match matches.subcommand() {
+        Some(("info", matches)) => info::run(Given::parse(matches, flags::SHARED)?),
+        Some(("query", matches)) => query::run(Given::parse(matches, flags::SHARED)?),
+        Some(("hitboxes", matches)) => hitboxes::run(Given::parse(matches, flags::SHARED)?),
+        Some(("steer", matches)) => steer::run(Given::parse(matches, flags::SHARED)?),
+        Some(("check", matches)) => check::run(Given::parse(matches, flags::CHECKING)?),
+        Some((_, matches)) => {
+            let mut script = Vec::new();
+            clap_complete::generate(
+                matches.get_one("shell").copied().unwrap_or(Shell::Bash),
+                &mut command(),
+                "colliscope",
+                &mut script,
+            );
+            output::write(&script).map(|_| Ending::Done)
+        }
+        None => view::run(Given::parse(matches, flags::ALL)?),
+    }
+}
+
+fn command() -> Command {
+    let files = |least: usize| {
+        let files =
+            Arg::new("files").value_name("FILE").num_args(least..).required(least > 0).value_hint(ValueHint::FilePath);
+        files
+            .value_parser(value_parser!(PathBuf))
+            .help("Meshes (OBJ, glTF, GLB, STL, PLY), a scene file, or a PNG that colliscope wrote")
+    };
+    let with = |own: fn(Command) -> Command, name, groups| {
+        add_flags(own(Command::new(name).arg(files(1))), groups).args_override_self(true)
+    };
+    let completions = Command::new("completions").about("Print a completion script for a shell");
+    view::describe(add_flags(view::Options::augment_args(Command::new("colliscope").arg(files(0))), flags::ALL))
+        .version(env!("CARGO_PKG_VERSION"))
+        .args_override_self(true)
+        .args_conflicts_with_subcommands(true)
+        .subcommand(with(info::Options::augment_args, "info", flags::SHARED))
+        .subcommand(with(query::Options::augment_args, "query", flags::SHARED).mut_arg("files", query::describe_files))
+        .subcommand(with(hitboxes::Options::augment_args, "hitboxes", flags::SHARED))
+        .subcommand(with(steer::Options::augment_args, "steer", flags::SHARED))
+        .subcommand(with(check::Options::augment_args, "check", flags::CHECKING))
+        .subcommand(completions.arg(Arg::new("shell").required(true).value_parser(value_parser!(Shell))))
+}
+
+/// A command's own options, and what it needs to open its scene.
+struct Given<'a, Options> {
+    options: Options,
+    files: Vec<PathBuf>,
+    matches: &'a ArgMatches,
+    groups: &'static [Group],
+    progress: Progress,
+}
+
+impl<'a, Options: FromArgMatches> Given<'a, Options> {
+    fn parse(matches: &'a ArgMatches, groups: &'static [Group]) -> anyhow::Result<Self> {
+        let files = matches.get_many("files").into_iter().flatten().cloned().collect();
+        Ok(Self {
+            options: Options::from_arg_matches(matches)?,
+            files,
+            matches,
+            groups,
+            progress: terminal::progress(),
+        })
+    }
+
+    fn override_settings(&self, opening: Opening) -> anyhow::Result<Opening> {
+        Ok(Opening { settings: opening.settings.overridden(self.matches, self.groups)?, ..opening })
+    }
+
+    fn open(&self, used_for: Use) -> anyhow::Result<Scene> {
+        Scene::open(self.override_settings(Opening::of(&self.files)?)?, used_for, &self.progress)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_two_flags_of_a_command_clash() {
+        super::command().debug_assert();
+    }
+}

@@ -1,0 +1,47 @@
+//! Standard output: readable text, or one JSON document.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use anyhow::Context;
+use serde::Serialize;
+
+use crate::scene::Scene;
+use crate::terminal;
+
+/// The version of every command's JSON. Fields may be added under it, and never removed or changed.
+const FORMAT: u32 = 1;
+
+#[derive(clap::Args)]
+pub struct Format {
+    /// Print one JSON document instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+impl Format {
+    /// The scene's warnings to standard error, and then the result.
+    pub fn print(&self, scene: &Scene, result: &(impl Serialize + Display)) -> anyhow::Result<()> {
+        #[derive(Serialize)]
+        struct Document<T> {
+            format: u32,
+            #[serde(flatten)]
+            result: T,
+        }
+
+        terminal::warn(scene.warnings());
+        let text =
+            if self.json { serde_json::to_string(&Document { format: FORMAT, result })? } else { result.to_string() };
+        write(format!("{}\n", text.trim_end()).as_bytes()).map(drop)
+    }
+}
+
+/// Returns whether anyone is still reading. A closed pipe is no error.
+pub fn write(bytes: &[u8]) -> anyhow::Result<bool> {
+    terminal::end_progress();
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true).context("cannot write to standard output"),
+    }
+}

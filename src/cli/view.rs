@@ -1,0 +1,190 @@
+//! `colliscope [FILE...]`: the window, or the same picture in a file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use clap::{Command, ValueEnum};
+
+use super::{Ending, Given};
+use crate::app::{App, picture, window};
+use crate::render::{Headless, Image, Renderer};
+use crate::saved::scene_file::Opening;
+use crate::saved::{self, compare, png};
+use crate::scene::{Clock, Scene, Use, demo};
+use crate::settings::arguments::{add_layer_flags, number};
+use crate::{terminal, text};
+
+const EXAMPLES: &str = "Examples:
+  colliscope                                     the built-in demo
+  colliscope level.obj --boxes Wall --watch      open a level, and reload it on each export
+  colliscope level.obj hero.glb --clip Walk      a character in a level
+  colliscope level.obj --probe 1,2,3 --to 1,-2,3 --show explain -o shot.png
+  colliscope shot.png                            back to the view in a screenshot
+  colliscope check level.obj                     list the faults
+
+Exit status: 0 done; 1 findings, a picture that differs or a walker that did not arrive; 2 the job could not be done.";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Write a picture instead of opening a window; it needs no display
+    #[arg(short, long, value_name = "FILE.png")]
+    output: Option<PathBuf>,
+    /// Exit with status 1 when the picture differs from this one, and write the difference beside the output
+    #[arg(long, value_name = "FILE.png")]
+    reference: Option<PathBuf>,
+    /// The share of the pixels that may differ
+    #[arg(long, value_name = "X", value_parser = share, requires = "reference", default_value_t = compare::DEFAULT_THRESHOLD)]
+    reference_threshold: f64,
+    /// Write this many numbered pictures, from the start to the end of the throw, walk or clip
+    #[arg(long, value_name = "N", requires = "output", conflicts_with = "reference", value_parser = clap::value_parser!(u32).range(1..=9999))]
+    frames: Option<u32>,
+    /// Write the scene and exit
+    #[arg(long, value_name = "FILE.toml")]
+    save_scene: Option<PathBuf>,
+    /// Reload when a file changes
+    #[arg(long, conflicts_with_all = ["output", "reference", "save_scene"])]
+    watch: bool,
+    /// Open one of the demo's views
+    #[arg(long, value_name = "VIEW", conflicts_with = "files")]
+    demo: Option<demo::Tour>,
+    /// Time the frames of an orbit and of a dragged probe, print that as JSON, and exit
+    #[arg(long, conflicts_with_all = ["output", "reference", "save_scene", "watch"])]
+    benchmark_frames: bool,
+}
+
+pub fn describe(command: Command) -> Command {
+    add_layer_flags(command).about("See, probe and check collision geometry").after_help(EXAMPLES)
+}
+
+fn share(text: &str) -> Result<f64, String> {
+    Some(number(text)?).filter(|share| (0.0..=1.0).contains(share)).ok_or_else(|| "use a share from 0 to 1".to_owned())
+}
+
+impl ValueEnum for demo::Tour {
+    fn value_variants<'a>() -> &'a [Self] {
+        &demo::TOURS
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(clap::builder::PossibleValue::new(self.name).help(self.shows))
+    }
+}
+
+pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
+    let options = &given.options;
+    let mut opening =
+        options.demo.as_ref().map_or_else(|| Opening::of(&given.files), |tour| Ok((tour.settings)().into()))?;
+    if given.matches.contains_id("finding") {
+        // The finding places the camera, unless flags do.
+        (opening.settings.camera.position, opening.settings.camera.focal_point) = (None, None);
+    }
+    let opening = given.override_settings(opening)?;
+    if options.benchmark_frames {
+        return super::output::write(crate::app::benchmark::run(opening)?.as_bytes()).map(|_| Ending::Done);
+    }
+    let wants_picture = options.output.is_some() || options.reference.is_some();
+    if !wants_picture && options.save_scene.is_none() {
+        terminal::end_progress();
+        return window::run(opening, options.watch).map(|()| Ending::Done);
+    }
+
+    check_outputs(options, &opening)?;
+    let read_reference = |path: &PathBuf| png::decode(&std::fs::read(path)?);
+    let reference = options
+        .reference
+        .as_ref()
+        .map(|path| read_reference(path).with_context(|| format!("the reference {}", path.display())))
+        .transpose()?;
+    let mut app = App::new(Scene::open(opening, Use::Picture, &given.progress)?);
+    let ending = if wants_picture { draw(options, &mut app, reference.as_ref())? } else { Ending::Done };
+    if let Some(path) = &options.save_scene {
+        let scene = &mut app.scene;
+        scene.settle(scene.settings.view.resolution.as_dvec2() / scene.settings.view.scale);
+        refuse_problems(&scene.workshop.take_status().problems)?;
+        saved::write_output(path, scene.to_text(path)?.as_bytes(), &scene.settings)?;
+    }
+    terminal::warn(app.scene.warnings());
+    Ok(ending)
+}
+
+/// Before any work, so that a slip costs no wait.
+fn check_outputs(options: &Options, opening: &Opening) -> anyhow::Result<()> {
+    for (path, extension) in [(&options.output, "png"), (&options.save_scene, "toml")] {
+        let Some(path) = path else { continue };
+        saved::refuse_inputs(path, opening.settings.paths().chain(&options.reference))?;
+        ensure!(
+            path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)),
+            "{} must end in .{extension}",
+            path.display()
+        );
+        let folder = saved::folder_of(path);
+        ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
+    }
+    Ok(())
+}
+
+/// A picture that lacks what was asked for must not pass for a good one.
+fn refuse_problems(problems: &[String]) -> anyhow::Result<()> {
+    ensure!(problems.is_empty(), "{}", problems.join("\n"));
+    Ok(())
+}
+
+fn draw(options: &Options, app: &mut App, reference: Option<&Image>) -> anyhow::Result<Ending> {
+    let headless = Headless::open()?;
+    let mut renderer = Renderer::new(&headless.gl)?;
+    let mut take = |app: &mut App| {
+        let image = picture::take(&headless.gl, &mut renderer, app)?;
+        refuse_problems(&app.status.problems).map(|()| image)
+    };
+    let image = take(app)?;
+    match (&options.output, options.frames) {
+        (Some(path), Some(frames)) => {
+            let Some(clock) = Clock::ALL.into_iter().find(|&clock| app.scene.timeline(clock).is_ok()) else {
+                bail!("--frames needs something that moves: give --clip, --throw, or --walk-from and --walk-to");
+            };
+            let duration = app.scene.timeline(clock)?.duration;
+            for frame in 0..frames {
+                app.scene.set_time(clock, duration * f64::from(frame) / f64::from((frames - 1).max(1)));
+                write(&beside(path, &format!("{:04}", frame + 1)), &take(app)?, &app.scene)?;
+            }
+        }
+        (Some(path), None) => write(path, &image, &app.scene)?,
+        (None, _) => {}
+    }
+    reference.map_or(Ok(Ending::Done), |reference| judge(options, &image, reference, &app.scene))
+}
+
+fn judge(options: &Options, image: &Image, reference: &Image, scene: &Scene) -> anyhow::Result<Ending> {
+    let Some(difference) = compare::compare(image, reference) else {
+        let [ours, theirs] = [image, reference].map(|it| format!("{}x{}", it.size.x, it.size.y));
+        terminal::say("", &format!("The picture differs: it is {ours} and the reference is {theirs}."));
+        return Ok(Ending::Faulted);
+    };
+    let allowed = (options.reference_threshold * image.pixels.len() as f64) as usize;
+    if difference.pixels <= allowed {
+        return Ok(Ending::Done);
+    }
+    let mut message = format!(
+        "The picture differs in {}, where {} may.",
+        text::count(difference.pixels, "pixel"),
+        text::thousands(allowed)
+    );
+    if let Some(path) = options.output.as_ref().map(|output| beside(output, "diff")) {
+        saved::refuse_inputs(&path, &options.reference)?;
+        write(&path, &difference.image, scene)?;
+        message += &format!(" See {}", path.display());
+    }
+    terminal::say("", &message);
+    Ok(Ending::Faulted)
+}
+
+/// `shot.png` becomes `shot-suffix.png`.
+fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{suffix}.png"));
+    path.with_file_name(name)
+}
+
+fn write(path: &Path, image: &Image, scene: &Scene) -> anyhow::Result<()> {
+    saved::write_output(path, &png::encode(image, Some(scene.to_text(path)?))?, &scene.settings)
+}

@@ -1,0 +1,134 @@
+//! Primitives in spatial chunks, for culling, with coarser stand-ins for a moving camera.
+//!
+//! A software renderer pays for each primitive, however small, so the only way to be fast is to draw fewer.
+
+use std::ops::Range;
+
+use glam::{DVec3, U64Vec3};
+use rayon::prelude::*;
+
+use crate::geometry::Aabb;
+
+/// Bounds the draw calls, whatever the number of primitives.
+const MOST_CHUNKS: usize = 256;
+/// Fewer primitives than this draw faster than they can be culled or thinned.
+const SMALLEST_CHUNK: usize = 2048;
+/// Stand-ins double in size from one level to the next.
+const MOST_DOUBLINGS: usize = 12;
+
+pub struct Chunked<T> {
+    /// The exact primitives, then each level of stand-ins.
+    items: Vec<T>,
+    /// Empty until [`Self::sort_into_chunks`].
+    bounds: Vec<Aabb>,
+    /// From exact to coarsest.
+    levels: Vec<Level>,
+}
+
+struct Level {
+    /// The size of the detail that this level has lost.
+    blur: f64,
+    chunks: Vec<Range<usize>>,
+}
+
+impl<T> Default for Chunked<T> {
+    fn default() -> Self {
+        Vec::new().into()
+    }
+}
+
+impl<T> From<Vec<T>> for Chunked<T> {
+    fn from(items: Vec<T>) -> Self {
+        Self { items, bounds: Vec::new(), levels: Vec::new() }
+    }
+}
+
+impl<T: Copy + Send + Sync> Chunked<T> {
+    pub fn push(&mut self, item: T) {
+        self.items.push(item);
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    /// Orders the primitives along a Morton curve and cuts that into chunks.
+    pub fn sort_into_chunks(&mut self, bounds_of: impl Fn(&T) -> Aabb + Sync) {
+        let count = self.items.len();
+        if count <= SMALLEST_CHUNK {
+            return;
+        }
+        let all = Aabb::around(self.sample().map(|item| bounds_of(item).center()));
+        let scale = 1023.0 / all.size().max_element().max(f64::MIN_POSITIVE);
+        let key =
+            |(index, item): (usize, &T)| morton((bounds_of(item).center() - all.min) * scale) << 32 | index as u64;
+        let mut order: Vec<u64> = self.items.par_iter().enumerate().map(key).collect();
+        order.par_sort_unstable();
+        self.items = order.par_iter().map(|&key| self.items[key as u32 as usize]).collect();
+
+        let per_chunk = count.div_ceil(MOST_CHUNKS).max(SMALLEST_CHUNK);
+        let chunk_bounds = |chunk: &[T]| chunk.iter().map(&bounds_of).fold(Aabb::EMPTY, Aabb::union);
+        self.bounds = self.items.par_chunks(per_chunk).map(chunk_bounds).collect();
+        let chunks = (0..count).step_by(per_chunk).map(|start| start..count.min(start + per_chunk)).collect();
+        self.levels = vec![Level { blur: 0.0, chunks }];
+    }
+
+    /// Adds ever coarser levels. `coarsen` gets the size to lose and each chunk of the level before.
+    pub fn add_stand_ins(&mut self, bounds_of: impl Fn(&T) -> Aabb, coarsen: impl Fn(f64, &[&[T]]) -> Vec<Vec<T>>) {
+        let mut sizes: Vec<f64> = self.sample().map(|item| bounds_of(item).size().max_element()).collect();
+        sizes.sort_by(f64::total_cmp);
+        let scene = self.bounds.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+        let Some(typical) = sizes.get(sizes.len() / 2) else { return };
+        let finest = (typical * 2.0).max(scene.diagonal() / f64::from(1 << (MOST_DOUBLINGS + 2)));
+
+        for blur in std::iter::successors(Some(finest), |blur| Some(blur * 2.0)).take(MOST_DOUBLINGS) {
+            let Some(finer) = self.levels.last() else { return };
+            let chunks: Vec<&[T]> = finer.chunks.iter().map(|range| &self.items[range.clone()]).collect();
+            let before: usize = chunks.iter().map(|chunk| chunk.len()).sum();
+            if before <= SMALLEST_CHUNK {
+                return;
+            }
+            let coarser = coarsen(blur, &chunks);
+            // A level that saves little is not worth its memory.
+            if coarser.iter().map(Vec::len).sum::<usize>() < before * 2 / 3 {
+                let append = |chunk: Vec<T>| {
+                    let start = self.items.len();
+                    self.items.extend(chunk);
+                    start..self.items.len()
+                };
+                let chunks = coarser.into_iter().map(append).collect();
+                self.levels.push(Level { blur, chunks });
+            }
+        }
+    }
+
+    /// What to draw. `allowed_blur` gives the detail that a chunk may lose, or `None` when it is out of view.
+    pub fn ranges(&self, allowed_blur: impl Fn(&Aabb) -> Option<f64>) -> Vec<Range<usize>> {
+        if self.levels.is_empty() {
+            return std::iter::once(0..self.items.len()).filter(|all| !all.is_empty()).collect();
+        }
+        let mut ranges: Vec<Range<usize>> = Vec::new();
+        for (chunk, bounds) in self.bounds.iter().enumerate() {
+            let level = allowed_blur(bounds).and_then(|blur| self.levels.iter().rfind(|level| level.blur <= blur));
+            let Some(range) = level.map(|level| level.chunks[chunk].clone()) else { continue };
+            match ranges.last_mut() {
+                Some(last) if last.end == range.start => last.end = range.end,
+                _ => ranges.push(range),
+            }
+        }
+        ranges
+    }
+
+    fn sample(&self) -> impl Iterator<Item = &T> {
+        self.items.iter().step_by((self.items.len() / 1024) | 1)
+    }
+}
+
+/// Interleaves ten bits of each coordinate.
+fn morton(place: DVec3) -> u64 {
+    let mut bits = place.as_u64vec3().min(U64Vec3::splat(1023));
+    for (shift, mask) in [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)] {
+        bits = (bits | bits << shift) & U64Vec3::splat(mask);
+    }
+    bits.x | bits.y << 1 | bits.z << 2
+}

@@ -1,0 +1,19 @@
+//! The only code that calls OpenGL. It needs 3.3 core and nothing more.
+//!
+//! Every `unsafe` block here is a GL call, sound because a [`Gl`] exists only once its context is
+//! current on this thread, and cannot leave the thread.
+#![expect(unsafe_code, reason = "OpenGL is a C interface")]
+#![expect(clippy::undocumented_unsafe_blocks, reason = "the one argument for all GL calls stands above")]
+
+mod context;
+mod geometry;
+mod passes;
+mod program;
+mod renderer;
+mod target;
+mod ui_painter;
+
+pub use context::{Gl, GlError, Headless, WindowSurface};
+pub use renderer::{Quality, Renderer, Shot, Stats};
+pub use target::{Image, Target};
+pub use ui_painter::UiPainter;

@@ -1,0 +1,85 @@
+//! The camera that the settings describe.
+
+use glam::{DVec2, DVec3};
+
+use super::{Scene, files};
+use crate::camera::{Camera, View};
+use crate::geometry::{Aabb, OrientedBox};
+
+impl Scene {
+    /// What "everything" means, to the camera and to the scale of the sliders.
+    pub fn extent(&self) -> Aabb {
+        let character = &self.settings.character;
+        let is_placed = character.position.is_some() || character.scale.is_some() || character.turn != 0.0;
+        if is_placed && !self.has_level() {
+            self.mesh().bounds().grown(f64::MIN_POSITIVE.sqrt())
+        } else {
+            self.files.extent
+        }
+    }
+
+    pub fn view(&self, size: DVec2) -> View {
+        let probe = self.probe().into_iter().flat_map(|probe| [probe.center, probe.to.unwrap_or(probe.center)]);
+        // Grown in steps, so that a moving probe does not change the view and spoil the cached picture.
+        let extent = self.extent();
+        let beyond = probe.map(|point| point.distance(point.clamp(extent.min, extent.max))).fold(0.0, f64::max)
+            / extent.diagonal();
+        let margin = if beyond < 1.0 { 0.0 } else { extent.diagonal() * beyond.log2().ceil().exp2() };
+        View { camera: self.camera(size.x / size.y), size, scene: extent.grown(margin) }
+    }
+
+    /// What the settings leave open is filled in from a view of everything.
+    fn camera(&self, aspect: f64) -> Camera {
+        let (settings, up) = (&self.settings.camera, self.settings.up);
+        let at = |position, focal_point| Camera { position, focal_point, orthographic: settings.orthographic, up };
+        let direction = settings.direction.and_then(DVec3::try_normalize);
+        let overview =
+            || self.framing_everything(at(-direction.unwrap_or_else(|| self.usual_direction()), DVec3::ZERO), aspect);
+        match (settings.position, settings.focal_point, direction) {
+            (Some(position), Some(focal_point), None) => at(position, focal_point),
+            (Some(position), Some(focal_point), Some(direction)) => at(position, focal_point).looking_along(direction),
+            (Some(position), None, _) => {
+                let to_middle = self.extent().center() - position;
+                let distance = to_middle.length().max(self.extent().diagonal() * 0.1);
+                at(position, position + direction.unwrap_or(to_middle.normalize_or(self.usual_direction())) * distance)
+            }
+            (None, Some(focal_point), _) => {
+                let overview = overview();
+                overview.shifted(focal_point - overview.focal_point)
+            }
+            (None, None, _) => overview(),
+        }
+    }
+
+    /// A character is seen from nearer its own eye level than a level is.
+    fn usual_direction(&self) -> DVec3 {
+        let (up, direction) = (self.settings.up, Camera::default_direction(self.settings.up));
+        if self.has_level() { direction } else { up.compose(up.ground(direction), -0.3).normalize() }
+    }
+
+    pub fn framing_everything(&self, camera: Camera, aspect: f64) -> Camera {
+        let (extent, mesh) = (self.extent(), self.mesh());
+        if !self.has_level() {
+            // With room for its limbs to move.
+            return camera.framing_box(extent.union(mesh.bounds()).grown(extent.diagonal() * 0.02), aspect);
+        }
+        // The corners of the box would leave a round island small, so the triangles themselves are framed.
+        // Where a sample stands for them, the corners, drawn in a little, cover for those it missed.
+        let is_whole = files::sample(&mesh).count() == mesh.triangle_count() && self.files.visual.is_none();
+        let corners = OrientedBox::from(extent)
+            .corners()
+            .map(|corner| extent.center().lerp(corner, if is_whole { 0.0 } else { 0.8 }));
+        let points = files::sample(&mesh)
+            .flat_map(|triangle| triangle.0)
+            .filter(|&point| extent.grown(extent.diagonal() * 1e-3).contains(point));
+        camera.framing(extent, points.chain(corners), aspect)
+    }
+
+    pub fn set_camera(&mut self, camera: Camera) {
+        let (position, focal_point) = (self.tidy(camera.position), self.tidy(camera.focal_point));
+        if position != focal_point {
+            let settings = &mut self.settings.camera;
+            (settings.position, settings.focal_point, settings.direction) = (Some(position), Some(focal_point), None);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The scene's influence map and its walker.
+
+use glam::DVec3;
+
+use super::{Clock, Derived, Outcome, Same, Scene, Unready};
+use crate::query::Collider;
+use crate::steering::{InfluenceMap, Marks, Step, TrapMap, Tuning, Walk, default_route};
+use crate::{NameFilter, World};
+
+/// More marks than this would be finer than the pixels of any view of them all.
+const MOST_MARKS: usize = 120_000;
+
+const NO_ROUTE: Unready = Unready::Absent("there is no route: give --walk-from and --walk-to");
+
+/// What decides which ground there is.
+type Ground = (Same<Collider>, World, Vec<String>);
+type WalkCache = Derived<Same<Collider>, (Same<InfluenceMap>, [DVec3; 2], Tuning), Walk>;
+
+#[derive(Default)]
+pub struct Caches {
+    route: Derived<Ground, (), [DVec3; 2]>,
+    map: Derived<Ground, DVec3, InfluenceMap>,
+    /// The start that the map was built from. It serves every other start on the same ground.
+    mapped_from: std::cell::Cell<Option<DVec3>>,
+    marks: Derived<Same<Collider>, (Same<InfluenceMap>, Tuning), Marks>,
+    walk: WalkCache,
+    other_walk: WalkCache,
+    traps: Derived<Same<Collider>, (Same<InfluenceMap>, DVec3, Tuning), TrapMap>,
+}
+
+impl Scene {
+    pub fn tuning(&self) -> Tuning {
+        let (settings, mut tuning) = (&self.settings.steering, Tuning::new(&self.settings.world()));
+        (tuning.falloff, tuning.heading_weight, tuning.zones) =
+            (settings.falloff, settings.heading_weight, settings.no_go.clone());
+        tuning.strength = settings.strength.unwrap_or(tuning.strength);
+        tuning.reach = settings.reach.unwrap_or(tuning.reach);
+        tuning.speed = settings.speed.unwrap_or(tuning.speed);
+        tuning
+    }
+
+    fn ground(&self) -> Result<Ground, Unready> {
+        Ok((Same(self.collider()?), self.settings.world(), self.settings.steering.obstacles.clone()))
+    }
+
+    /// A route for a user who has given none.
+    pub(super) fn suggested_route(&self) -> Outcome<[DVec3; 2]> {
+        let (Same(collider), world, obstacles) = self.ground()?;
+        self.steering_caches.route.get(&self.workshop, self.ground()?, (), move |progress| {
+            default_route(&collider, &world, &NameFilter::new(obstacles), progress)?.ok_or_else(|| {
+                anyhow::anyhow!("the agent can walk nowhere in this mesh; check --up, --units and its size")
+            })
+        })
+    }
+
+    /// The map of the storey under a point.
+    pub fn influence_map_at(&self, start: DVec3) -> Outcome<InfluenceMap> {
+        let (caches, (Same(collider), world, obstacles)) = (&self.steering_caches, self.ground()?);
+        let is_covered = caches.map.peek().is_some_and(|map| map.covers(&collider, start));
+        let start = caches.mapped_from.get().filter(|_| is_covered).unwrap_or(start);
+        let map = caches.map.get(&self.workshop, self.ground()?, start, move |progress| {
+            Ok(InfluenceMap::build(&collider, &world, &NameFilter::new(obstacles), start, progress)?)
+        });
+        caches.mapped_from.set(Some(start).filter(|_| caches.map.is_current()));
+        map
+    }
+
+    fn route(&self) -> Result<[DVec3; 2], Unready> {
+        self.settings.steering.from.zip(self.settings.steering.to).map(Into::into).ok_or(NO_ROUTE)
+    }
+
+    pub fn influence_marks(&self) -> Outcome<Marks> {
+        let (map, collider, tuning) = (self.influence_map_at(self.route()?[0])?, self.collider()?, self.tuning());
+        let (base, key) = (Same(collider.clone()), (Same(map.clone()), tuning.clone()));
+        self.steering_caches.marks.get(
+            &self.workshop,
+            base,
+            key,
+            move |_| Ok(map.marks(&collider, &tuning, MOST_MARKS)),
+        )
+    }
+
+    pub fn walk(&self) -> Outcome<Walk> {
+        self.walk_with(&self.steering_caches.walk, self.tuning())
+    }
+
+    /// The same walk with the heading weight the other way.
+    pub fn other_walk(&self) -> Outcome<Walk> {
+        let mut tuning = self.tuning();
+        tuning.heading_weight ^= true;
+        self.walk_with(&self.steering_caches.other_walk, tuning)
+    }
+
+    fn walk_with(&self, cache: &WalkCache, tuning: Tuning) -> Outcome<Walk> {
+        let route @ [from, to] = self.route()?;
+        let (map, collider) = (self.influence_map_at(from)?, self.collider()?);
+        let (base, key) = (Same(collider.clone()), (Same(map.clone()), route, tuning.clone()));
+        cache.get(&self.workshop, base, key, move |_| Ok(map.walk(&collider, from, to, &tuning)?))
+    }
+
+    /// The walker at the walk's present time.
+    pub fn walker(&self) -> Option<Step> {
+        self.walk().ok()?.steps.get(self.timeline(Clock::Walk).ok()?.step()).copied()
+    }
+
+    pub fn traps(&self) -> Outcome<TrapMap> {
+        let [from, to] = self.route()?;
+        let (map, collider, tuning) = (self.influence_map_at(from)?, self.collider()?, self.tuning());
+        let (base, key) = (Same(collider.clone()), (Same(map.clone()), to, tuning.clone()));
+        self.steering_caches
+            .traps
+            .get(&self.workshop, base, key, move |progress| Ok(map.traps(&collider, to, &tuning, progress)?))
+    }
+}

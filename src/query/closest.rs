@@ -22,15 +22,23 @@ pub struct Closest {
     pub triangle: u32,
 }
 
+/// A triangle and its gap to a shape. The corners come along because the mesh's own are not in the cache.
+#[derive(Clone, Copy)]
+pub(super) struct Nearest {
+    pub index: u32,
+    pub triangle: Triangle,
+    pub separation: Separation,
+}
+
 impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     pub fn closest(&mut self, at: DVec3, max_distance: f64) -> Option<Closest> {
-        let (triangle, nearest) = self.nearest(self.local(at)?, Shape::POINT, max_distance)?;
-        Some(Closest { distance: nearest.distance, point: self.world(nearest.point), triangle })
+        let Nearest { index, separation, .. } = self.nearest(self.local(at)?, Shape::POINT, max_distance)?;
+        Some(Closest { distance: separation.distance, point: self.world(separation.point), triangle: index })
     }
 
     /// The triangle nearest to the shape's core, about the mesh's origin.
     #[inline]
-    pub fn nearest(&mut self, center: DVec3, shape: Shape, max_distance: f64) -> Option<(u32, Separation)> {
+    pub fn nearest(&mut self, center: DVec3, shape: Shape, max_distance: f64) -> Option<Nearest> {
         let search = NearestSearch {
             region: Region::new(shape.core(center)),
             gauge: Gauge::new(center, shape.half_axis),
@@ -51,7 +59,7 @@ struct NearestSearch {
     center: DVec3,
     half_axis: DVec3,
     to_beat: (f64, u32),
-    best: Option<(u32, Separation)>,
+    best: Option<Nearest>,
 }
 
 impl Search for NearestSearch {
@@ -79,7 +87,7 @@ impl Search for NearestSearch {
         if (separation.distance, index) < self.to_beat {
             self.to_beat = (separation.distance, index);
             self.limit = squared_limit(separation.distance.max(0.0));
-            self.best = Some((index, separation));
+            self.best = Some(Nearest { index, triangle: *triangle, separation });
         }
     }
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use wide::f32x4;
 
 use super::Shape;
+use super::closest::Nearest;
 use super::primitives::Separation;
 use super::session::Session;
 use crate::geometry::Triangle;
@@ -53,7 +54,7 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
             deepest: None,
         });
         triangles.sort_unstable();
-        let deepest = deepest.map(|(index, separation)| self.describe(index, separation, center, shape));
+        let deepest = deepest.map(|nearest| self.describe(nearest, center, shape));
         Contact {
             triangles,
             normal: deepest.map(|point| point.normal),
@@ -63,15 +64,18 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
 
     pub fn contact_points(&mut self, at: DVec3, shape: Shape) -> Vec<ContactPoint> {
         let (center, triangles) = (at - self.mesh.origin(), self.contact(at, shape).triangles);
-        let separation = |index| Separation::new(center, shape.half_axis, &self.mesh.local_triangle(index));
-        triangles.into_iter().map(|index| self.describe(index, separation(index), center, shape)).collect()
+        let measure = |index| {
+            let triangle = self.mesh.local_triangle(index);
+            Nearest { index, triangle, separation: Separation::new(center, shape.half_axis, &triangle) }
+        };
+        triangles.into_iter().map(|index| self.describe(measure(index), center, shape)).collect()
     }
 
-    fn describe(&self, triangle: u32, separation: Separation, center: DVec3, shape: Shape) -> ContactPoint {
+    fn describe(&self, Nearest { index, triangle, separation }: Nearest, center: DVec3, shape: Shape) -> ContactPoint {
         ContactPoint {
-            triangle,
+            triangle: index,
             point: self.world(separation.point),
-            normal: separation.normal(center, &self.mesh.local_triangle(triangle)),
+            normal: separation.normal(center, &triangle),
             depth: (shape.radius - separation.distance).max(0.0),
         }
     }
@@ -86,7 +90,7 @@ struct ContactSearch {
     reach: f64,
     triangles: Vec<u32>,
     to_beat: (f64, u32),
-    deepest: Option<(u32, Separation)>,
+    deepest: Option<Nearest>,
 }
 
 impl Search for ContactSearch {
@@ -103,7 +107,7 @@ impl Search for ContactSearch {
         self.limit
     }
 
-    #[inline]
+    #[inline(always)]
     fn sift(&self, packet: &Packet) -> Sifted {
         let gaps = self.gauge.gaps(packet);
         let inside = gaps.most.simd_lt(f32x4::splat(self.reach as f32));
@@ -129,7 +133,7 @@ impl Search for ContactSearch {
             self.accept(index);
             if (separation.distance, index) < self.to_beat {
                 self.to_beat = (separation.distance, index);
-                self.deepest = Some((index, separation));
+                self.deepest = Some(Nearest { index, triangle: *triangle, separation });
             }
         }
     }

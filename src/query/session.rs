@@ -62,7 +62,7 @@ impl<S: Search, K: Fn(u32) -> bool> Search for Filtered<S, K> {
         self.search.limit()
     }
 
-    #[inline]
+    #[inline(always)]
     fn sift(&self, packet: &Packet) -> Sifted {
         self.search.sift(packet)
     }

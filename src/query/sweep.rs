@@ -9,6 +9,7 @@ use serde::Serialize;
 use wide::f32x4;
 
 use super::Shape;
+use super::closest::Nearest;
 use super::primitives::{Face, Separation, first_touch};
 use super::session::Session;
 use crate::geometry::Triangle;
@@ -72,10 +73,10 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
 
     /// The deepest contact of a shape where it stands, about the mesh's origin.
     pub fn deepest(&mut self, center: DVec3, Mover { shape, .. }: Mover) -> Option<SweepHit> {
-        let (triangle, separation) = self.nearest(center, shape, shape.radius)?;
-        let normal = separation.normal(center, &self.mesh.local_triangle(triangle));
+        let Nearest { index, triangle, separation } = self.nearest(center, shape, shape.radius)?;
+        let normal = separation.normal(center, &triangle);
         let depth = shape.radius - separation.distance;
-        Some(SweepHit { t: 0.0, point: separation.point, normal, triangle, started_inside: true, depth })
+        Some(SweepHit { t: 0.0, point: separation.point, normal, triangle: index, started_inside: true, depth })
     }
 
     /// The first triangle that stops a move, about the mesh's origin. One that the shape overlaps

@@ -24,9 +24,13 @@ pub(crate) struct Packet {
 impl Packet {
     #[inline]
     pub(super) fn new(mesh: &Mesh, triangles: [u32; 4]) -> Self {
-        let corners = |lane: usize| mesh.local_corners(triangles[lane]);
-        let [a, b, c, d] = [corners(0), corners(1), corners(2), corners(3)];
-        let plane = |i: usize, k: usize| f32x4::from_array([a[i][k], b[i][k], c[i][k], d[i][k]]);
+        let (positions, indices) = (mesh.positions(), mesh.indices());
+        let [a, b, c, d] = triangles;
+        let [a, b, c, d] = [&indices[a as usize], &indices[b as usize], &indices[c as usize], &indices[d as usize]];
+        let plane = |i: usize, k: usize| {
+            let of = |corners: &[u32; 3]| positions[corners[i] as usize][k];
+            f32x4::from_array([of(a), of(b), of(c), of(d)])
+        };
         Self { corners: [each(|k| plane(0, k)), each(|k| plane(1, k)), each(|k| plane(2, k))], triangles }
     }
 

@@ -8,7 +8,7 @@ use glam::DVec3;
 
 use super::error::check_point;
 use super::slide::nearest_allowed;
-use super::{Collider, QueryError, Shape, SweepHit};
+use super::{Collider, ContactPoint, QueryError, RayHit, Shape, SweepHit};
 pub(crate) use physics::{CollisionTest, Physics};
 
 /// The run ends after this many ticks, which bounds its trail.
@@ -174,14 +174,7 @@ impl Simulation {
         self.position = to;
         let mut contacts = Contacts::new(self.velocity);
         for _ in 0..MAX_IMPACTS {
-            let touched = match self.physics.test {
-                CollisionTest::Facing => {
-                    collider.front_faces(self.physics.normals).contact_points(self.position, self.shape)
-                }
-                _ => collider.contact_points(self.position, self.shape),
-            };
-            let deepest = touched.into_iter().max_by(|a, b| a.depth.total_cmp(&b.depth));
-            let Some(contact) = deepest.filter(|contact| contact.depth > 1e-6 * self.shape.radius) else { break };
+            let Some(contact) = self.overlap(collider, from) else { break };
             self.extend_trail();
             self.position += contact.normal * contact.depth;
             self.react(&mut contacts, contact.point, contact.normal);
@@ -194,6 +187,26 @@ impl Simulation {
         } else if !contacts.normals.is_empty() && self.velocity == DVec3::ZERO {
             self.hold(collider, from);
         }
+    }
+
+    /// The deepest overlap that the chosen test sees, at the end of a tick that began at `from`.
+    fn overlap(&self, collider: &Collider, from: DVec3) -> Option<ContactPoint> {
+        let Self { position, shape, physics: Physics { test, normals, .. }, .. } = *self;
+        let touched = match test {
+            CollisionTest::Facing => collider.front_faces(normals).contact_points(position, shape),
+            _ => collider.contact_points(position, shape),
+        };
+        let deepest = touched.into_iter().max_by(|a, b| a.depth.total_cmp(&b.depth));
+        let deepest = deepest.filter(|contact| contact.depth > 1e-6 * shape.radius)?;
+        // A centre that has just passed the surface is caught by its other side, and goes back.
+        let passed = if test == CollisionTest::BothSides { collider.ray(from, position) } else { None };
+        Some(match passed.filter(|hit| hit.normal.dot(deepest.normal) < 0.0) {
+            Some(RayHit { point, normal, triangle, .. }) => {
+                let depth = shape.radius + normal.dot(shape.half_axis).abs() + normal.dot(point - position);
+                ContactPoint { triangle, point, normal, depth }
+            }
+            None => deepest,
+        })
     }
 
     /// Static friction. Without it a probe at rest on a slope would creep by each tick's push.
@@ -240,7 +253,6 @@ impl Simulation {
         let outward = self.position - self.position.clamp(near.min, near.max);
         let leaving =
             |k: usize| outward[k] != 0.0 && outward[k] * self.velocity[k] >= 0.0 && outward[k] * gravity[k] >= 0.0;
-        // One that misses the mesh sideways is left to fall past it first.
         let moving_off = (0..3).any(|k| leaving(k) && self.velocity[k] != 0.0);
         if self.still_ticks >= STILL_TICKS {
             self.velocity = DVec3::ZERO;

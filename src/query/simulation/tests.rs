@@ -81,14 +81,14 @@ fn the_tick_tests_lose_a_fast_probe_and_say_when() {
         run(&slope(0.0), DVec3::Y * 3.0, DVec3::NEG_Y * speed, Physics { gravity: DVec3::ZERO, ..earth(test) })
     };
     // At 48 a second the fourth tick leaves the centre 0.2 below the floor; at 120 the second clears it.
-    for (test, speed, tick) in [(TESTS[0], 48.0, 4), (TESTS[1], 48.0, 4), (TESTS[0], 120.0, 2), (TESTS[1], 120.0, 2)] {
+    for (test, speed, tick) in [(TESTS[0], 48.0, 4), (TESTS[0], 120.0, 2), (TESTS[1], 120.0, 2)] {
         let shot = shoot(test, speed);
         assert_eq!(shot.misses().iter().map(|miss| miss.tick).collect::<Vec<_>>(), [tick], "{test:?} at {speed}");
         assert!(shot.state() == SimulationState::Gone && shot.position().y < 0.0);
         assert_eq!(shot.misses()[0].hit.normal, DVec3::Y);
     }
-    for speed in [48.0, 120.0, 1e9] {
-        let shot = shoot(CollisionTest::Swept, speed);
+    for (test, speed) in [(TESTS[1], 48.0), (TESTS[2], 48.0), (TESTS[2], 120.0), (TESTS[2], 1e9)] {
+        let shot = shoot(test, speed);
         assert!(shot.misses().is_empty() && shot.bounces().len() == 1 && shot.position().y > 0.0);
         assert!(shot.trail().iter().any(|point| (point.y - 0.5).abs() < 1e-6));
     }

@@ -43,6 +43,10 @@ impl Grid {
 struct Batch {
     bricks: Vec<BatchBrick>,
     references: Vec<Reference>,
+    /// The bricks by their corners.
+    numbers: FxHashMap<(i64, i64, i64), usize>,
+    /// The brick of the previous cell, which is nearly always that of the next.
+    recent: usize,
 }
 
 struct BatchBrick {
@@ -62,33 +66,40 @@ struct Reference {
 impl Batch {
     fn scan(mesh: &Mesh, lattice: Lattice, first: usize, skip: &[u32], progress: &Progress) -> Result<Self, Cancelled> {
         let triangles = first as u32..(first + BATCH).min(mesh.triangle_count()) as u32;
-        let mut batch = Self { bricks: Vec::new(), references: Vec::with_capacity(2 * triangles.len()) };
-        let mut numbers = FxHashMap::default();
-        // The brick of the previous cell, which is nearly always that of the next.
-        let mut recent: Option<(CellIndex, usize)> = None;
+        let mut batch = Self { references: Vec::with_capacity(2 * triangles.len()), ..Self::default() };
         for triangle in triangles.clone().filter(|index| skip.binary_search(index).is_err()) {
             let before = batch.references.len();
-            lattice.for_each_cell(mesh, triangle, |cell| {
-                let (corner, bit) = brick::locate(cell);
-                let number = match recent {
-                    Some((held, number)) if held == corner => number,
-                    _ => *numbers.entry((corner[0], corner[1], corner[2])).or_insert_with(|| batch.add_brick(corner)),
-                };
-                recent = Some((corner, number));
-                batch.bricks[number].cells |= 1 << bit;
-                batch.references.push(Reference { cell: (number as u32) << 6 | bit, triangle });
-            });
+            lattice.for_each_cell(
+                mesh,
+                triangle,
+                #[inline(always)]
+                |cell| batch.add(cell, triangle),
+            );
             if batch.references.len() - before > BATCH {
                 progress.advance(0)?;
             }
         }
         progress.advance(triangles.len())?;
-        Ok(batch)
+        Ok(Self { numbers: FxHashMap::default(), ..batch })
     }
 
-    fn add_brick(&mut self, corner: CellIndex) -> usize {
-        self.bricks.push(BatchBrick { corner, cells: 0, merged: 0 });
-        self.bricks.len() - 1
+    #[inline(always)]
+    fn add(&mut self, cell: CellIndex, triangle: u32) {
+        let ([x, y, z], bit) = brick::locate(cell);
+        let is_same = |brick: &BatchBrick| (brick.corner[0] ^ x) | (brick.corner[1] ^ y) | (brick.corner[2] ^ z) == 0;
+        if !self.bricks.get(self.recent).is_some_and(is_same) {
+            self.recent = self.find_brick(x, y, z);
+        }
+        self.bricks[self.recent].cells |= 1 << bit;
+        self.references.push(Reference { cell: (self.recent as u32) << 6 | bit, triangle });
+    }
+
+    #[inline(never)]
+    fn find_brick(&mut self, x: i64, y: i64, z: i64) -> usize {
+        *self.numbers.entry((x, y, z)).or_insert_with(|| {
+            self.bricks.push(BatchBrick { corner: [x, y, z], cells: 0, merged: 0 });
+            self.bricks.len() - 1
+        })
     }
 
     fn resolve(&mut self, bricks: &[Brick]) {

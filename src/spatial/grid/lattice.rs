@@ -71,7 +71,7 @@ impl Lattice {
     }
 
     /// The lowest and the highest cell of a triangle's box.
-    #[inline]
+    #[inline(always)]
     fn span(&self, mesh: &Mesh, [a, b, c]: [Vec3; 3]) -> [CellIndex; 2] {
         [self.cell_of(mesh.to_world(a.min(b).min(c))), self.cell_of(highest_meaning(mesh, a.max(b).max(c)))]
     }
@@ -125,12 +125,14 @@ fn highest_meaning(mesh: &Mesh, local: Vec3) -> DVec3 {
 /// Rounds a place, in cells, down. One that is whole but for rounding, as 0.3 / 0.1 is, stays whole.
 #[inline]
 fn cell_at(place: f64) -> i64 {
-    const FURTHEST: f64 = (1_u64 << 60) as f64;
+    const FURTHEST: f64 = (1_u64 << 50) as f64;
+    // Adding this rounds to a whole number and leaves it in the low bits. `floor` would be a library
+    // call on baseline x86-64.
+    const SHIFT: f64 = (3_u64 << 51) as f64;
     let place = place.clamp(-FURTHEST, FURTHEST);
     let place = place + place.abs() * (2.0 * f64::EPSILON);
-    // `floor` is a library call on baseline x86-64.
-    let truncated = place as i64;
-    truncated - i64::from(truncated as f64 > place)
+    let shifted = place + SHIFT;
+    (shifted.to_bits() as i64).wrapping_sub(SHIFT.to_bits() as i64) - i64::from(shifted - SHIFT > place)
 }
 
 #[inline]

@@ -18,8 +18,12 @@ impl Tree {
                 Some(node) => waiting.extend(node.children().filter(|(_, bounds)| bounds.overlaps(region))),
                 None => {
                     let leaf = &self.leaves[child.number()];
-                    let near = (0..leaf.len()).filter(|&lane| leaf.triangle(lane).bounds().overlaps(region));
-                    count += near.filter(|&lane| touches(leaf.triangles[lane])).count();
+                    let counts = |&lane: &usize| {
+                        let triangle = leaf.triangle(lane);
+                        let has_corner_inside = triangle.0.iter().any(|&corner| region.contains(corner));
+                        has_corner_inside || (triangle.bounds().overlaps(region) && touches(leaf.triangles[lane]))
+                    };
+                    count += (0..leaf.len()).filter(counts).count();
                 }
             }
         }

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3A, Vec4};
 const SMALL_RUN: usize = 64;
 const BINS: usize = 8;
 /// The most triangles that are looked at to place one cut.
-const SAMPLE: usize = 256;
+const SAMPLE: usize = 128;
 
 /// A triangle's box. Its number rides in the spare lanes, in two halves that are exact as floats.
 #[derive(Clone, Copy)]
@@ -96,8 +96,26 @@ pub(super) fn by_count(items: &mut [Item], extent: &Extent) -> usize {
     let unit = if items.len() > 16 { 16 } else { 4 };
     let middle = items.len().div_ceil(unit) / 2 * unit;
     let axis = extent.size().max_position();
-    items.select_nth_unstable_by(middle, |a, b| a.center_on(axis).total_cmp(&b.center_on(axis)));
+    match items.len() {
+        ..=16 => select_few::<16>(items, middle, axis, extent),
+        17..=32 => select_few::<32>(items, middle, axis, extent),
+        33..=SMALL_RUN => select_few::<SMALL_RUN>(items, middle, axis, extent),
+        _ => _ = items.select_nth_unstable_by(middle, |a, b| a.center_on(axis).total_cmp(&b.center_on(axis))),
+    }
     middle
+}
+
+/// Moves the `count` lowest of at most `N` items to the front. Counting ranks takes more steps than
+/// quickselect, but they are SIMD steps with no branch to mispredict.
+fn select_few<const N: usize>(items: &mut [Item], count: usize, axis: usize, extent: &Extent) {
+    let (mut keys, low) = ([i32::MAX; N], extent.min[axis]);
+    for (position, (key, item)) in keys.iter_mut().zip(&*items).enumerate() {
+        // The bits of a positive float order as it does. The position makes each key different.
+        *key = (((item.center_on(axis) - low).abs().to_bits() as usize & !(N - 1)) | position) as i32;
+    }
+    let rank = |key: i32| keys.iter().map(|&other| u32::from(other < key)).sum::<u32>() as usize;
+    let pivot = keys.into_iter().find(|&key| rank(key) == count).unwrap_or(i32::MAX);
+    partition(items, |position, _| keys[position % N] < pivot);
 }
 
 /// Sets a few huge triangles apart. Left among small ones they would swell every box above them.
@@ -108,13 +126,13 @@ fn by_size(items: &mut [Item], extent: &Extent) -> Option<usize> {
     }
     let is_huge = |item: &Item| (item.max - item.min).truncate().max_element() > threshold;
     let huge = items.iter().filter(|item| is_huge(item)).count();
-    (1..=items.len() / 4).contains(&huge).then(|| partition(items, is_huge))
+    (1..=items.len() / 4).contains(&huge).then(|| partition(items, |_, item| is_huge(item)))
 }
 
 /// The binned surface-area heuristic (Wald 2007), judged on a sample.
 fn by_area(items: &mut [Item]) -> Option<usize> {
     // An odd stride does not fall in step with pairs of triangles or rows of a power of two.
-    let sample = || items.iter().step_by((items.len() / SAMPLE).max(3) | 1);
+    let sample = || items.iter().step_by((items.len() / SAMPLE).max(5) | 1);
     let nothing = (Vec4::INFINITY, Vec4::NEG_INFINITY);
     let (low, high) = sample().map(Item::center).fold(nothing, |(low, high), c| (low.min(c), high.max(c)));
     let scale = Vec4::splat(BINS as f32) / (high - low);
@@ -130,7 +148,7 @@ fn by_area(items: &mut [Item]) -> Option<usize> {
     let cuts = bins.iter().enumerate().filter_map(|(axis, bins)| Some((axis, cheapest_cut(bins)?)));
     let (axis, (cut, _)) = cuts.min_by(|(_, (_, a)), (_, (_, b))| a.total_cmp(b))?;
     let plane = low[axis] + cut as f32 / scale[axis];
-    let first_side = partition(items, |item| item.center_on(axis) < plane);
+    let first_side = partition(items, |_, item| item.center_on(axis) < plane);
     (1..items.len()).contains(&first_side).then_some(first_side)
 }
 
@@ -149,10 +167,10 @@ fn cheapest_cut(bins: &[(Extent, f32); BINS]) -> Option<(usize, f32)> {
 }
 
 /// Moves the chosen items to the front and counts them. It swaps always, so that it never mispredicts.
-fn partition(items: &mut [Item], goes_first: impl Fn(&Item) -> bool) -> usize {
+fn partition(items: &mut [Item], goes_first: impl Fn(usize, &Item) -> bool) -> usize {
     let mut count = 0;
     for index in 0..items.len() {
-        let chosen = goes_first(&items[index]);
+        let chosen = goes_first(index, &items[index]);
         items.swap(count, index);
         count += usize::from(chosen);
     }

@@ -16,6 +16,6 @@ vec3 view_ray(vec3 point) {
 
 // Overlays move a little toward the eye along their own ray: they keep their pixel and win the depth test.
 vec4 project_overlay(vec3 point) {
-    vec3 pulled = ortho_extent > 0.0 ? point - forward * ortho_extent * 0.004 : point * 0.9985;
+    vec3 pulled = ortho_extent > 0.0 ? point - forward * ortho_extent * 0.008 : point * 0.997;
     return clip_from_eye * vec4(pulled, 1.0);
 }

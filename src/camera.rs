@@ -49,22 +49,30 @@ impl Camera {
         Self { position: self.focal_point - direction.normalize_or(self.forward()) * self.distance(), ..self }
     }
 
-    /// Looking the same way, at the middle of `bounds`, from just far enough to see every one of `points`.
-    pub fn framing(self, bounds: Aabb, points: impl Iterator<Item = DVec3>, aspect: f64) -> Self {
-        const MARGIN: f64 = 1.1;
-        let (focal_point, forward, right, screen_up) =
-            (bounds.center(), self.forward(), self.right(), self.screen_up());
-        let needed = |point: DVec3| {
-            let offset = point - focal_point;
-            let off_axis = (offset.dot(right).abs() / aspect).max(offset.dot(screen_up).abs());
-            off_axis * MARGIN / spread() - if self.orthographic { 0.0 } else { offset.dot(forward) }
-        };
-        let distance = points.map(needed).fold(bounds.diagonal() * 0.55, f64::max);
-        Self { position: focal_point - forward * if distance > 0.0 { distance } else { 1.0 }, focal_point, ..self }
+    /// Looking the same way, from just far enough to see all of `points`, and with their outline in the middle.
+    pub fn framing(self, points: impl Iterator<Item = DVec3>, aspect: f64) -> Self {
+        const MARGIN: f64 = 1.12;
+        let (axes, forward) = ([self.right(), self.screen_up()], self.forward());
+        let points: Vec<DVec3> = points.collect();
+        let bounds = Aabb::around(points.iter().copied());
+        let (mut focal_point, mut distance) = (bounds.center(), bounds.diagonal() * 0.3);
+        for (axis, widening) in axes.into_iter().zip([aspect, 1.0]) {
+            // Two opposite sides of the view, pushed in until each touches a point, meet at the eye.
+            let slope = spread() * widening / MARGIN;
+            let lean = if self.orthographic { 0.0 } else { slope };
+            let [high, low] = [axis, -axis].map(|out| {
+                points.iter().map(|&point| (point - bounds.center()).dot(out - forward * lean)).fold(f64::MIN, f64::max)
+            });
+            focal_point += axis * (high - low) / 2.0;
+            distance = distance.max((high + low) / 2.0 / slope);
+        }
+        let nearest = points.iter().map(|&point| (bounds.center() - point).dot(forward)).fold(0.0, f64::max);
+        let distance = Some(distance.max(nearest * 1.1)).filter(|&distance| distance > 0.0).unwrap_or(1.0);
+        Self { position: focal_point - forward * distance, focal_point, ..self }
     }
 
     pub fn framing_box(self, bounds: Aabb, aspect: f64) -> Self {
-        self.framing(bounds, OrientedBox::from(bounds).corners().into_iter(), aspect)
+        self.framing(OrientedBox::from(bounds).corners().into_iter(), aspect)
     }
 
     /// The direction after turning by `angles`: to the right, and downward.

@@ -182,6 +182,11 @@ impl App {
 
     fn show_window_furniture(&mut self, ui: &egui::Ui, rect: egui::Rect, view: &View) {
         let context = ui.ctx();
+        // In the background, so that the list is there when it is wanted and a reload can say what changed.
+        if self.scene.has_level() && self.scene.is_settled() && self.status.running.is_empty() {
+            self.scene.findings().ok();
+            self.status.absorb(self.scene.workshop.take_status());
+        }
         self.paint_handles(ui, rect, view);
         viewport::hud::tool_hint(ui, rect, self.tool);
         viewport::hud::help(context, rect, &mut self.help_open);

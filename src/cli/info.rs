@@ -46,7 +46,7 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     let (mesh, boxes, grid) = (scene.mesh(), scene.boxes()?, scene.grid()?);
     let info = Info {
         triangles: mesh.triangle_count(),
-        dropped: mesh.dropped().len(),
+        dropped: mesh.dropped_count(),
         area: mesh.area(),
         bounds: mesh.bounds(),
         parts: mesh.parts(),

@@ -151,7 +151,7 @@ impl Mesh {
         // Fixed chunks, added in order, give the same sum on any number of threads.
         let chunk_area = |chunk: &[[u32; 3]]| -> f64 {
             let corner = |vertex: u32| self.raw.positions[vertex as usize].as_dvec3();
-            chunk.iter().map(|corners| Triangle(corners.map(corner)).area()).sum()
+            chunk.iter().map(|&[a, b, c]| Triangle([corner(a), corner(b), corner(c)]).area()).sum()
         };
         self.raw.triangles.par_chunks(1 << 14).map(chunk_area).collect::<Vec<_>>().iter().sum()
     }

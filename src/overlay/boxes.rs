@@ -32,7 +32,11 @@ pub fn boxes(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     for &index in found.inside_indices.iter().chain(hit.map(|hit| &hit.index)).take(super::MOST_LIVE) {
         let part_box = &boxes.boxes()[index];
         canvas.live.outlined_box(part_box.shape(), 3.0, palette::HIT);
-        canvas.label(part_box.bounds.max, text::printable(&part_box.name), palette::WHITE);
+        canvas.label(
+            part_box.bounds.center() + scene.settings.up.vector() * part_box.bounds.size() / 2.0,
+            text::printable(&part_box.name),
+            palette::WHITE,
+        );
     }
     if !found.inside.is_empty() {
         canvas.legend(Swatch::Line(palette::HIT, 3.0), "box that holds the probe's centre");

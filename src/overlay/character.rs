@@ -36,7 +36,7 @@ pub fn hitboxes(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         count += 1;
         // From afar a firm outline on every box would merge into one white blot.
         let size_on_screen = shape.bounds().diagonal() / canvas.on_screen(1.0, shape.center);
-        let plain = palette::WHITE.with_alpha((size_on_screen / 70.0).clamp(0.3, 0.85));
+        let plain = palette::WHITE.with_alpha((size_on_screen / 60.0).clamp(0.1, 0.9));
         match glow.get(&joint) {
             Some(&glow) => {
                 canvas.live.filled_box(shape, palette::HIT.with_alpha(0.3 * glow));

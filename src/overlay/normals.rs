@@ -4,6 +4,7 @@ use glam::DVec3;
 use rustc_hash::FxHashSet;
 
 use super::{Canvas, Drawn, Swatch, palette};
+use crate::query::Cell;
 use crate::scene::Scene;
 use crate::{Mesh, NormalSource, text};
 
@@ -19,10 +20,21 @@ fn describe(source: NormalSource) -> &'static str {
     }
 }
 
+/// From afar, marks of full weight would merge into one blot.
+fn weight(canvas: &Canvas, cell: &Cell, length: f64) -> f32 {
+    let points = cell.triangles.first().map_or(0.0, |first| length / canvas.on_screen(1.0, first.centroid));
+    (points as f32 / 40.0).clamp(0.6, 1.0)
+}
+
 pub fn in_cell(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let (cell, source, length) = (scene.probe_cell()?, scene.settings.normals.source, scene.normal_length());
+    let weight = weight(canvas, &cell, length);
     for triangle in cell.triangles.iter().take(super::MOST_LIVE) {
-        canvas.live.line([triangle.centroid, triangle.centroid + triangle.normal * length], 2.0, palette::NORMAL);
+        canvas.live.line(
+            [triangle.centroid, triangle.centroid + triangle.normal * length],
+            2.0 * weight,
+            palette::NORMAL,
+        );
     }
     if !cell.triangles.is_empty() {
         canvas.legend(Swatch::Line(palette::NORMAL, 2.0), describe(source));
@@ -32,9 +44,10 @@ pub fn in_cell(scene: &Scene, canvas: &mut Canvas) -> Drawn {
 
 pub fn centroids(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let cell = scene.probe_cell()?;
+    let weight = weight(canvas, &cell, scene.normal_length());
     for triangle in cell.triangles.iter().take(super::MOST_LIVE) {
-        canvas.live.dot(triangle.centroid, 6.5, palette::NORMAL);
-        canvas.live.dot(triangle.centroid, 3.0, palette::WHITE);
+        canvas.live.dot(triangle.centroid, 6.5 * weight * weight, palette::NORMAL);
+        canvas.live.dot(triangle.centroid, 3.0 * weight * weight, palette::WHITE);
     }
     if !cell.triangles.is_empty() {
         canvas.legend(Swatch::Dot(palette::NORMAL), "centroid");

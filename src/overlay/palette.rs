@@ -5,8 +5,8 @@ use crate::draw::Color;
 
 pub const BACKGROUND: Color = Color::rgb(24, 26, 30);
 pub const GROUND: Color = Color::rgb(96, 102, 114);
-pub const MESH: Color = Color::rgb(150, 152, 156);
-pub const CHARACTER: Color = Color::rgb(186, 176, 162);
+pub const MESH: Color = Color::rgb(134, 136, 141);
+pub const CHARACTER: Color = Color::rgb(158, 148, 136);
 pub const BACK_FACE: Color = Color::rgb(134, 100, 168);
 pub const COLLISION: Color = Color::rgb(96, 190, 230);
 pub const EDGE: Color = Color::rgb(14, 15, 18);
@@ -43,7 +43,7 @@ pub fn of_severity(severity: Severity) -> Color {
 /// Muted, so that overlays stand out, with hues a golden angle apart, so that neighbours differ.
 pub fn of_part(part: usize) -> Color {
     let hue = part as f64 * 2.399_963;
-    let channel = |turn: f64| (156.0 + 38.0 * (hue - turn * std::f64::consts::TAU / 3.0).cos()) as u8;
+    let channel = |turn: f64| (138.0 + 36.0 * (hue - turn * std::f64::consts::TAU / 3.0).cos()) as u8;
     Color::rgb(channel(0.0), channel(1.0), channel(2.0))
 }
 
@@ -52,5 +52,5 @@ pub fn of_material(diffuse: Option<[f32; 3]>) -> Color {
     let Some([red, green, blue]) = diffuse.map(|channels| channels.map(|channel| (channel * 255.0) as u8)) else {
         return MESH;
     };
-    Color::rgb(red, green, blue).mix(MESH, 0.35)
+    Color::rgb(red, green, blue).mix(Color::rgb(84, 86, 92), 0.4)
 }

@@ -25,7 +25,8 @@ pub fn probe(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let Some((probe, at_rest)) = scene.probe().zip(scene.probe_at_rest()) else { return Ok(()) };
     ball(canvas, &probe, probe.center, palette::PROBE, 0.5);
     // The dot keeps it in sight from afar, and under the ground.
-    canvas.on_top.dot(probe.center, 5.0, palette::PROBE);
+    canvas.on_top.dot(probe.center, 7.5, palette::EDGE);
+    canvas.on_top.dot(probe.center, 5.5, palette::PROBE);
     let kind = if probe.half_axis() == DVec3::ZERO { "probe" } else { "capsule probe" };
     canvas.legend(
         Swatch::Dot(palette::PROBE),

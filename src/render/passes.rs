@@ -117,7 +117,8 @@ impl Pass<'_> {
         self.instances(&shapes.line, &sketch.lines, &buffers.lines, origin, begin(&programs.line));
     }
 
-    /// Solid faces write depth, pushed back by their slope so that lines on them never z-fight.
+    /// Solid faces write depth, a hair further back so that glass on them never z-fights. Any further, and back
+    /// faces would show along the outline.
     fn as_solid(&self, solid: bool, draw: impl FnOnce()) {
         let set = |solid: bool| {
             unsafe { self.gl.depth_mask(solid) };

@@ -172,7 +172,7 @@ impl Renderer {
             gl.enable(glow::BLEND);
             gl.blend_equation(glow::FUNC_ADD);
             gl.blend_func_separate(glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA, glow::ZERO, glow::ONE);
-            gl.polygon_offset(1.5, 2.0);
+            gl.polygon_offset(0.1, 2.0);
         }
     }
 }

@@ -110,9 +110,9 @@ fn boxes() -> Settings {
 }
 
 fn grid() -> Settings {
-    let layers =
-        [Layer::Cells, Layer::Cell, Layer::Normals, Layer::Centroids, Layer::Facing, Layer::Probe, Layer::Edges];
+    let layers = [Layer::Cells, Layer::Cell, Layer::Normals, Layer::Centroids, Layer::Facing, Layer::Probe];
     let mut settings = village(&layers, dvec3(5.0, 5.0, 8.5), dvec3(0.6, 0.8, 0.6));
+    settings.view.color_by = ColorBy::Plain;
     (settings.grid.cell_size, settings.normals.length) = (Some(2.0), Some(0.6));
     with_probe(settings, dvec3(1.3, 0.8, 1.2), 0.25)
 }
@@ -127,13 +127,15 @@ fn tunnelling() -> Settings {
 fn hitboxes() -> Settings {
     let mut settings = village(&[Layer::Hitboxes, Layer::Bullets], dvec3(1.7, 1.7, 7.2), dvec3(0.0, 1.0, 4.0));
     settings.character.clip = Some("Wave".to_owned());
+    settings.character.time = 0.8;
     settings
 }
 
 fn steering() -> Settings {
     let mut settings =
         village(&[Layer::Influence, Layer::Path, Layer::Hitboxes, Layer::Bullets], dvec3(2.0, 9.0, 12.0), DVec3::ZERO);
-    (settings.steering.from, settings.steering.to) = (Some(dvec3(-7.0, 0.0, 0.0)), Some(dvec3(7.0, 0.0, 0.0)));
+    (settings.steering.from, settings.steering.to) = (Some(dvec3(7.0, 0.0, 0.0)), Some(dvec3(-7.0, 0.0, 0.0)));
+    settings.steering.time = Some(4.1);
     settings
 }
 

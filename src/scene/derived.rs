@@ -79,6 +79,14 @@ pub struct Status {
     pub problems: Vec<String>,
 }
 
+impl Status {
+    pub fn absorb(&mut self, other: Self) {
+        self.running.extend(other.running);
+        let is_new = |problem: &String| !self.problems.contains(problem);
+        self.problems.extend(other.problems.into_iter().filter(is_new).collect::<Vec<_>>());
+    }
+}
+
 impl Workshop {
     pub fn new(waits: Option<Progress>) -> Self {
         Self { waits, status: RefCell::default() }

@@ -72,7 +72,7 @@ impl Scene {
         let points = files::sample(&mesh)
             .flat_map(|triangle| triangle.0)
             .filter(|&point| extent.grown(extent.diagonal() * 1e-3).contains(point));
-        camera.framing(extent, points.chain(corners), aspect)
+        camera.framing(points.chain(corners), aspect)
     }
 
     pub fn set_camera(&mut self, camera: Camera) {

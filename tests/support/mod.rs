@@ -16,10 +16,12 @@ pub fn cuboid(min: DVec3, max: DVec3) -> Vec<Triangle> {
     faces.into_iter().flat_map(|face| quad(face.map(corner))).collect()
 }
 
+/// The triangles, moved.
 pub fn transformed(triangles: &[Triangle], transform: DAffine3) -> Vec<Triangle> {
     triangles.iter().map(|triangle| Triangle(triangle.0.map(|p| transform.transform_point3(p)))).collect()
 }
 
+/// A number from `low` up to `high`.
 pub fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {
     low + (high - low) * rng.f64()
 }
@@ -29,12 +31,14 @@ pub fn point(rng: &mut Rng, reach: f64) -> DVec3 {
     DVec3::from_array(std::array::from_fn(|_| between(rng, -reach, reach)))
 }
 
+/// A unit vector, with every direction as likely as another.
 pub fn direction(rng: &mut Rng) -> DVec3 {
     let (height, angle) = (between(rng, -1.0, 1.0), between(rng, 0.0, std::f64::consts::TAU));
     let ring = (1.0 - height * height).sqrt();
     DVec3::new(ring * angle.cos(), height, ring * angle.sin())
 }
 
+/// A turn about any axis.
 pub fn rotation(rng: &mut Rng) -> DQuat {
     DQuat::from_axis_angle(direction(rng), between(rng, 0.0, std::f64::consts::TAU))
 }

@@ -1,0 +1,11 @@
+//! The `colliscope` program, run as a user runs it.
+#![cfg(feature = "viewer")]
+
+mod commands;
+mod folder;
+mod picture;
+mod pictures;
+mod query;
+mod saved;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,166 @@
+//! Scene files, screenshots that reopen, reference pictures and frames.
+
+use crate::folder::{Folder, ROOM, in_project};
+use crate::picture::{Picture, RED};
+
+const VIEW: &str =
+    "room.obj --boxes Wall --probe -1,1,1 --to 1,-1,1 --show cells --camera-direction 1,-1,-2 --resolution 480x360";
+
+#[test]
+fn a_screenshot_and_a_scene_file_reopen_as_the_same_picture() {
+    let folder = Folder::new();
+    folder.write("shots/keep", "");
+    for view in [
+        VIEW,
+        "room.obj --panel",
+        "room.obj demo:character.glb --clip Wave --time 0.7 --show skeleton",
+        "--demo steering",
+    ] {
+        folder.run(&format!("--resolution 640x400 {view} -o shots/first.png --save-scene shots/scene.toml")).exits(0);
+        let first = Picture::read(&folder.path("shots/first.png"));
+        for saved in ["shots/first.png", "shots/scene.toml"] {
+            assert_eq!(folder.run(&format!("{saved} -o shots/again.png")).exits(0).stderr, "");
+            assert!(Picture::read(&folder.path("shots/again.png")) == first, "{view} through {saved}");
+        }
+    }
+}
+
+#[test]
+fn flags_override_a_saved_scene_and_commands_open_one() {
+    let folder = Folder::new();
+    folder.run(&format!("{VIEW} --save-scene scene.toml")).exits(0);
+    let picture = folder.picture("scene.toml --probe 0,2,0");
+    assert_eq!(
+        (picture.setting("probe", "position"), picture.setting("probe", "to")),
+        ([0.0, 2.0, 0.0], [1.0, -1.0, 1.0])
+    );
+    assert_eq!(folder.json("info scene.toml")["boxes"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_changed_mesh_is_noticed_and_a_missing_one_can_be_given() {
+    let folder = Folder::new();
+    folder.run(&format!("{VIEW} -o bug.png")).exits(0);
+    folder.write("room.obj", format!("{ROOM}# exported again\n"));
+    folder.run("bug.png -o again.png").exits(0).says(&["room.obj has changed"]);
+
+    std::fs::remove_file(folder.path("room.obj")).unwrap();
+    folder.run("bug.png -o again.png").exits(2).says(&["room.obj", "second argument"]);
+    folder.write("elsewhere/renamed.obj", ROOM);
+    assert_eq!(folder.run("bug.png elsewhere/renamed.obj -o again.png").exits(0).stderr, "");
+    assert_eq!(Picture::read(&folder.path("again.png")).differences(&Picture::read(&folder.path("bug.png"))), 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_picture_outside_the_home_folder_does_not_name_it() {
+    let folder = Folder::new();
+    folder.write("private-name/level.obj", ROOM);
+    let mut command = folder.command("private-name/level.obj --resolution 64x64 -o bug.png");
+    assert!(command.env("HOME", folder.path("private-name")).status().unwrap().success());
+    let scene = Picture::read(&folder.path("bug.png")).scene;
+    assert!(scene.contains("\"level.obj\"") && !scene.contains("private-name"), "{scene}");
+}
+
+#[test]
+fn a_faulty_scene_file_says_what_is_wrong() {
+    let folder = Folder::new();
+    let cases: &[(&str, &[&str])] = &[
+        ("version = 1\nfiles = ['room.obj']\n[probe]\nraduis = 1", &["`raduis`", "did you mean `radius`"]),
+        ("version = 1\nfiles = ['room.obj']\n[layers]\ncels = true", &["`cels`", "`cells`"]),
+        ("version = 1\nfiles = ['room.obj']\n[probe]\nradius = nan", &["probe.radius", "finite"]),
+        ("version = 1\nfiles = ['room.obj']\n[probe]\nradius = 'big'", &["probe.radius", "big"]),
+        ("version = 2\nwholly = 'new'", &["format 2", "update"]),
+        ("version = 1", &["no mesh"]),
+        ("[package]", &["no colliscope scene"]),
+        ("version = 1\nfiles = [", &["line 2"]),
+    ];
+    for (text, words) in cases {
+        folder.write("scene.toml", text);
+        folder.run("info scene.toml").exits(2).says(&["scene.toml"]).says(words);
+    }
+}
+
+#[test]
+fn a_picture_with_no_scene_or_cut_short_is_refused() {
+    let folder = Folder::new();
+    let mut plain = Vec::new();
+    png::Encoder::new(&mut plain, 1, 1).write_header().unwrap().write_image_data(&[0]).unwrap();
+    folder.write("plain.png", &plain);
+    folder.run("info plain.png").exits(2).says(&["plain.png", "carries no scene"]);
+    folder.write("cut.png", &plain[..20]);
+    folder.run("info cut.png").exits(2).says(&["cut.png", "not a readable PNG"]);
+}
+
+#[test]
+fn no_output_replaces_an_input() {
+    let folder = Folder::new();
+    folder.write("disguised.png", ROOM);
+    for arguments in [
+        "room.obj -o room.obj",
+        "disguised.png -o ./disguised.png",
+        "room.obj --save-scene room.obj",
+        "check room.obj --report room.obj",
+        "check room.obj --write-baseline room.obj",
+        "hitboxes demo:character.glb room.obj --export room.obj",
+    ] {
+        folder.run(arguments).exits(2).says(&["is an input"]);
+        assert!(folder.read("room.obj") == ROOM && folder.read("disguised.png") == ROOM, "{arguments}");
+    }
+}
+
+#[test]
+fn a_reference_fails_when_a_layer_or_a_box_changes() {
+    let folder = Folder::new();
+    folder.run(&format!("{VIEW} -o reference.png")).exits(0);
+    let same = |more: &str| folder.run(&format!("{VIEW} {more} -o new.png --reference reference.png"));
+    same("").exits(0);
+    assert!(!folder.path("new-diff.png").exists());
+    same("--hide cells").exits(1).says(&["differs", "new-diff.png"]);
+    assert!(Picture::read(&folder.path("new-diff.png")).count(RED) > 100);
+    same("--hide cells --reference-threshold 0.5").exits(0);
+    same("--resolution 100x100").exits(1).says(&["100x100", "480x360"]);
+    folder.write("room.obj", ROOM.replace("v 3 2 -", "v 3.2 2 -"));
+    same("").exits(1);
+}
+
+#[test]
+fn frames_run_from_the_start_to_the_end() {
+    let folder = Folder::new();
+    for moving in [
+        "demo:character.glb --clip Wave",
+        "room.obj --probe 0,3,0 --radius 0.3 --throw 1,0,0",
+        "room.obj --walk-from -3,0,1 --walk-to 3,0,1",
+    ] {
+        folder.run(&format!("{moving} --resolution 320x240 --hide legend --frames 3 -o take.png")).exits(0);
+        let [first, second, third] =
+            [1, 2, 3].map(|frame| Picture::read(&folder.path(&format!("take-000{frame}.png"))));
+        assert!(first.differences(&second) > 30 && second.differences(&third) > 30, "{moving}");
+        assert!(!folder.path("take-0004.png").exists());
+    }
+}
+
+/// These were written by the first release. They must open whole for ever, and are never rewritten.
+#[test]
+fn the_samples_of_format_1_open_whole() {
+    fn assert_kept(old: &toml::Table, new: &toml::Table) {
+        for (key, value) in old.iter().filter(|(key, _)| *key != "version") {
+            match value.as_table() {
+                Some(table) => assert_kept(table, new[key].as_table().unwrap()),
+                None => assert_eq!(Some(value), new.get(key), "{key}"),
+            }
+        }
+    }
+
+    let folder = Folder::new();
+    for name in ["scene-v1.toml", "screenshot-v1.png", "tile.obj"] {
+        folder.write(name, std::fs::read(in_project("tests/samples").join(name)).unwrap());
+    }
+    for (name, old) in [
+        ("scene-v1.toml", folder.read("scene-v1.toml")),
+        ("screenshot-v1.png", Picture::read(&folder.path("screenshot-v1.png")).scene),
+    ] {
+        assert_eq!(folder.run(&format!("{name} --save-scene again.toml")).exits(0).stderr, "");
+        assert_kept(&old.parse().unwrap(), &folder.read("again.toml").parse().unwrap());
+    }
+}

@@ -16,6 +16,9 @@ const WIDEST_GAP: f64 = 16.0;
 /// The share of a brink that must lie outside a wall. With less, it is an open edge that has clutter along it.
 const WALLED: f64 = 0.5;
 
+/// A brink is straight while its exits lead toward its middle, or away, by less than this mean cosine.
+const CURVED: f64 = 0.3;
+
 /// The cosine of the angle within which one side of an opening counts as opposite the other.
 const OPPOSITE: f64 = 0.85;
 
@@ -64,20 +67,22 @@ pub(super) fn openings(collider: &Collider, flood: &Flood, exits: Vec<Exit>) -> 
     }
 }
 
-/// Measures across the void at the middle of the exits, if they lead toward it and there is floor on both sides.
+/// Measures across the void at the middle of the exits, unless they lead away from it or it has only one side.
 fn hole(collider: &Collider, flood: &Flood, exits: &[Exit]) -> Option<Narrows> {
     let lattice = flood.ground.lattice;
     let World { up, agent, .. } = lattice.world;
     let mean = exits.iter().map(|exit| exit.void.as_dvec2()).sum::<DVec2>() / exits.len() as f64;
     let to_mean = |exit: &Exit| mean - exit.brink.column.as_dvec2();
-    let inward: f64 = exits.iter().map(|exit| to_mean(exit).dot((exit.void - exit.brink.column).as_dvec2())).sum();
+    let inward = |exit: &Exit| to_mean(exit).normalize_or_zero().dot((exit.void - exit.brink.column).as_dvec2());
+    let inward = exits.iter().map(inward).sum::<f64>() / exits.len() as f64;
     let central = exits.iter().min_by(|a, b| to_mean(a).length().total_cmp(&to_mean(b).length()))?;
-    if inward <= 0.0 {
+    if inward < -CURVED {
         return None;
     }
     // The middle of a wide hole is too far from any brink to have been built. That of a bent one is on the floor.
     let middle = mean.round().as_ivec2();
-    let is_void = flood.ground.places(middle).next().is_none_or(|place| place.span.ceiling >= central.brink.span.floor);
+    let is_void = inward > CURVED
+        && flood.ground.places(middle).next().is_none_or(|place| place.span.ceiling >= central.brink.span.floor);
     let at = lattice.point(if is_void { middle } else { central.void }, central.brink.span.contact);
     // The far side may be out of the agent's reach, but scenery beyond an open edge is no side of a hole.
     let range =

@@ -5,10 +5,10 @@ use glam::{DVec2, DVec3};
 use crate::Up;
 use crate::geometry::{Aabb, Triangle};
 
-/// A convex polygon in (ground x, ground y, height) about some point. Two cuts leave at most five corners.
+/// A convex polygon in (ground x, ground y, height) about some point. Three level cuts leave at most six corners.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slice {
-    corners: [DVec3; 8],
+    corners: [DVec3; 6],
     count: usize,
 }
 
@@ -27,7 +27,7 @@ pub(crate) fn nearest_on([a, b]: [DVec2; 2]) -> DVec2 {
 impl Slice {
     /// What there is of a triangle between two heights over a point.
     pub fn new(triangle: Triangle, up: Up, about: DVec3, [low, high]: [f64; 2]) -> Option<Self> {
-        let mut corners = [DVec3::ZERO; 8];
+        let mut corners = [DVec3::ZERO; 6];
         corners[..3].copy_from_slice(&triangle.0.map(|p| up.ground(p - about).extend(up.height(p - about))));
         Self { corners, count: 3 }.cut(|height| height - low)?.cut(|height| high - height)
     }
@@ -58,16 +58,19 @@ impl Slice {
 
     /// The point of its outline that is nearest on the ground, and the edge that the point is on.
     pub fn nearest(&self) -> (DVec3, [DVec2; 2]) {
-        let on_edge = |[a, b]: [DVec3; 2]| {
-            let edge = [a.truncate(), b.truncate()];
-            let (point, length) = (nearest_on(edge), edge[0].distance(edge[1]));
-            let height = if length > 0.0 { a.z + (b.z - a.z) * point.distance(edge[0]) / length } else { a.z.max(b.z) };
-            (point.extend(height), edge)
-        };
-        // Of edges that share their nearest point, the longest says most about the side's direction.
-        let key = |(point, [a, b]): &(DVec3, [DVec2; 2])| point.truncate().length() - 1e-9 * a.distance(*b);
-        let first = on_edge([self.corners[0]; 2]);
-        self.edges().map(on_edge).fold(first, |best, next| if key(&next) < key(&best) { next } else { best })
+        let (mut point, mut edge, mut least) = (self.corners[0].truncate(), [self.corners[0]; 2], f64::INFINITY);
+        for [a, b] in self.edges() {
+            let nearest = nearest_on([a.truncate(), b.truncate()]);
+            // Of edges that share their nearest point, the longest says most about the side's direction.
+            let rank = nearest.length_squared() - 1e-12 * (b - a).truncate().length_squared();
+            if rank < least {
+                (point, edge, least) = (nearest, [a, b], rank);
+            }
+        }
+        let ([a, b], ends) = (edge, edge.map(DVec3::truncate));
+        let length = ends[0].distance(ends[1]);
+        let height = if length > 0.0 { a.z + (b.z - a.z) * point.distance(ends[0]) / length } else { a.z.max(b.z) };
+        (point.extend(height), ends)
     }
 
     /// Whether it lies straight over or under the point.

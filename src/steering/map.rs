@@ -55,7 +55,7 @@ impl InfluenceMap {
         let named = named_triangles(collider.mesh(), obstacles);
         let obstacles = Obstacles { collider, world, named: &named };
         let floor = obstacles.stand(start)?;
-        let storey = Storey::from(world, floor, Survey { collider, barred: &named, progress })?
+        let storey = Storey::around(world, floor, Survey { collider, barred: &named, progress })?
             .ok_or_else(|| obstacles.misplaced(start, Obstruction::NoRoom))?;
         let field = Field::build(&storey, obstacles, progress)?;
         Ok(Self { world: *world, storey, field, named })

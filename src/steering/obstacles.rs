@@ -54,22 +54,23 @@ impl Obstacles<'_> {
         let whole = if self.named.is_empty() { body } else { [-body[0], agent.height] };
         let is_named = |triangle: u32| self.named.get(triangle as usize) == Some(&true);
 
-        let mut candidates: Vec<(Side, Slice, u32)> = Vec::new();
+        let slice = |triangle| {
+            Slice::new(self.collider.mesh().triangle(triangle), up, feet, if is_named(triangle) { whole } else { body })
+        };
+        let mut candidates: Vec<(Side, u32)> = Vec::new();
         self.collider.for_each_overlapping(&slab(up, feet, range, whole), |triangle| {
-            let heights = if is_named(triangle) { whole } else { body };
             if (unnamed_too || is_named(triangle))
-                && let Some(slice) = Slice::new(self.collider.mesh().triangle(triangle), up, feet, heights)
+                && let Some(slice) = slice(triangle)
             {
                 let (point, edge) = slice.nearest();
                 let point = if is_named(triangle) && slice.covers_origin() { DVec2::ZERO } else { point.truncate() };
-                candidates.extend((point.length() <= range).then_some((Side { point, edge }, slice, triangle)));
+                candidates.extend((point.length() <= range).then_some((Side { point, edge }, triangle)));
             }
         });
-        candidates
-            .sort_by(|a, b| a.0.point.length_squared().total_cmp(&b.0.point.length_squared()).then(a.2.cmp(&b.2)));
-        let found =
-            candidates.iter().find(|(_, slice, triangle)| is_named(*triangle) || self.blocks(feet, slice, *triangle));
-        found.map(|&(side, ..)| side)
+        candidates.sort_unstable_by_key(|&(side, triangle)| (side.point.length_squared().to_bits(), triangle));
+        let counts =
+            |triangle| is_named(triangle) || slice(triangle).is_some_and(|slice| self.blocks(feet, &slice, triangle));
+        candidates.into_iter().find(|&(_, triangle)| counts(triangle)).map(|(side, _)| side)
     }
 
     /// Whether a face at the height of the body is more than the hill or the stairs ahead.

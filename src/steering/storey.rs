@@ -1,6 +1,6 @@
 //! The ground that a map covers: one height on each column that the agent can walk to and back from.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use glam::{DVec3, IVec2};
 
@@ -26,7 +26,7 @@ pub(super) struct Storey {
 
 impl Storey {
     /// The storey that a point of the floor is on, if the agent can stand about there.
-    pub fn from(world: &World, floor: DVec3, survey: Survey) -> Result<Option<Self>, SteerError> {
+    pub fn around(world: &World, floor: DVec3, survey: Survey) -> Result<Option<Self>, SteerError> {
         // A body of half the width finds every doorway that the agent fits, even on a coarse lattice.
         // It is the forces that keep the agent out of the narrower ones.
         let mut scout = *world;
@@ -35,7 +35,7 @@ impl Storey {
         let mut ground = Ground::new(Lattice::new(&scout, scout.agent.radius, floor));
         survey.progress.begin("Mapping the ground", ground.steps_to_cover(survey.collider))?;
         let Some(start) = ground.place_at(floor, survey)? else { return Ok(None) };
-        let (columns, [first, last]) = flood(&mut ground, start, survey)?;
+        let Flood { ground, heights: columns, extent: [first, last], .. } = Flood::spread(ground, start, survey)?;
 
         let mut heights = Raster::filled([first - MARGIN, last + MARGIN], f32::NAN);
         for (column, height) in columns {
@@ -83,77 +83,92 @@ impl Storey {
     }
 }
 
-type Heights = Vec<(IVec2, f32)>;
-
-/// Each column's height, and the box round them. Where floors overlap, the one nearer the start's height wins.
-fn flood(ground: &mut Ground, start: Place, survey: Survey) -> Result<(Heights, [IVec2; 2]), SteerError> {
-    let band_height = (ground.lattice.world.agent.height / 2.0) as f32;
-    let band_of = |place: Place| ((place.span.contact - start.span.contact).abs() / band_height) as u32;
-    let mut claims = Claims { taken: Vec::new(), heights: Vec::new(), extent: [start.column; 2] };
-    // Where the body leans on a bevelled skirting. The back of a nook can be seen only from there.
-    let mut toes = Vec::new();
-    let mut bands = BTreeMap::from([(0, VecDeque::from([start]))]);
-    while let Some((band, mut waiting)) = bands.pop_first() {
-        waiting.retain(|&place| claims.take(ground, place));
-        while let Some(from) = waiting.pop_front() {
-            ground.extend_around(from.column, survey)?;
-            let cells = (claims.extent[1] - claims.extent[0] + 1).as_dvec2().element_product();
-            if cells > MOST_CELLS as f64 {
-                return Err(SteerError::TooLarge);
-            }
-            // Two orthogonal moves make any diagonal one that the wider agent can.
-            for &direction in &DIRECTIONS[..4] {
-                let mut is_border = true;
-                ground.for_each_move(from, direction, |trail| {
-                    is_border = false;
-                    let to = trail[trail.len() - 1];
-                    if !to.span.is_firm() || !ground.can_step_up(to, from, direction * trail.len() as i32) {
-                        return;
-                    }
-                    for &passed in &trail[..trail.len() - 1] {
-                        claims.take(ground, passed);
-                    }
-                    if band_of(to) > band {
-                        bands.entry(band_of(to)).or_default().push_back(to);
-                    } else if claims.take(ground, to) {
-                        waiting.push_back(to);
-                    }
-                });
-                if is_border {
-                    let is_toe =
-                        |to: &Place| to.span.footing == Footing::Steep && ground.can_step_up(from, *to, direction);
-                    toes.extend(
-                        ground.beside(from, direction).filter(is_toe).map(|to| Place { span: from.span, ..to }),
-                    );
-                }
-            }
-        }
-    }
-    for toe in toes {
-        claims.take(ground, toe);
-    }
-    Ok((claims.heights, claims.extent))
-}
-
-/// The columns that have been given a height.
-struct Claims {
-    /// By the number of each span on them.
+/// Gives each column a height. Where floors overlap, the one nearer the start's height wins.
+struct Flood {
+    ground: Ground,
+    start: Place,
+    /// Places to go on from, by how many half bodies they are over or under the start.
+    bands: BTreeMap<u32, Vec<Place>>,
+    /// Where the body leans on a bevelled skirting. The back of a nook can be seen only from there.
+    toes: Vec<Place>,
+    /// Whether a column has its height, by the number of its lowest span.
     taken: Vec<bool>,
-    heights: Heights,
+    heights: Vec<(IVec2, f32)>,
     extent: [IVec2; 2],
 }
 
-impl Claims {
-    /// Gives a column the height of a place on it, unless it has one.
-    #[inline]
-    fn take(&mut self, ground: &Ground, place: Place) -> bool {
-        self.taken.resize(ground.span_count(), false);
-        let is_free = !self.taken[place.id as usize];
-        if is_free {
-            ground.places(place.column).for_each(|place| self.taken[place.id as usize] = true);
-            self.heights.push((place.column, place.span.contact));
-            self.extent = [self.extent[0].min(place.column), self.extent[1].max(place.column)];
+impl Flood {
+    fn spread(ground: Ground, start: Place, survey: Survey) -> Result<Self, SteerError> {
+        let (bands, extent) = (BTreeMap::from([(0, vec![start])]), [start.column; 2]);
+        let (toes, taken, heights) = Default::default();
+        let mut flood = Self { ground, start, bands, toes, taken, heights, extent };
+        let mut found = Vec::new();
+        while let Some((band, mut waiting)) = flood.bands.pop_first() {
+            waiting.retain(|&place| flood.take(place));
+            while let Some(from) = waiting.pop() {
+                flood.ground.extend_around(from.column, survey)?;
+                flood.look_round(from, &mut found);
+                for to in found.drain(..) {
+                    if to.span.is_firm() && flood.band_of(to) > band {
+                        flood.bands.entry(flood.band_of(to)).or_default().push(to);
+                    } else if flood.take(to) && to.span.is_firm() {
+                        waiting.push(to);
+                    }
+                }
+                if (flood.extent[1] - flood.extent[0] + 1).as_dvec2().element_product() > MOST_CELLS as f64 {
+                    return Err(SteerError::TooLarge);
+                }
+            }
         }
-        is_free
+        for toe in std::mem::take(&mut flood.toes) {
+            flood.take(toe);
+        }
+        Ok(flood)
+    }
+
+    /// Adds to `found` the places passed in each move to a new column that the agent could also make back.
+    fn look_round(&mut self, from: Place, found: &mut Vec<Place>) {
+        // Two straight moves make any diagonal one that the wider agent can. The last goes along a row, in cache.
+        for &direction in DIRECTIONS[..4].iter().rev() {
+            if self.free_key(from.column + direction).is_none() {
+                continue;
+            }
+            let (ground, before) = (&self.ground, found.len());
+            ground.for_each_move(from, direction, |trail| {
+                let to = trail[trail.len() - 1];
+                if to.span.is_firm() && ground.can_step_up(to, from, to.column - from.column) {
+                    found.extend_from_slice(trail);
+                }
+            });
+            if found.len() == before {
+                let is_toe = |to: &Place| {
+                    to.span.footing == Footing::Steep && (to.span.contact - from.span.contact).abs() <= ground.climb()
+                };
+                self.toes
+                    .extend(ground.beside(from, direction).filter(is_toe).map(|to| Place { span: from.span, ..to }));
+            }
+        }
+    }
+
+    fn band_of(&self, place: Place) -> u32 {
+        let rise = f64::from(place.span.contact - self.start.span.contact);
+        (2.0 * rise.abs() / self.ground.lattice.world.agent.height) as u32
+    }
+
+    /// A column's index into `taken`, if it has no height yet.
+    #[inline]
+    fn free_key(&self, column: IVec2) -> Option<usize> {
+        let key = self.ground.places(column).next()?.id as usize;
+        (self.taken.get(key) != Some(&true)).then_some(key)
+    }
+
+    /// Gives a column the height of a place on it, unless it has one.
+    fn take(&mut self, place: Place) -> bool {
+        let Some(key) = self.free_key(place.column) else { return false };
+        self.taken.resize(self.ground.span_count(), false);
+        self.taken[key] = true;
+        self.heights.push((place.column, place.span.contact));
+        self.extent = [self.extent[0].min(place.column), self.extent[1].max(place.column)];
+        true
     }
 }

@@ -69,7 +69,10 @@ impl Storeys {
         let named = named_triangles(collider.mesh(), &self.obstacles);
         let obstacles = Obstacles { collider, world: &self.world, named: &named };
         let at = standing::land(collider, &self.world, at).unwrap_or(at);
-        let is_beside = |floor: DVec3| up.height(floor - at) <= agent.step + up.ground(floor - at).length() / 2.0;
-        standing::nearest_place(collider, &self.world, at, |floor| is_beside(floor) && obstacles.has_room(floor))
+        // On a hillside, all the ground near by may be higher than the point.
+        [0.0, 0.5].into_iter().find_map(|grade| {
+            let is_beside = |floor: DVec3| up.height(floor - at) <= agent.step + grade * up.ground(floor - at).length();
+            standing::nearest_place(collider, &self.world, at, |floor| is_beside(floor) && obstacles.has_room(floor))
+        })
     }
 }

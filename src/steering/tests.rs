@@ -36,7 +36,7 @@ fn walk_default_route(collider: &Collider) -> Walk {
 }
 
 fn is_bent(walk: &Walk) -> bool {
-    walk.steps.iter().any(|step| step.heading.dot(step.wanted) < 0.9)
+    walk.steps.iter().any(|step| step.heading.cross(step.wanted).length() > 0.4)
 }
 
 #[test]

@@ -29,20 +29,23 @@ pub(super) struct Walker<'a> {
     map: &'a InfluenceMap,
     tuning: &'a Tuning,
     goal: DVec2,
+    /// To the nearest obstacle, at the last pull.
+    distance: f64,
     /// While an obstacle is in the way: 1 for passing it on its left and -1 on its right, and the way from it.
     passing: Option<(f64, DVec2)>,
 }
 
 impl<'a> Walker<'a> {
     pub fn new(map: &'a InfluenceMap, tuning: &'a Tuning, goal: DVec2) -> Self {
-        Self { map, tuning, goal, passing: None }
+        Self { map, tuning, goal, distance: f64::INFINITY, passing: None }
     }
 
     pub fn pull(&mut self, at: DVec2) -> Pull {
         let wanted = (self.goal - at).normalize_or_zero();
+        let nearest = self.map.nearest(at, self.tuning);
+        self.distance = nearest.map_or(f64::INFINITY, |nearest| nearest.distance);
         // An obstacle that is further than the goal must not keep the agent from it.
-        let nearest = (self.map.nearest(at, self.tuning))
-            .filter(|nearest| nearest.distance - self.map.world.agent.radius < at.distance(self.goal));
+        let nearest = nearest.filter(|nearest| nearest.distance - self.map.world.agent.radius < at.distance(self.goal));
         let force = nearest.map_or(DVec2::ZERO, |nearest| self.map.force_of(nearest, self.tuning));
         let repulsion = force * self.tuning.weight(force, wanted);
         let is_between = nearest.is_none_or(|nearest| nearest.away.length() < BETWEEN);
@@ -50,17 +53,23 @@ impl<'a> Walker<'a> {
         Pull { wanted, repulsion, result: wanted + repulsion + sidestep }
     }
 
-    /// Where a stride takes the agent.
+    /// Where a stride takes the agent from the point of the last pull.
     ///
     /// In a funnel the two sides' forces cancel or take turns, and would let it creep in. So on the point
     /// of touching an obstacle whose force outweighs its wish, it slides along it or stands still.
     pub fn advance(&self, at: DVec2, stride: DVec2) -> DVec2 {
-        let nearest = |at| self.map.nearest(at, self.tuning);
+        // Twice the radius leaves room for a stride, and for the cells ahead to know of another obstacle.
+        if self.distance > 2.0 * self.map.world.agent.radius {
+            return at + stride;
+        }
         let barrier = |to: DVec2| {
-            let next = nearest(to).filter(|next| next.distance < TOUCHING * self.map.world.agent.radius)?;
+            let next = self
+                .map
+                .nearest(to, self.tuning)
+                .filter(|next| next.distance < TOUCHING * self.map.world.agent.radius)?;
             let away = next.away.normalize_or(DVec2::X);
             let is_strong = self.map.force_of(Nearest { away, ..next }, self.tuning).length() >= 1.0;
-            (is_strong && nearest(at).is_some_and(|now| next.distance < now.distance)).then_some(away)
+            (is_strong && next.distance < self.distance).then_some(away)
         };
         let Some(away) = barrier(at + stride) else { return at + stride };
         let slid = at + stride.reject_from_normalized(away);

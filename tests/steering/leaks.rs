@@ -284,7 +284,7 @@ fn crates_along_an_open_rim_do_not_part_it_into_gaps() {
 fn floor_that_is_missing_against_a_wall_is_one_hole() {
     let mut rng = Rng::with_seed(11);
     let room = || Level::empty().four_walls(4.0).sheet("Floor", [-4.0, -4.0], [2.3, 4.0], 0.0);
-    for _ in 0..4 {
+    for _ in 0..12 {
         assert_one_leak(&room().anywhere(&mut rng), SPAWN, [3.05, 0.0, 0.0], 1.5);
         let corner = room().sheet("Floor", [2.3, -4.0], [4.0, 2.3], 0.0);
         assert_one_leak(&corner.anywhere(&mut rng), SPAWN, [3.05, 0.0, 3.05], 1.5);

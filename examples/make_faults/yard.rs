@@ -32,9 +32,9 @@ pub fn text() -> String {
         ("Step", vec![with_sliver(block([5.0, -0.1, -5.5], [8.0, 0.25, -3.5], STONE))]),
         ("Screen", vec![block([5.0, -0.1, 1.0], [8.0, 2.0, 1.08], PLANK)]),
         ("Obelisk", vec![at(obelisk(), 0.0, -3.5)]),
-        ("UBX_Obelisk_01", vec![block([-0.8, -0.1, -4.3], [0.8, 2.4, -2.7], SLATE)]),
+        ("UBX_Obelisk_01", vec![block([-0.82, -0.1, -4.32], [0.82, 2.4, -2.68], SLATE)]),
         ("Signpost", signpost()),
-        ("UBX_Signpost_01", vec![block([-3.2, -0.1, -1.2], [-2.8, 1.8, -0.8], SLATE)]),
+        ("UBX_Signpost_01", vec![block([-3.22, -0.1, -1.22], [-2.78, 1.82, -0.78], SLATE)]),
         ("Dais", vec![block([5.5, -0.1, 3.5], [7.5, 0.3, 5.0], BRICK)]),
     ];
     let text = obj::write(&parts.map(|(name, solids)| (name.to_owned(), solids)), "village.mtl");

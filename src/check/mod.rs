@@ -55,7 +55,7 @@ pub(crate) fn check_level(level: &Level, options: &CheckOptions, progress: &Prog
         match lacking(rule, level, options) {
             None => rules.push(rule),
             Some(need) if options.rules.contains(&rule) => {
-                warnings.push(format!("{rule} did not run; it needs {need}"))
+                warnings.push(format!("{rule} did not run; it needs {need}"));
             }
             Some(_) => {}
         }

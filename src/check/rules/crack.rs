@@ -98,12 +98,6 @@ fn is_closed(surface: &Surface, faces: [u32; 2], [near, far]: [DVec3; 2], throug
 }
 
 fn defect(surface: &Surface, run: &Run) -> Defect {
-    super::defect_of_run(surface, Rule::Crack, Severity::Error, run).with_message(|defect| {
-        format!(
-            "a {} gap runs for {} {}, where rays and small things slip through; weld the edges together",
-            surface.world.units.describe(defect.size),
-            surface.world.units.describe(run.length()),
-            defect.place_between(),
-        )
-    })
+    let advice = "where rays and small things slip through; weld the edges together";
+    super::defect_of_run(surface, run, Rule::Crack, Severity::Error, "gap", advice)
 }

@@ -130,12 +130,6 @@ fn can_be_walked_over(surface: &Surface, upper: Floor, lower: Floor, out: DVec3)
 }
 
 fn defect(surface: &Surface, run: &Run) -> Defect {
-    super::defect_of_run(surface, Rule::Lip, Severity::Warning, run).with_message(|defect| {
-        format!(
-            "a {} step runs for {} {}, where the ground looks level but feet and wheels catch; level it or ramp it",
-            surface.world.units.describe(defect.size),
-            surface.world.units.describe(run.length()),
-            defect.place_between(),
-        )
-    })
+    let advice = "where the ground looks level but feet and wheels catch; level it or ramp it";
+    super::defect_of_run(surface, run, Rule::Lip, Severity::Warning, "step", advice)
 }

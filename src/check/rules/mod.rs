@@ -39,7 +39,7 @@ pub(super) fn find(surface: &Surface, spawn: Option<DVec3>) -> Result<Vec<Defect
 }
 
 /// A defect at the worst place of a crack or lip.
-fn defect_of_run(surface: &Surface, rule: Rule, severity: Severity, run: &Run) -> Defect {
+fn defect_of_run(surface: &Surface, run: &Run, rule: Rule, severity: Severity, noun: &str, advice: &str) -> Defect {
     let worst = run.worst();
     let faces = [worst].into_iter().chain(&run.0).flat_map(|stretch| stretch.faces);
     Defect {
@@ -49,6 +49,10 @@ fn defect_of_run(surface: &Surface, rule: Rule, severity: Severity, run: &Run) -
         facing: worst.facing,
         ..surface.defect(rule, severity, faces.map(|face| surface.faces[face as usize].triangle))
     }
+    .with_message(|defect| {
+        let [size, length] = [defect.size, run.length()].map(|length| surface.world.units.describe(length));
+        format!("a {size} {noun} runs for {length} {}, {advice}", defect.place_between())
+    })
 }
 
 impl Defect {

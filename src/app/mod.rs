@@ -105,9 +105,12 @@ impl App {
         }
     }
 
-    fn in_window(scene: Scene, watches: bool) -> Self {
+    fn in_window(scene: Scene, window::Start { watches, plays }: window::Start) -> Self {
         let mut app = Self { watches, recent: recent::Recent::of_this_user(), ..Self::new(scene) };
         app.greet_scene();
+        if let Some(clock) = plays {
+            app.playback.restart(&mut app.scene, clock);
+        }
         app
     }
 

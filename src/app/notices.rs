@@ -55,8 +55,9 @@ impl Notices {
         if self.0.is_empty() && problems.is_empty() {
             return;
         }
-        let area =
-            egui::Area::new(egui::Id::new("notices")).order(egui::Order::Foreground).pivot(egui::Align2::CENTER_BOTTOM);
+        let area = egui::Area::new(egui::Id::unique("notices"))
+            .order(egui::Order::Foreground)
+            .pivot(egui::Align2::CENTER_BOTTOM);
         area.fixed_pos(viewport.center_bottom() - egui::vec2(0.0, 12.0)).show(context, |ui| {
             ui.set_max_width(520.0);
             for problem in problems {

@@ -16,9 +16,8 @@ const PASSES: usize = 3;
 /// The picture that the scene's view settings describe.
 pub fn take(gl: &Gl, renderer: &mut Renderer, app: &mut App) -> anyhow::Result<Image> {
     let (size, scale) = (app.scene.settings.view.resolution, app.scene.settings.view.scale as f32);
-    let mut input = egui::RawInput::default();
-    input.screen_rect =
-        Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size.x as f32, size.y as f32) / scale));
+    let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size.x as f32, size.y as f32) / scale);
+    let mut input = egui::RawInput { screen_rect: Some(screen), ..Default::default() };
     input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
     let (target, mut painter, context) = (Target::new(gl, size, 0)?, UiPainter::new(gl)?, theme::context());
     context.all_styles_mut(|style| style.animation_time = 0.0);

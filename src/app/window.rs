@@ -14,20 +14,27 @@ use super::{App, Output, panel, picture, theme};
 use crate::camera::View;
 use crate::render::{Quality, Renderer, UiPainter, WindowSurface};
 use crate::saved::scene_file::Opening;
-use crate::scene::{Job, Scene, Use};
+use crate::scene::{Clock, Job, Scene, Use};
 use crate::settings::ViewSettings;
 
 /// How long the camera must rest before the exact picture replaces the draft.
 const REST: Duration = Duration::from_millis(200);
 
+/// What a window does with its first scene.
+#[derive(Clone, Copy)]
+pub struct Start {
+    pub watches: bool,
+    pub plays: Option<Clock>,
+}
+
 /// Runs until the window is closed. A first load that fails closes it, with that error.
-pub fn run(opening: Opening, watch: bool) -> anyhow::Result<()> {
+pub fn run(opening: Opening, start: Start) -> anyhow::Result<()> {
     let size = window_size(&opening.settings.view);
     let title = super::title(&opening.settings);
     let loading = Job::start(move |progress| Scene::open(opening, Use::Window, progress));
     // A file that fails at once should not flash a window, nor be blamed on the display.
     let content = match loading.wait(Duration::from_millis(150)) {
-        Some(scene) => Content::Open(Box::new(App::in_window(scene?, watch))),
+        Some(scene) => Content::Open(Box::new(App::in_window(scene?, start))),
         None => Content::Loading(loading),
     };
     let event_loop = EventLoop::<Instant>::with_user_event().build().map_err(|_| {
@@ -43,7 +50,7 @@ pub fn run(opening: Opening, watch: bool) -> anyhow::Result<()> {
         // Sending fails only once the loop has ended.
         Instant::now().checked_add(request.delay).map(|when| waker.send_event(when).ok());
     });
-    let mut shell = Shell { context, title, size, watch, content, screen: None, next_frame: None, failure: None };
+    let mut shell = Shell { context, title, size, start, content, screen: None, next_frame: None, failure: None };
     event_loop.run_app(&mut shell).context("the window system failed")?;
     shell.failure.map_or(Ok(()), Err)
 }
@@ -63,7 +70,7 @@ struct Shell {
     context: egui::Context,
     title: String,
     size: DVec2,
-    watch: bool,
+    start: Start,
     content: Content,
     screen: Option<Screen>,
     next_frame: Option<Instant>,
@@ -105,7 +112,7 @@ impl Shell {
         if let Content::Loading(job) = &self.content
             && let Some(scene) = job.wait(Duration::ZERO)
         {
-            self.content = Content::Open(Box::new(App::in_window(scene?, self.watch)));
+            self.content = Content::Open(Box::new(App::in_window(scene?, self.start)));
         }
 
         let started = Instant::now();

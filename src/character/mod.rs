@@ -13,14 +13,13 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 use crate::{Mesh, text};
-pub(crate) use bullets::{Bullet, BulletEvent, BulletOutcome, BulletTest, Bullets};
+pub(crate) use bullets::{BulletEvent, BulletOutcome, BulletTest, Bullets};
 pub use clip::Clip;
 pub(crate) use clip::{Interpolation, Property, Track};
 pub use hitboxes::{
     ClipCoverage, FitOver, HitboxError, HitboxHit, HitboxReport, Hitboxes, JointBox, PointTest, PosedBox,
     PosedHitboxes, Shot,
 };
-pub(crate) use hitboxes::{Outside, Volume};
 pub use joints::Joint;
 use joints::Joints;
 pub(crate) use lists::Lists;

@@ -85,7 +85,8 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     let wants_picture = options.output.is_some() || options.reference.is_some();
     if !wants_picture && options.save_scene.is_none() {
         terminal::end_progress();
-        return window::run(opening, options.watch).map(|()| Ending::Done);
+        let start = window::Start { watches: options.watch, plays: options.demo.as_ref().and_then(|tour| tour.plays) };
+        return window::run(opening, start).map(|()| Ending::Done);
     }
 
     check_outputs(options, &opening)?;

@@ -26,7 +26,6 @@ use rustc_hash::FxHashSet;
 use crate::geometry::Aabb;
 use crate::{Mesh, World};
 pub(crate) use comparison::Comparison;
-pub(crate) use naming::Role;
 pub(crate) use paint::{PaintedPatch, Painting};
 pub(crate) use shapes::Shapes;
 pub(crate) use tunnel::thin_walls;

@@ -7,7 +7,8 @@ use glam::{DQuat, DVec3};
 use rustc_hash::FxHashSet;
 
 use super::hull::convex_hull;
-use super::{Comparison, Role, Shapes};
+use super::naming::Role;
+use super::{Comparison, Shapes};
 use crate::geometry::Triangle;
 use crate::{Mesh, NameFilter, Progress, World, import};
 

@@ -21,23 +21,6 @@ const FINEST_TILT: f64 = 1e-3;
 /// A gain below this share is rounding, and must not turn a box that is already square with the world.
 const LEAST_GAIN: f64 = 1e-9;
 
-/// A small box with perpendicular axes that holds every point, never larger than the axis-aligned one.
-///
-/// Points that are not finite are ignored. With none left, the box is a point at zero.
-pub(crate) fn fit_oriented_box(points: &[DVec3]) -> OrientedBox {
-    let bounds = Aabb::around(points.iter().copied().filter(|point| point.is_finite()));
-    if bounds.is_empty() {
-        return Aabb::around([DVec3::ZERO]).into();
-    }
-    let centred: Vec<DVec3> = points.iter().filter(|p| p.is_finite()).map(|p| *p - bounds.center()).collect();
-    let axes = search(&centred, bounds.diagonal());
-    let found = box_along(axes, extents(&centred, axes));
-    if axes == DMat3::IDENTITY || !found.center.is_finite() || found.volume() > bounds.volume() {
-        return bounds.into();
-    }
-    OrientedBox { center: found.center + bounds.center(), ..found }
-}
-
 /// The perpendicular unit axes, as columns, of a small box round finite points.
 pub(crate) fn fit_axes(points: &[DVec3]) -> DMat3 {
     let bounds = Aabb::around(points.iter().copied());
@@ -260,6 +243,11 @@ mod tests {
         }
     }
 
+    fn fit_oriented_box(points: &[DVec3]) -> OrientedBox {
+        let axes = fit_axes(points);
+        box_along(axes, extents(points, axes))
+    }
+
     #[test]
     fn a_turned_cuboid_is_found_again_far_from_zero() {
         let mut rng = Rng::with_seed(1);
@@ -289,7 +277,7 @@ mod tests {
     }
 
     #[test]
-    fn flat_straight_and_empty_sets_get_the_least_box() {
+    fn flat_straight_and_single_point_sets_get_the_least_box() {
         let sides = |points: &[DVec3]| {
             let fitted = fit_oriented_box(points);
             assert_holds(&fitted, points);
@@ -301,6 +289,5 @@ mod tests {
         assert_eq!(sides(&diamond), [0.0, 5.0, 10.0]);
         assert_eq!(sides(&[DVec3::ZERO, dvec3(1.0, 2.0, 2.0)]), [0.0, 0.0, 3.0]);
         assert_eq!(sides(&[DVec3::ONE]), [0.0; 3]);
-        assert_eq!(sides(&[]), [0.0; 3]);
     }
 }

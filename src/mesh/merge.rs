@@ -14,14 +14,11 @@ impl Mesh {
             raw.append(mesh, |_| true);
             files.resize(raw.part_names.len(), file);
         }
-        raw.finish_from_files(files)
-    }
-
-    /// The chosen parts alone, about the same origin, with their triangles numbered afresh.
-    pub(crate) fn with_parts(&self, keep: impl Fn(usize) -> bool) -> Result<Self, MeshError> {
-        let mut raw = RawMesh { origin: self.origin(), ..RawMesh::default() };
-        raw.append(self, &keep);
-        raw.finish_from_files((0..self.parts.len()).filter(|&part| keep(part)).map(|part| self.parts[part].file))
+        let mut merged = raw.finish()?;
+        for (part, file) in merged.parts.iter_mut().zip(files) {
+            part.file = file;
+        }
+        Ok(merged)
     }
 }
 
@@ -53,13 +50,5 @@ impl RawMesh {
                 self.lines.extend(lines);
             }
         }
-    }
-
-    fn finish_from_files(self, files: impl IntoIterator<Item = usize>) -> Result<Mesh, MeshError> {
-        let mut mesh = self.finish()?;
-        for (part, file) in mesh.parts.iter_mut().zip(files) {
-            part.file = file;
-        }
-        Ok(mesh)
     }
 }

@@ -43,12 +43,13 @@ pub struct Label {
 
 /// What a kept sketch was made from, and the numbers that tuned it.
 type Recipe = (Same<dyn Any + Send + Sync>, Vec<f64>);
+type KeptSketch = Derived<(), Recipe, Sketch>;
 
 /// The large drawings, kept from frame to frame.
 #[derive(Default)]
 pub struct Drawings {
     pub(super) surfaces: mesh::Surfaces,
-    sketches: RefCell<BTreeMap<(Layer, usize), Derived<(), Recipe, Sketch>>>,
+    sketches: RefCell<BTreeMap<(Layer, usize), KeptSketch>>,
 }
 
 pub struct Canvas<'a> {

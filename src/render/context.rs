@@ -148,8 +148,14 @@ impl Headless {
             let context = context.make_current_surfaceless().map_err(unavailable)?;
             Ok(Self { gl: Gl::load(&display), _keeps_context_alive: Box::new(context) })
         };
-        let devices = egl::device::Device::query_devices().map_err(unavailable)?;
-        devices.fold(Err(unavailable("EGL lists no device")), |opened, device| opened.or_else(|_| open(device)))
+        let mut failure = unavailable("EGL lists no device");
+        for device in egl::device::Device::query_devices().map_err(unavailable)? {
+            match open(device) {
+                Ok(headless) => return Ok(headless),
+                Err(error) => failure = error,
+            }
+        }
+        Err(failure)
     }
 
     fn in_hidden_window() -> Result<Self, GlError> {

@@ -20,10 +20,12 @@ const MOST_REACH_CELLS: usize = 150_000;
 
 /// The options, and those parts of the level that were built for them.
 type Inputs = (CheckSettings, World, Option<f64>, Option<Same<Comparison>>, Option<Same<Reach>>);
+/// The boxes that stand for collision, if any do, and the tolerance.
+type Compared = (Option<Same<PartBoxes>>, World, f64);
 
 #[derive(Default)]
 pub struct Caches {
-    comparison: Derived<Same<Shapes>, (Option<Same<PartBoxes>>, World, f64), Option<Arc<Comparison>>>,
+    comparison: Derived<Same<Shapes>, Compared, Option<Arc<Comparison>>>,
     painting: Derived<(), Same<Comparison>, Painting>,
     reach: Derived<Same<Collider>, (World, DVec3), Reach>,
     reach_cells: Derived<(), Same<Reach>, ReachCells>,

@@ -29,7 +29,6 @@ pub use clock::Clock;
 pub use derived::{Derived, Job, Memo, Outcome, Same, Status, Unready, Workshop};
 pub use files::Files;
 pub use findings::changes_in_findings;
-pub use indexes::Asked;
 pub use probe::Probe;
 
 /// What a scene is opened for.

@@ -1,11 +1,13 @@
 //! The scene's influence map and its walker.
 
+use std::sync::{Mutex, PoisonError};
+
 use glam::DVec3;
 
-use super::{Clock, Derived, Outcome, Same, Scene, Unready};
+use super::{Clock, Derived, Memo, Outcome, Same, Scene, Unready};
 use crate::query::Collider;
-use crate::steering::{InfluenceMap, Marks, Step, TrapMap, Tuning, Walk, default_route};
-use crate::{NameFilter, World};
+use crate::steering::{InfluenceMap, Marks, Step, Storeys, TrapMap, Tuning, Walk, default_route};
+use crate::{NameFilter, Progress, World};
 
 /// More marks than this would be finer than the pixels of any view of them all.
 const MOST_MARKS: usize = 120_000;
@@ -22,6 +24,7 @@ pub struct Caches {
     map: Derived<Ground, DVec3, InfluenceMap>,
     /// The start that the map was built from. It serves every other start on the same ground.
     mapped_from: std::cell::Cell<Option<DVec3>>,
+    storeys: Memo<Ground, Mutex<Storeys>>,
     marks: Derived<Same<Collider>, (Same<InfluenceMap>, Tuning), Marks>,
     walk: WalkCache,
     other_walk: WalkCache,
@@ -53,8 +56,17 @@ impl Scene {
         })
     }
 
-    /// The map of the storey under a point.
-    pub fn influence_map_at(&self, start: DVec3) -> Outcome<InfluenceMap> {
+    /// The force at any point, on whichever storey it is. It waits for the map, so it is for commands alone.
+    pub fn influence_at(&self, at: DVec3, heading: Option<DVec3>) -> anyhow::Result<DVec3> {
+        let (Same(collider), world, obstacles) = self.ground()?;
+        let unmapped = || Mutex::new(Storeys::new(&world, &NameFilter::new(obstacles)));
+        let storeys = self.steering_caches.storeys.get(self.ground()?, unmapped);
+        let mut storeys = storeys.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(storeys.force(&collider, at, heading, &self.tuning(), &Progress::default())?)
+    }
+
+    /// The map of the storey under the walker's start.
+    fn influence_map_at(&self, start: DVec3) -> Outcome<InfluenceMap> {
         let (caches, (Same(collider), world, obstacles)) = (&self.steering_caches, self.ground()?);
         let is_covered = caches.map.peek().is_some_and(|map| map.covers(&collider, start));
         let start = caches.mapped_from.get().filter(|_| is_covered).unwrap_or(start);

@@ -12,7 +12,7 @@ mod tree;
 
 pub(crate) use boxes::{Beam, Boxes, Region, squared_limit};
 pub use grid::GridError;
-pub(crate) use grid::{CellIndex, CellSurvey, Grid, GridStats, HistogramBar, SizeEstimate};
+pub(crate) use grid::{CellSurvey, Grid, GridStats, HistogramBar, SizeEstimate};
 pub(crate) use packet::{Gauge, Packet};
 pub(crate) use search::{Index, Observer, Search, Sifted};
 pub(crate) use tree::Tree;

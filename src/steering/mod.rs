@@ -23,7 +23,7 @@ use glam::DVec3;
 pub use crate::reach::Misplaced;
 use crate::{Cancelled, text};
 pub use map::InfluenceMap;
-pub(crate) use map::{Mark, Marks};
+pub(crate) use map::Marks;
 pub(crate) use route::default_route;
 pub(crate) use storeys::Storeys;
 pub use traps::{TrapMap, Trial};

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use glam::dvec3;
 
+use super::map::Mark;
 use super::*;
 use crate::query::Collider;
 use crate::{NameFilter, Progress, World, import};

@@ -98,7 +98,7 @@ fn strength_reach_and_zones_change_without_a_new_map() {
 #[test]
 fn only_what_blocks_the_agent_repels_even_in_one_part() {
     let repels = |low: f64, high: f64| {
-        let level = Level::floor(10.0).block("Thing", [-1.0, low, -1.0], [1.0, high, 1.0]).as_one_part();
+        let level = Level::floor(10.0).block("Thing", [-1.0, low, -1.0], [1.0, high, 1.0]).into_one_part();
         level.map(START).force([2.0, 0.0, 0.0]) != DVec3::ZERO
     };
     assert!(!repels(0.0, 0.25), "a kerb");

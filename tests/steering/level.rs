@@ -72,7 +72,7 @@ impl Level {
         self
     }
 
-    pub fn as_one_part(mut self) -> Self {
+    pub fn into_one_part(mut self) -> Self {
         self.parts = vec![("Level", self.parts.into_iter().flat_map(|(_, triangles)| triangles).collect())];
         self
     }

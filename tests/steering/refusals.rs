@@ -52,7 +52,8 @@ fn a_stray_triangle_far_away_costs_nothing() {
 fn numbers_that_make_no_sense_are_named() {
     let level = pillar();
     let (start, mapped) = (level.point([5.0, 0.0, 0.0]), level.map([5.0, 0.0, 0.0]));
-    let faults: [(&str, fn(&mut Tuning)); 4] = [
+    type Spoil = fn(&mut Tuning);
+    let faults: [(&str, Spoil); 4] = [
         ("reach", |tuning| tuning.reach = -1.0),
         ("strength", |tuning| tuning.strength = f64::NAN),
         ("speed", |tuning| tuning.speed = 0.0),

@@ -142,7 +142,7 @@ fn a_goal_close_to_a_wall_is_reached() {
 #[test]
 fn the_feet_follow_hills_round_a_post_that_is_sunk_in_them() {
     let height = |x: f64, z: f64| 1.5 * (x / 3.0).sin() + (z / 2.5).cos();
-    let level = Level::terrain(12, height).block("Post", [-0.5, -3.0, -0.5], [0.5, 5.0, 0.5]).as_one_part();
+    let level = Level::terrain(12, height).block("Post", [-0.5, -3.0, -0.5], [0.5, 5.0, 0.5]).into_one_part();
     let walk = level.walk([-8.0, 5.0, 0.0], [8.0, -4.0, 0.0]);
     assert_arrives_untouched(&walk);
     assert!(walk.min_clearance.unwrap() > 0.3, "{walk}");

@@ -108,7 +108,7 @@ fn coverage(app: &mut App, ui: &mut Ui) {
     match &settings.hitboxes {
         Some(file) => note(ui, format!("Loaded from {}", file.display())),
         None => {
-            drop(choice(ui, "Fit over", &mut settings.fit, "The poses in which the boxes must hold their vertices"))
+            choice(ui, "Fit over", &mut settings.fit, "The poses in which the boxes must hold their vertices");
         }
     }
     ui.horizontal(|ui| {

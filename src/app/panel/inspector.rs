@@ -16,7 +16,7 @@ impl App {
         if triangle.is_none() && self.selected.is_none() {
             return;
         }
-        let area = egui::Area::new(egui::Id::new("inspector"))
+        let area = egui::Area::new(egui::Id::unique("inspector"))
             .pivot(egui::Align2::RIGHT_TOP)
             .fixed_pos(viewport.right_top() + egui::vec2(-12.0, 12.0));
         area.show(context, |ui| {

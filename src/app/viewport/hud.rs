@@ -85,16 +85,14 @@ fn legend(painter: &Painter, bottom_right: Pos2, entries: &[Entry]) {
         let mut indent = SWATCH + 8.0;
         match &entry.swatch {
             &Swatch::Line(color, width) => {
-                drop(painter.hline(swatch.x_range(), swatch.center().y, Stroke::new(width, color)))
+                painter.hline(swatch.x_range(), swatch.center().y, Stroke::new(width, color));
             }
-            &Swatch::Dot(color) => drop(painter.circle_filled(swatch.center(), 4.5, color)),
-            &Swatch::Fill(color) => drop(painter.rect(
-                swatch,
-                2.0,
-                color.with_alpha(0.55),
-                Stroke::new(1.0, color),
-                egui::StrokeKind::Inside,
-            )),
+            &Swatch::Dot(color) => {
+                painter.circle_filled(swatch.center(), 4.5, color);
+            }
+            &Swatch::Fill(color) => {
+                painter.rect(swatch, 2.0, color.with_alpha(0.55), Stroke::new(1.0, color), egui::StrokeKind::Inside);
+            }
             Swatch::Scale { stops, ends } => {
                 scale(painter, Rect::from_min_size(corner + vec2(0.0, ROW + 1.0), vec2(size.x, 9.0)), stops, ends);
                 indent = 0.0;

@@ -37,7 +37,7 @@ fn to_egui(vector: DVec2) -> egui::Vec2 {
 
 impl App {
     pub(super) fn handle_pointer(&mut self, ui: &mut Ui, rect: Rect) {
-        let response = ui.interact(rect, egui::Id::new("viewport"), egui::Sense::CLICK | egui::Sense::DRAG);
+        let response = ui.interact(rect, egui::Id::unique("viewport"), egui::Sense::CLICK | egui::Sense::DRAG);
         let view = self.view();
         let place = |pointer: egui::Pos2| to_glam(pointer - rect.min);
         let (origin, modifiers) = ui.input(|input| (input.pointer.press_origin().map(place), input.modifiers));

@@ -20,8 +20,6 @@ use super::{Character, Pose};
 use crate::geometry::OrientedBox;
 use crate::{Cancelled, Progress, text};
 pub use coverage::ClipCoverage;
-pub(crate) use coverage::Outside;
-pub(crate) use posed::Volume;
 pub use posed::{HitboxHit, PointTest, PosedHitboxes, Shot};
 pub use report::{HitboxReport, PosedBox};
 use tree::Tree;

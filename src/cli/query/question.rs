@@ -72,8 +72,8 @@ impl Question {
                 Box::new(move || Ok(Reply::Shoot(hitboxes.shoot(from, to))))
             }
             Self::Other(Other::Influence { at, heading }) => {
-                let (map, tuning) = (scene.influence_map_at(at)?, scene.tuning());
-                Box::new(move || Ok(Reply::Influence { force: map.force(at, heading, &tuning) + 0.0 }))
+                let force = scene.influence_at(at, heading)? + 0.0;
+                Box::new(move || Ok(Reply::Influence { force }))
             }
         })
     }

@@ -87,14 +87,6 @@ impl Simulation {
         })
     }
 
-    pub fn position(&self) -> DVec3 {
-        self.position
-    }
-
-    pub fn velocity(&self) -> DVec3 {
-        self.velocity
-    }
-
     pub fn state(&self) -> SimulationState {
         self.state
     }

@@ -32,8 +32,8 @@ fn run(collider: &Collider, start: DVec3, velocity: DVec3, physics: Physics) -> 
 fn a_dropped_probe_bounces_lower_each_time_and_comes_to_rest() {
     for test in TESTS {
         let drop = run(&slope(0.0), dvec3(1.0, 4.5, 1.0), DVec3::ZERO, earth(test));
-        assert_eq!((drop.state(), drop.velocity(), drop.misses()), (SimulationState::AtRest, DVec3::ZERO, &[][..]));
-        assert!(drop.position().abs_diff_eq(dvec3(1.0, 0.5, 1.0), 1e-3), "{test:?}: {}", drop.position());
+        assert_eq!((drop.state(), drop.velocity, drop.misses()), (SimulationState::AtRest, DVec3::ZERO, &[][..]));
+        assert!(drop.position.abs_diff_eq(dvec3(1.0, 0.5, 1.0), 1e-3), "{test:?}: {}", drop.position);
         let speeds: Vec<f64> = drop.bounces().iter().map(|bounce| bounce.velocity.y).collect();
         assert!((speeds[0] - 0.5 * (2.0 * 9.81 * 4.0_f64).sqrt()).abs() < 0.1 && speeds.is_sorted_by(|a, b| a > b));
         assert!(speeds.len() >= 3 && drop.tick() < 240);
@@ -45,7 +45,7 @@ fn friction_stops_a_throw_where_coulomb_says() {
     for test in TESTS {
         let throw = run(&slope(0.0), dvec3(-5.0, 0.5, 1.0), DVec3::X * 8.0, earth(test));
         assert_eq!(throw.state(), SimulationState::AtRest);
-        assert!((throw.position().x + 5.0 - 64.0 / (2.0 * 0.4 * 9.81)).abs() < 0.15, "{test:?}: {}", throw.position());
+        assert!((throw.position.x + 5.0 - 64.0 / (2.0 * 0.4 * 9.81)).abs() < 0.15, "{test:?}: {}", throw.position);
     }
 }
 
@@ -58,7 +58,7 @@ fn it_rests_on_a_gentle_slope_and_slides_off_a_steep_one() {
             "{test:?}"
         );
         let steep = run(&slope(30.0), DVec3::Y * 2.0, DVec3::ZERO, earth(test));
-        assert!(steep.state() == SimulationState::Gone && steep.position().x < -34.0 && steep.misses().is_empty());
+        assert!(steep.state() == SimulationState::Gone && steep.position.x < -34.0 && steep.misses().is_empty());
     }
 }
 
@@ -69,8 +69,8 @@ fn it_settles_in_the_point_of_a_funnel() {
             let physics = Physics { friction, ..earth(test) };
             let mut throw = Simulation::new(dvec3(0.5, 6.0, 0.2), dvec3(2.0, 0.0, 1.0), shape, physics).unwrap();
             throw.run_to(&funnel(), 3000);
-            assert_eq!(throw.state(), SimulationState::AtRest, "{test:?}, {friction}, {shape:?}: {}", throw.velocity());
-            assert!(throw.position().y < 2.5 && funnel().contact(throw.position(), shape).depth < 1e-3);
+            assert_eq!(throw.state(), SimulationState::AtRest, "{test:?}, {friction}, {shape:?}: {}", throw.velocity);
+            assert!(throw.position.y < 2.5 && funnel().contact(throw.position, shape).depth < 1e-3);
         }
     }
 }
@@ -84,12 +84,12 @@ fn the_tick_tests_lose_a_fast_probe_and_say_when() {
     for (test, speed, tick) in [(TESTS[0], 48.0, 4), (TESTS[0], 120.0, 2), (TESTS[1], 120.0, 2)] {
         let shot = shoot(test, speed);
         assert_eq!(shot.misses().iter().map(|miss| miss.tick).collect::<Vec<_>>(), [tick], "{test:?} at {speed}");
-        assert!(shot.state() == SimulationState::Gone && shot.position().y < 0.0);
+        assert!(shot.state() == SimulationState::Gone && shot.position.y < 0.0);
         assert_eq!(shot.misses()[0].hit.normal, DVec3::Y);
     }
     for (test, speed) in [(TESTS[1], 48.0), (TESTS[2], 48.0), (TESTS[2], 120.0), (TESTS[2], 1e9)] {
         let shot = shoot(test, speed);
-        assert!(shot.misses().is_empty() && shot.bounces().len() == 1 && shot.position().y > 0.0);
+        assert!(shot.misses().is_empty() && shot.bounces().len() == 1 && shot.position.y > 0.0);
         assert!(shot.trail().iter().any(|point| (point.y - 0.5).abs() < 1e-6));
     }
 }

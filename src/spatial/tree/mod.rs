@@ -46,11 +46,6 @@ impl Tree {
         self.depth
     }
 
-    /// The bytes that it takes up.
-    pub fn memory(&self) -> usize {
-        size_of_val(&*self.nodes) + size_of_val(&*self.leaves)
-    }
-
     /// The boxes at one depth, in the file's coordinates. Depth 0 is the one round the whole mesh.
     /// Leaves that end higher up are included, so that the boxes always hold every triangle.
     pub fn boxes_at(&self, mesh: &Mesh, depth: usize) -> Vec<Aabb> {

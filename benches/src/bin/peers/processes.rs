@@ -29,7 +29,8 @@ pub fn info(program: &Path, file: &Path, report: &mut Report) -> Result<()> {
         [time, peak].into_iter().for_each(|row| report.add(row.not_run(&reason)));
         return Ok(());
     }
-    let triangles = |run: &Run| serde_json::from_slice::<serde_json::Value>(&run.output).map(|json| json["triangles"].as_u64());
+    let triangles =
+        |run: &Run| serde_json::from_slice::<serde_json::Value>(&run.output).map(|json| json["triangles"].as_u64());
     let mut agrees = true;
     let [our_time, their_time, our_peak, their_peak] = best_of(ROUNDS, || {
         let ours = Run::of(&[program.as_ref(), "info".as_ref(), file.as_ref(), "--json".as_ref()], false)?;

@@ -21,7 +21,8 @@ const QUERIES: usize = 20_000;
 type Move = (DVec3, DVec3);
 
 pub fn compare(workload: &Workload, report: &mut Report) -> Result<()> {
-    let arena = Arena { ours: Collider::new(workload.mesh()), parry: parry::build(workload)?, edge: workload.median_edge() };
+    let arena =
+        Arena { ours: Collider::new(workload.mesh()), parry: parry::build(workload)?, edge: workload.median_edge() };
     let (Arena { ours, parry, edge }, obvhs) = (&arena, Obvhs::new(workload));
     let (radius, tolerance) = (2.0 * edge, edge / 100.0);
     let sphere = Shape::sphere(radius)?;
@@ -56,13 +57,16 @@ pub fn compare(workload: &Workload, report: &mut Report) -> Result<()> {
         theirs: |(from, to)| parry::sweep(parry, from, to, radius),
         agree: same_place,
         // A graze within the resting skin may count either way.
-        is_right: |step, t: &Option<f64>| [1.0, 0.999].iter().any(|s| same_place(step, t, &arena.touch(step, s * radius))),
+        is_right: |step, t: &Option<f64>| {
+            [1.0, 0.999].iter().any(|s| same_place(step, t, &arena.touch(step, s * radius)))
+        },
     };
     report.add(race.run(row("sphere sweep", "parry", 8.0), &mut rng)?);
 
     let with_parry: &dyn Fn(Move) -> Option<f64> = &|(from, to)| parry::ray(parry, from, to);
     let with_obvhs: &dyn Fn(Move) -> Option<f64> = &|(from, to)| obvhs.ray(from, to);
-    let (short, long): (fn(&Arena, &mut Rng) -> Move, fn(&Arena, &mut Rng) -> Move) = (Arena::short_move, Arena::long_move);
+    let (short, long): (fn(&Arena, &mut Rng) -> Move, fn(&Arena, &mut Rng) -> Move) =
+        (Arena::short_move, Arena::long_move);
     for (row, question, theirs) in [
         (row("short ray", "parry", 1.5), short, with_parry),
         (row("short ray", "obvhs", 1.0), short, with_obvhs),
@@ -74,7 +78,9 @@ pub fn compare(workload: &Workload, report: &mut Report) -> Result<()> {
             ours: |(from, to)| ours.ray(from, to).map(|hit| hit.t),
             theirs,
             agree: same_place,
-            is_right: |step: Move, t: &Option<f64>| same_place(step, t, &arena.touch(step, 1e-10 * step.0.distance(step.1))),
+            is_right: |step: Move, t: &Option<f64>| {
+                same_place(step, t, &arena.touch(step, 1e-10 * step.0.distance(step.1)))
+            },
         };
         report.add(race.run(row, &mut rng)?);
     }
@@ -141,7 +147,10 @@ impl Arena {
     }
 
     fn distance(&self, at: DVec3, at_most: f64) -> f64 {
-        parry::near(&self.parry, at, at, at_most).iter().map(|&index| self.distance_to(index, at)).fold(at_most, f64::min)
+        parry::near(&self.parry, at, at, at_most)
+            .iter()
+            .map(|&index| self.distance_to(index, at))
+            .fold(at_most, f64::min)
     }
 
     fn within(&self, at: DVec3, radius: f64) -> Vec<u32> {

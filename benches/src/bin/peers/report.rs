@@ -69,8 +69,7 @@ impl Row {
             Target::Faster(least) => json!({"at_least": least}),
             Target::Within(most) => json!({"at_most": most}),
         };
-        let mut row =
-            json!({"workload": self.workload, "row": self.name, "peer": self.peer, "unit": self.unit, "target": target});
+        let mut row = json!({"workload": self.workload, "row": self.name, "peer": self.peer, "unit": self.unit, "target": target});
         match &self.figures {
             Ok(figures) => {
                 let (ratio, met) = self.ratio(*figures);
@@ -131,7 +130,8 @@ impl Report {
     }
 
     pub fn json(&self) -> Value {
-        let workloads: Vec<Value> = self.workloads.iter().map(|(name, n)| json!({"name": name, "triangles": n})).collect();
+        let workloads: Vec<Value> =
+            self.workloads.iter().map(|(name, n)| json!({"name": name, "triangles": n})).collect();
         let rows: Vec<Value> = self.rows.iter().map(Row::json).collect();
         json!({"format": 1, "threads": rayon::current_num_threads(), "workloads": workloads, "rows": rows})
     }

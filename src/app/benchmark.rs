@@ -38,7 +38,7 @@ pub fn run(opening: Opening) -> anyhow::Result<String> {
     }
     let orbit = |app: &mut App, _| app.scene.set_camera(app.view().camera.orbited(DVec2::new(0.02, 0.0)));
     let drag = |app: &mut App, frame: usize| {
-        app.nudge_probe(app.view().camera.right() * if frame.is_multiple_of(2) { 1.0 } else { -1.0 })
+        app.nudge_probe(app.view().camera.right() * if frame.is_multiple_of(2) { 1.0 } else { -1.0 });
     };
     let report = serde_json::json!({
         "format": 1,
@@ -58,7 +58,7 @@ impl Bench {
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size.x as f32, size.y as f32)));
         let mut shot = None;
         let output = self.context.run_ui(egui::RawInput { screen_rect, ..Default::default() }, |ui| {
-            shot = self.app.frame(ui, Output::Window)
+            shot = self.app.frame(ui, Output::Window);
         });
         let stats = shot.map(|shot| self.renderer.draw(&shot, quality, Some(&self.target)));
         self.painter.paint(&self.context, output, Some(&self.target), size);

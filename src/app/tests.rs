@@ -173,9 +173,9 @@ fn the_probe_moves_by_typing_keys_an_axis_and_ctrl_click() {
     session.key(Modifiers::NONE, Key::PageUp);
     assert_eq!(session.probe(), dvec3(2.0, 0.85, 1.2));
 
-    let on_axis = session.place_of(session.probe() + DVec3::Y * 0.4);
+    let on_axis = session.place_of(session.probe() + DVec3::Y * 0.33);
     session.drag(on_axis, on_axis + egui::vec2(30.0, -100.0), Modifiers::NONE);
-    assert!(session.probe().with_y(0.0) == dvec3(2.0, 0.0, 1.2) && session.probe().y > 1.1);
+    assert!(session.probe().with_y(0.0) == dvec3(2.0, 0.0, 1.2) && session.probe().y > 1.1, "{}", session.probe());
     session.click_at(dvec3(2.6, 0.0, 3.3), Modifiers::COMMAND);
     assert!(session.probe().distance(dvec3(2.6, 0.275, 3.3)) < 0.01);
 }
@@ -221,7 +221,7 @@ fn a_shot_at_the_head_is_logged_and_its_box_can_be_adjusted() {
     session.click_at(head, Modifiers::NONE);
     session.0.run_steps(10);
     let BulletOutcome::Hit { joint } = session.scene().shooting.log[0].outcome else { panic!("it missed") };
-    assert!(session.scene().shooting.glow.contains_key(&joint) && session.has("Hit Head"));
+    assert!(session.scene().shooting.glow.contains_key(&joint) && session.has("Hit head"));
 
     session.key(Modifiers::NONE, Key::Escape);
     session.click_at(head, Modifiers::NONE);
@@ -248,9 +248,9 @@ fn a_zone_is_placed_dragged_and_deleted_and_the_goal_is_dragged() {
     let mut session = Session::tour("steering");
     let plain = session.scene().walk().unwrap().length;
     session.click("Add a no-go zone");
-    session.click_at(dvec3(-3.0, 0.0, 5.0), Modifiers::NONE);
+    session.click_at(dvec3(-1.0, 0.0, 5.0), Modifiers::NONE);
     let on_route = dvec3(-3.5, 0.0, 0.0);
-    session.drag(session.place_of(dvec3(-3.0, 0.0, 5.0)), session.place_of(on_route), Modifiers::NONE);
+    session.drag(session.place_of(dvec3(-1.0, 0.0, 5.0)), session.place_of(on_route), Modifiers::NONE);
     assert!(session.settings().steering.no_go[0].center.distance(on_route) < 0.05);
     assert!(session.scene().walk().unwrap().length > plain + 0.1);
     session.key(Modifiers::NONE, Key::Delete);

@@ -15,9 +15,9 @@ pub fn boxes(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         sketch.hidden_opacity = if are_few { Sketch::FAINT } else { 0.0 };
         for shape in boxes.boxes().iter().map(|part_box| part_box.shape()) {
             if are_few {
-                sketch.outlined_box(shape, 1.4, palette::WHITE)
+                sketch.outlined_box(shape, 1.4, palette::WHITE);
             } else {
-                sketch.wire_box(shape, palette::WHITE)
+                sketch.wire_box(shape, palette::WHITE);
             }
         }
     })?;

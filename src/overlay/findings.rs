@@ -58,7 +58,8 @@ pub fn findings(scene: &Scene, canvas: &mut Canvas) -> Drawn {
 fn chosen(scene: &Scene, canvas: &mut Canvas, finding: &Finding) {
     let (color, world) = (palette::of_severity(finding.severity), scene.settings.world());
     mark(&mut canvas.live, finding, 3.5, MOST_LIVE * 4);
-    if finding.edges.is_empty() {
+    // The faces of a misfit are samples, whose edges mean nothing.
+    if finding.edges.is_empty() && !matches!(finding.rule, Rule::InvisibleWall | Rule::WalkThrough) {
         finding
             .faces
             .iter()

@@ -70,7 +70,9 @@ fn level(scene: &Scene, canvas: &mut Canvas) -> Drawn {
             .still
             .push(Item::Surface(build_collision(scene, &kept.collision, mesh, only_apart)?, style));
     }
-    if solid.fill.is_some() && solid.back_tint.is_some() && !solid.cull_back_faces && back_faces_show(scene, canvas) {
+    if solid.cull_back_faces {
+        canvas.legend(Swatch::Line(palette::BACK_FACE, 1.0), "back faces are culled");
+    } else if solid.fill.is_some() && solid.back_tint.is_some() && back_faces_show(scene, canvas) {
         canvas.legend(Swatch::Fill(palette::BACK_FACE), "back face");
     }
     Ok(())

@@ -89,8 +89,13 @@ fn hole(collider: &Collider, flood: &Flood, exits: &[Exit]) -> Option<Narrows> {
         exits.iter().map(|exit| to_mean(exit).length()).fold(0.0, f64::max) * lattice.spacing + 2.0 * agent.radius;
     // On a slope, the far side is lower.
     let depth = agent.radius + to_mean(central).length() * lattice.spacing;
-    narrows(collider, &lattice.world, at, range, [-depth, agent.radius], |_| true)
-        .filter(|narrows| narrows.sides.iter().all(|&side| up.ground(side - at).length() <= range))
+    // Where walls bound two sides of a hole, the middle of its exits lies off toward the other two.
+    let outward: IVec2 = exits.iter().map(|exit| exit.void - exit.brink.column).sum();
+    let further = up.compose(outward.as_dvec2().normalize_or_zero() * agent.radius / 2.0, 0.0);
+    [at, at + further].into_iter().find_map(|at| {
+        narrows(collider, &lattice.world, at, range, [-depth, agent.radius], |_| true)
+            .filter(|narrows| narrows.sides.iter().all(|&side| up.ground(side - at).length() <= range))
+    })
 }
 
 /// The gaps in walls that the exits lie beyond, unless one of them can be reached without passing any.

@@ -99,7 +99,7 @@ impl Renderer {
             for item in items {
                 match (item, self.uploaded.iter().find(|(known, _)| same_data(known, item))) {
                     (Item::Surface(surface, style), Some((_, Buffers::Surface(it)))) => {
-                        pass.surface(surface, style, it)
+                        pass.surface(surface, style, it);
                     }
                     (Item::Sketch(sketch), Some((_, Buffers::Sketch(it)))) => pass.sketch(sketch, it),
                     _ => {}

@@ -70,7 +70,7 @@ impl Scene {
             settings.throw = ThrowSettings {
                 velocity: Some((after - before) * tick_rate),
                 gravity: Some(0.0),
-                test: CollisionTest::BothSides,
+                test: CollisionTest::Facing,
                 time: Some(2.0 / tick_rate),
                 ..settings.throw.clone()
             };

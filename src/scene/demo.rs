@@ -85,13 +85,14 @@ pub fn first_view() -> Settings {
     let mut settings = Settings { files: [VILLAGE, CHARACTER].map(PathBuf::from).into(), ..Settings::default() };
     settings.view.color_by = ColorBy::Material;
     settings.boxes.parts = vec!["Wall".to_owned()];
-    settings.character.position = Some(dvec3(0.0, 0.0, 4.0));
+    settings.character.position = Some(dvec3(3.5, 0.0, 0.5));
     settings.character.clip = Some("Idle".to_owned());
     settings
 }
 
 fn village(layers: &[Layer], position: DVec3, focal_point: DVec3) -> Settings {
     let mut settings = first_view();
+    settings.character.position = Some(dvec3(0.0, 0.0, 4.0));
     settings.show_only(layers);
     settings.set_layers(&[Layer::Mesh, Layer::BackFaces, Layer::Axes, Layer::Legend], true);
     (settings.camera.position, settings.camera.focal_point) = (Some(position), Some(focal_point));

@@ -54,7 +54,10 @@ impl Scene {
     /// A character is seen from nearer its own eye level than a level is.
     fn usual_direction(&self) -> DVec3 {
         let (up, direction) = (self.settings.up, Camera::default_direction(self.settings.up));
-        if self.has_level() { direction } else { up.compose(up.ground(direction), -0.3).normalize() }
+        let (ground, footprint) = (up.ground(direction), up.ground(self.files.extent.size()));
+        // An animal is long, and from the front its head would hide the rest.
+        let ground = if footprint.y > footprint.x * 2.0 { DVec2::new(-ground.y, -ground.x) } else { ground };
+        if self.has_level() { direction } else { up.compose(ground, -0.3).normalize() }
     }
 
     pub fn framing_everything(&self, camera: Camera, aspect: f64) -> Camera {

@@ -22,9 +22,10 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::character::Pose;
+use crate::query::Collider;
 use crate::saved::scene_file::{self, Opening};
 use crate::settings::{Layer, Settings};
-use crate::{Mesh, NameFilter, Progress};
+use crate::{Mesh, NameFilter, Progress, World};
 pub use clock::Clock;
 pub use derived::{Derived, Job, Memo, Outcome, Same, Status, Unready, Workshop};
 pub use files::Files;
@@ -52,6 +53,7 @@ pub struct Scene {
     files: Arc<Files>,
     with_character: Memo<Same<Pose>, Arc<Mesh>>,
     name_warnings: Memo<[Vec<String>; 3], Vec<String>>,
+    is_interior: Memo<(Same<Collider>, World), bool>,
     index_caches: indexes::Caches,
     probe_caches: probe::Caches,
     character_caches: character::Caches,
@@ -76,6 +78,7 @@ impl Scene {
             files,
             with_character: Default::default(),
             name_warnings: Default::default(),
+            is_interior: Default::default(),
             index_caches: Default::default(),
             probe_caches: Default::default(),
             character_caches: Default::default(),
@@ -130,7 +133,8 @@ impl Scene {
     pub fn shows(&self, layer: Layer) -> bool {
         let Settings { layers, probe, throw, steering, check, boxes, .. } = &self.settings;
         let walks = steering.from.is_some() || steering.to.is_some();
-        let has_other_subject = !self.has_level() || walks || check.spawn.is_some();
+        let will_walk = layers.get(&Layer::Path) == Some(&true);
+        let has_other_subject = !self.has_level() || walks || will_walk || check.spawn.is_some();
         layers.get(&layer).copied().unwrap_or_else(|| match layer {
             Layer::Mesh | Layer::BackFaces | Layer::Mismatched | Layer::Hitboxes | Layer::Bullets => true,
             Layer::Ground | Layer::Axes | Layer::Legend => true,

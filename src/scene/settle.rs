@@ -2,9 +2,11 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Scene, Unready};
+use super::{Same, Scene, Unready};
+use crate::World;
 use crate::camera::View;
-use crate::query::{Cell, RayHit, Shape};
+use crate::geometry::Aabb;
+use crate::query::{Cell, Collider, RayHit, Shape};
 use crate::settings::Layer;
 
 const PROBE_LAYERS: [Layer; 7] =
@@ -30,6 +32,11 @@ impl Scene {
         if camera.position.is_none() || camera.focal_point.is_none() || camera.direction.is_some() {
             self.set_camera(view.camera);
         }
+        if self.lacks_culling() == Ok(true) {
+            // Choosing the layer marks this as done, so that culling can be switched off again.
+            self.settings.view.cull_back_faces = true;
+            self.settings.layers.insert(Layer::BackFaces, true);
+        }
         self.settle_character(&view).ok();
         self.settle_route().ok();
         self.settle_probe(&view).ok();
@@ -37,7 +44,20 @@ impl Scene {
 
     /// Whether [`Self::settle`] has nothing left to fill in.
     pub fn is_settled(&self) -> bool {
-        self.settings.camera.position.is_some() && !self.lacks_probe() && !self.lacks_character_place()
+        let lacks_culling = self.lacks_culling().unwrap_or_else(|unready| unready == Unready::Pending);
+        self.settings.camera.position.is_some()
+            && !(lacks_culling || self.lacks_probe() || self.lacks_character_place())
+    }
+
+    /// An interior shows nothing but the backs of its walls until they are culled.
+    fn lacks_culling(&self) -> Result<bool, Unready> {
+        let settings = &self.settings;
+        let is_chosen = settings.view.cull_back_faces || settings.layers.contains_key(&Layer::BackFaces);
+        if is_chosen || settings.check.finding.is_some() || !self.has_level() {
+            return Ok(false);
+        }
+        let (collider, world) = (self.opened_collider()?, settings.world());
+        Ok(*self.is_interior.get((Same(collider.clone()), world), || is_interior(&collider, &world, self.extent())))
     }
 
     fn lacks_probe(&self) -> bool {
@@ -120,4 +140,24 @@ impl Scene {
         }
         Ok(())
     }
+}
+
+/// Whether it is large enough to walk about in, and mostly floor under the backs of ceilings.
+fn is_interior(collider: &Collider, world: &World, extent: Aabb) -> bool {
+    const ACROSS: u32 = 24;
+    let (up, around) = (world.up, extent.grown(extent.diagonal() * 1e-3));
+    let (mut columns, mut roofed) = (0, 0);
+    for cell in 0..ACROSS * ACROSS {
+        let share = (glam::UVec2::new(cell % ACROSS, cell / ACROSS).as_dvec2() + 0.5) / f64::from(ACROSS);
+        let ground = up.ground(around.min) + up.ground(around.size()) * share;
+        let [top, bottom] = [around.max, around.min].map(|corner| up.compose(ground, up.height(corner)));
+        let Some(first) = collider.ray(top, bottom) else { continue };
+        let mut has_floor = false;
+        collider.for_each_ray_hit(top, bottom, |hit| {
+            has_floor |= !hit.back_face && up.height(first.point - hit.point) >= world.agent.height;
+        });
+        columns += 1;
+        roofed += u32::from(first.back_face && has_floor);
+    }
+    up.ground(extent.size()).max_element() > world.agent.height * 5.0 && roofed * 2 > columns
 }

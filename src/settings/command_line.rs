@@ -64,9 +64,9 @@ fn flag_words(changes: &mut std::collections::BTreeMap<String, Value>, groups: &
         for value in values {
             let is_text = matches!(flag.takes, Takes::Text(_) | Takes::File(_));
             if is_text && value.starts_with('-') {
-                words.push(format!("{name}={value}"))
+                words.push(format!("{name}={value}"));
             } else {
-                words.extend([name.clone(), value])
+                words.extend([name.clone(), value]);
             }
         }
     }

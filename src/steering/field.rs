@@ -39,6 +39,9 @@ struct Reading {
 /// The cosine of the angle within which two cells' directions come from one side.
 const SAME_SIDE: f64 = 0.95;
 
+/// In columns: closer to a side than this, the way to it is only rounding.
+const ON_SIDE: f64 = 1e-6;
+
 const NO_PIECE: Cell = Cell { piece: u32::MAX, cost: f32::INFINITY };
 
 impl Field {
@@ -87,7 +90,7 @@ impl Field {
         let piece = self.pieces.get(index).filter(|_| weight > 0.0)?;
         let offset = piece.offset(at);
         let length = offset.length();
-        let is_inside = length == 0.0 || (piece.hides(offset) && !storey.has_ground(column));
+        let is_inside = length < ON_SIDE || (piece.hides(offset) && !storey.has_ground(column));
         let (distance, away) = if is_inside { (0.0, piece.outward) } else { (length, offset / length) };
         Some(Reading { piece: index, distance, away, weight })
     }

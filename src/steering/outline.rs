@@ -14,6 +14,8 @@ use crate::{Cancelled, Progress, World};
 
 /// In columns: how much of an edge is kept each way. Further on, it may have left the body's height.
 const PIECE_LENGTH: f64 = 3.0;
+/// The sine of the angle within which an edge runs across the line of sight.
+const SIDEWAYS: f64 = 0.1;
 
 /// A short piece of an obstacle's outline, in columns.
 #[derive(Clone, Copy, Debug)]
@@ -34,8 +36,11 @@ pub(super) struct Circle {
 
 impl Piece {
     fn new(column: IVec2, Side { point, edge }: Side, spacing: f64) -> Self {
-        let ends = edge.map(|end| column.as_dvec2() + point.move_towards(end, PIECE_LENGTH * spacing) / spacing);
-        Self { column, outward: -point.normalize_or_zero(), ends }
+        let outward = -point.normalize_or_zero();
+        // From a corner, the edge may be a diagonal of the obstacle's top, which is no part of its outline.
+        let ends = edge.map(|end| if (end - point).normalize_or_zero().dot(outward) > -SIDEWAYS { end } else { point });
+        let ends = ends.map(|end| column.as_dvec2() + point.move_towards(end, PIECE_LENGTH * spacing) / spacing);
+        Self { column, outward, ends }
     }
 
     /// From the piece to a point.

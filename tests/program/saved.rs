@@ -153,7 +153,7 @@ fn the_samples_of_format_1_open_whole() {
     }
 
     let folder = Folder::new();
-    for name in ["scene-v1.toml", "screenshot-v1.png", "tile.obj"] {
+    for name in ["scene-v1.toml", "screenshot-v1.png", "tile.obj", "hitboxes-v1.json", "baseline-v1.json"] {
         folder.write(name, std::fs::read(in_project("tests/samples").join(name)).unwrap());
     }
     for (name, old) in [

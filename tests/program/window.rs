@@ -93,13 +93,13 @@ fn dragging_moves_the_probe_then_orbits_and_f12_never_overwrites() {
         "room.obj --only mesh,probe --probe 0,1,0 --radius 0.4 --camera-position 0,5,12 --camera-focal-point 0,1,0",
     );
     let before = window.screenshot();
-    assert_eq!((before.size, folder.read("room-001.png").as_str()), ([988, 694], "taken"));
+    assert_eq!((before.size, folder.read("room-001.png").as_str()), ([980, 694], "taken"));
 
-    // The probe is in the middle of the viewport, which starts at 292.
-    window.drag([786, 347], [886, 347]);
+    // The probe is in the middle of the viewport, which starts at 300.
+    window.drag([790, 347], [890, 347]);
     let dragged = window.screenshot();
     let [left, _, right, _] = dragged.extent(ORANGE);
-    assert!(left.midpoint(right).abs_diff(886 - 292) <= 3, "{left} {right}");
+    assert!(left.midpoint(right).abs_diff(890 - 300) <= 3, "{left} {right}");
     assert!(dragged.setting("probe", "position")[0] > 1.0);
     assert_eq!(dragged.setting("camera", "position"), [0.0, 5.0, 12.0]);
 
@@ -121,7 +121,7 @@ fn watch_follows_an_export_and_keeps_the_last_good_scene() {
     let window = Window::open(&folder, "room.obj --watch --probe 1,1,1 --only mesh");
     let before = window.screenshot();
 
-    folder.write("room.obj", &ROOM[..ROOM.find("6 5").unwrap()]);
+    folder.write("room.obj", &ROOM[..ROOM.find("2 -2\no Wall1").unwrap()]);
     window.wait_for("is kept");
     assert_eq!(window.screenshot().differences(&before), 0);
 

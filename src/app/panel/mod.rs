@@ -23,7 +23,7 @@ use crate::settings::Layer;
 use widgets::button;
 
 /// What the panel and the status bar take of the window, in points.
-pub const CHROME: DVec2 = DVec2::new(292.0, 26.0);
+pub const CHROME: DVec2 = DVec2::new(300.0, 26.0);
 
 struct Section {
     title: &'static str,

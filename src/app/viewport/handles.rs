@@ -129,7 +129,7 @@ impl App {
                 }
             }
             Handle::MoveEnd => {
-                scene.settings.probe.to = scene.settings.probe.to.map(|to| scene.tidy(view.unproject(place, to)))
+                scene.settings.probe.to = scene.settings.probe.to.map(|to| scene.tidy(view.unproject(place, to)));
             }
             Handle::WalkFrom => scene.settings.steering.from = on_surface.or(scene.settings.steering.from),
             Handle::WalkTo => scene.settings.steering.to = on_surface.or(scene.settings.steering.to),

@@ -24,6 +24,8 @@ pub fn show(ui: &Ui, rect: Rect, view: &View, scene: &Scene, picture: &Picture) 
         let area = Align2::LEFT_BOTTOM
             .anchor_size(rect.min + to_egui(place) + vec2(11.0, -9.0), text.size())
             .expand2(vec2(4.0, 2.0));
+        let overhang = if rect.contains(area.left_bottom()) { (area.right() - rect.right()).max(0.0) } else { 0.0 };
+        let area = area.translate(vec2(-overhang, 0.0));
         // The earlier label matters more, and two on top of each other would both be lost.
         if !taken.iter().any(|other| other.intersects(area)) {
             painter.rect_filled(area, 3.0, theme::card().fill);

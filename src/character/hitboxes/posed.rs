@@ -244,7 +244,7 @@ impl PosedHitboxes {
                 self.descend_to_point(second_child, at, visit, found);
             }
             Kind::Hitbox { joint } if self.solids[joint].as_ref().is_some_and(|solid| solid.contains(at)) => {
-                found(joint)
+                found(joint);
             }
             _ => {}
         }

@@ -125,7 +125,7 @@ impl fmt::Display for Shot {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.hit {
             Some(hit) => {
-                write!(f, "hit {} at t = {}, point {}", printable(&hit.joint), number(hit.t), vector(hit.point))?
+                write!(f, "hit {} at t = {}, point {}", printable(&hit.joint), number(hit.t), vector(hit.point))?;
             }
             None => write!(f, "no hit")?,
         }

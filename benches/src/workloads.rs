@@ -79,6 +79,11 @@ pub fn level(triangles: usize) -> Workload {
 }
 
 impl Workload {
+    /// The same kind of mesh, with about this many triangles.
+    pub fn resized(&self, triangles: usize) -> Self {
+        if self.name == "terrain" { terrain(triangles) } else { level(triangles) }
+    }
+
     /// The same triangles as a mesh of one part.
     pub fn mesh(&self) -> Mesh {
         Mesh::from_indexed(&self.positions, &self.triangles).expect("a workload has triangles")

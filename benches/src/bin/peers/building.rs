@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use colliscope::query::{CellGrid, Collider};
 use colliscope::{Mesh, import};
-use colliscope_benches::workloads::{self, Workload};
+use colliscope_benches::workloads::Workload;
 use parry3d::shape::TriMesh;
 
 use crate::report::{Agreement, Report, Row, Target};
@@ -60,8 +60,7 @@ pub fn build(workload: &Workload, report: &mut Report) -> Result<()> {
 /// Loading a file and building both indexes, at ten times the triangles.
 pub fn scaling(workload: &Workload, file: &Path, report: &mut Report) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let make = if workload.name == "terrain" { workloads::terrain } else { workloads::level };
-    let large_file = make(10 * workload.triangles.len()).write_obj(folder.path())?;
+    let large_file = workload.resized(10 * workload.triangles.len()).write_obj(folder.path())?;
     let open = |file: &Path| -> Result<_> {
         let mesh = Arc::new(import::load(file)?.mesh);
         Ok((Collider::new(mesh.clone()), CellGrid::new(mesh, None)?))

@@ -1,6 +1,7 @@
 //! Colliscope against tobj, parry3d, obvhs and f3d on the same meshes, in one run.
 
 mod building;
+mod frames;
 mod heap;
 #[path = "../../../../tests/query/oracle.rs"]
 mod oracle;
@@ -19,32 +20,35 @@ use report::Report;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const GROUPS: [&str; 6] = ["load", "build", "queries", "info", "picture", "scaling"];
+const GROUPS: [&str; 7] = ["load", "build", "queries", "info", "picture", "frames", "scaling"];
 
-const USAGE: &str = "usage: peers [--only GROUP,...] [--scale X] [--colliscope PROGRAM] [--json FILE]
+const USAGE: &str = "usage: peers [--only GROUP,...] [--scale X] [--colliscope PROGRAM] [--json FILE] [--keep FOLDER]
 
-  --only        some of load, build, queries, info, picture, scaling; all by default
+  --only        some of load, build, queries, info, picture, frames, scaling; all by default
   --scale       the workloads' size as a share of the standard one
-  --colliscope  the release program for info and picture; target/release/colliscope by default
-  --json        where the JSON goes; after the table by default";
+  --colliscope  the release program for info, picture and frames; target/release/colliscope by default
+  --json        where the JSON goes; after the table by default
+  --keep        a folder to leave the workloads' OBJ files in";
 
 struct Options {
     groups: Vec<String>,
     scale: f64,
     program: PathBuf,
     json: Option<PathBuf>,
+    keep: Option<PathBuf>,
 }
 
 impl Options {
     fn parse(arguments: &[String]) -> Result<Self> {
         let program = [env!("CARGO_MANIFEST_DIR"), "..", "target", "release", "colliscope"].iter().collect();
-        let mut options = Self { groups: GROUPS.map(String::from).into(), scale: 1.0, program, json: None };
+        let mut options = Self { groups: GROUPS.map(String::from).into(), scale: 1.0, program, json: None, keep: None };
         for pair in arguments.chunks(2) {
             match (pair[0].as_str(), pair.get(1)) {
                 ("--only", Some(groups)) => options.groups = groups.split(',').map(String::from).collect(),
                 ("--scale", Some(scale)) => options.scale = scale.parse().map_err(|_| USAGE)?,
                 ("--colliscope", Some(program)) => options.program = program.into(),
                 ("--json", Some(path)) => options.json = Some(path.into()),
+                ("--keep", Some(path)) => options.keep = Some(path.into()),
                 _ => return Err(USAGE.into()),
             }
         }
@@ -86,18 +90,21 @@ fn run(options: &Options) -> Result<bool> {
         if options.wants("queries") {
             queries::compare(&workload, &mut report)?;
         }
-        if !["load", "info", "picture", "scaling"].iter().any(|group| options.wants(group)) {
+        if options.groups.iter().all(|group| ["build", "queries"].contains(&group.as_str())) {
             continue;
         }
-        let file = workload.write_obj(folder.path())?;
+        let file = workload.write_obj(options.keep.as_deref().unwrap_or(folder.path()))?;
         if options.wants("load") {
             building::load(&file, &mut report)?;
         }
         if options.wants("info") {
             processes::info(&options.program, &file, &mut report)?;
         }
-        if options.wants("picture") && workload.name == "terrain" {
+        if options.wants("picture") {
             processes::picture(&options.program, &file, &mut report)?;
+        }
+        if options.wants("frames") {
+            frames::compare(&options.program, &workload, &file, &mut report)?;
         }
         if options.wants("scaling") {
             building::scaling(&workload, &file, &mut report)?;

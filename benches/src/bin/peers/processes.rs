@@ -70,7 +70,7 @@ pub fn picture(program: &Path, file: &Path, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-fn missing(program: &Path) -> Option<String> {
+pub fn missing(program: &Path) -> Option<String> {
     if !program.is_file() {
         return Some("no colliscope program; run `cargo build --release`, or give --colliscope".to_owned());
     }

@@ -65,8 +65,7 @@ pub fn compare(workload: &Workload, report: &mut Report) -> Result<()> {
 
     let with_parry: &dyn Fn(Move) -> Option<f64> = &|(from, to)| parry::ray(parry, from, to);
     let with_obvhs: &dyn Fn(Move) -> Option<f64> = &|(from, to)| obvhs.ray(from, to);
-    let (short, long): (fn(&Arena, &mut Rng) -> Move, fn(&Arena, &mut Rng) -> Move) =
-        (Arena::short_move, Arena::long_move);
+    let [short, long] = [Arena::short_move, Arena::long_move];
     for (row, question, theirs) in [
         (row("short ray", "parry", 1.5), short, with_parry),
         (row("short ray", "obvhs", 1.0), short, with_obvhs),

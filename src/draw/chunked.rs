@@ -103,7 +103,8 @@ impl<T: Copy + Send + Sync> Chunked<T> {
     }
 
     /// What to draw. `allowed_blur` gives the detail that a chunk may lose, or `None` when it is out of view.
-    pub fn ranges(&self, allowed_blur: impl Fn(&Aabb) -> Option<f64>) -> Vec<Range<usize>> {
+    /// A range that has reached `longest` takes in no more chunks.
+    pub fn ranges(&self, longest: usize, allowed_blur: impl Fn(&Aabb) -> Option<f64>) -> Vec<Range<usize>> {
         if self.levels.is_empty() {
             return std::iter::once(0..self.items.len()).filter(|all| !all.is_empty()).collect();
         }
@@ -112,7 +113,7 @@ impl<T: Copy + Send + Sync> Chunked<T> {
             let level = allowed_blur(bounds).and_then(|blur| self.levels.iter().rfind(|level| level.blur <= blur));
             let Some(range) = level.map(|level| level.chunks[chunk].clone()) else { continue };
             match ranges.last_mut() {
-                Some(last) if last.end == range.start => last.end = range.end,
+                Some(last) if last.end == range.start && last.len() < longest => last.end = range.end,
                 _ => ranges.push(range),
             }
         }

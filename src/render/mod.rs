@@ -7,6 +7,7 @@
 
 mod context;
 mod geometry;
+mod pacer;
 mod passes;
 mod program;
 mod renderer;

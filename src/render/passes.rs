@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3};
 use glow::HasContext;
 
 use super::geometry::{Buffer, SketchBuffers, SurfaceBuffers, UnitShape, UnitShapes};
+use super::pacer::{self, Pacer};
 use super::program::{Program, Programs};
 use super::renderer::Stats;
 use super::{Gl, Quality, Shot};
@@ -58,6 +59,7 @@ pub struct Pass<'a> {
     pub quality: Quality,
     pub section: Option<Plane>,
     pub stats: &'a Cell<Stats>,
+    pub pacer: Option<&'a Pacer>,
 }
 
 impl Pass<'_> {
@@ -168,7 +170,8 @@ impl Pass<'_> {
     fn ranges<T: Copy + Send + Sync>(&self, items: &Chunked<T>, origin: DVec3, blur: f64) -> Vec<Range<usize>> {
         let point_size = self.shot.view.detail_meter();
         let blur = if self.quality == Quality::Draft { blur } else { 0.0 };
-        items.ranges(|local| {
+        let longest = if self.pacer.is_some() { pacer::BATCH } else { usize::MAX };
+        items.ranges(longest, |local| {
             point_size(&Aabb { min: local.min + origin, max: local.max + origin }).map(|size| size * blur)
         })
     }
@@ -230,5 +233,8 @@ impl Pass<'_> {
             primitives: stats.primitives + range.len(),
             ..stats
         });
+        if let Some(pacer) = self.pacer {
+            pacer.sent(range.len());
+        }
     }
 }

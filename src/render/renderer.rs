@@ -7,6 +7,7 @@ use glam::UVec2;
 use glow::HasContext;
 
 use super::geometry::{Buffers, UnitShapes};
+use super::pacer::Pacer;
 use super::passes::Pass;
 use super::program::Programs;
 use super::{Gl, GlError, Target};
@@ -93,9 +94,19 @@ impl Renderer {
         let stats = Cell::new(Stats { uploaded_bytes: self.upload(&shot.list)?, ..Stats::default() });
         self.set_state();
         let (gl, list, size) = (&self.gl, &shot.list, shot.size);
+        let pacer = self.is_software.then(|| Pacer::new(gl));
+        let pacer = pacer.as_ref();
         let draw = |items: &[Item], section| {
-            let pass =
-                Pass { gl, programs: &self.programs, shapes: &self.shapes, shot, quality, section, stats: &stats };
+            let pass = Pass {
+                gl,
+                programs: &self.programs,
+                shapes: &self.shapes,
+                shot,
+                quality,
+                section,
+                stats: &stats,
+                pacer,
+            };
             for item in items {
                 match (item, self.uploaded.iter().find(|(known, _)| same_data(known, item))) {
                     (Item::Surface(surface, style), Some((_, Buffers::Surface(it)))) => {

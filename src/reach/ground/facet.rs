@@ -25,11 +25,14 @@ pub(super) struct Facet {
 }
 
 /// An edge in the frame of its shadow on the ground. The triangle lies to its left.
+#[derive(Clone, Copy)]
 struct Edge {
     start: DVec2,
     along: DVec2,
     length: f64,
     height: f64,
+    /// How far an upright edge hangs down from `height`; zero for any other.
+    upright_drop: f64,
     /// Height gained for each unit along the shadow.
     grade: f64,
     /// The sine of its angle to the ground.
@@ -46,6 +49,18 @@ impl Facet {
         }
         let shift = -radius * normal.truncate();
         Self { edges: [(a, b), (b, c), (c, a)].map(|(from, to)| Edge::new(from, to, shift)), normal, radius }
+    }
+
+    /// Its image in level ground, which has the same shadow.
+    pub fn mirrored(&self) -> Self {
+        let mirror = |edge: Edge| Edge {
+            height: edge.upright_drop - edge.height,
+            grade: -edge.grade,
+            sine: -edge.sine,
+            contact_shift: -edge.contact_shift,
+            ..edge
+        };
+        Self { edges: self.edges.map(mirror), normal: (-self.normal).with_z(self.normal.z), radius: self.radius }
     }
 
     /// The cosine of the angle between the triangle and level ground.
@@ -90,11 +105,29 @@ impl Edge {
             let height = from.z.max(to.z);
             let along = shadow.normalize_or(DVec2::X);
             let contact_shift = along.perp_dot(shift);
-            return Self { start, along, length: 0.0, height, grade: 0.0, sine: 0.0, contact_shift };
+            return Self {
+                start,
+                along,
+                length: 0.0,
+                height,
+                upright_drop: rise.abs(),
+                grade: 0.0,
+                sine: 0.0,
+                contact_shift,
+            };
         }
         let along = shadow / length;
         let sine = rise / (to - from).length();
-        Self { start, along, length, height: from.z, grade: rise / length, sine, contact_shift: along.perp_dot(shift) }
+        Self {
+            start,
+            along,
+            length,
+            height: from.z,
+            upright_drop: 0.0,
+            grade: rise / length,
+            sine,
+            contact_shift: along.perp_dot(shift),
+        }
     }
 
     #[inline]
@@ -144,6 +177,10 @@ mod tests {
             let sampled = |radius| sampled_rest(corners, at.truncate(), radius).unwrap_or(f64::MIN);
             // Every point of the triangle is within 0.015 of a sample.
             assert!(sampled(0.4) <= rest + 1e-9 && rest <= sampled(0.415), "{corners:?} from over {at}");
+            let [mirrored, rebuilt] =
+                [Facet::new(corners, 0.4).mirrored(), Facet::new(corners.map(|p| p.with_z(-p.z)), 0.4)]
+                    .map(|facet| facet.rest(at.truncate()).map_or(f64::MIN, |rest| rest.center));
+            assert!((mirrored - rebuilt).abs() < 1e-9, "{corners:?} from under {at}");
             rests += usize::from(rest > f64::MIN);
         }
         assert!(rests > 300);

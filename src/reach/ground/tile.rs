@@ -97,7 +97,7 @@ fn block(lattice: &Lattice, corners: [DVec3; 3], is_barred: bool, columns: &mut 
     let last = (shadow.max.truncate() / spacing).floor().as_ivec2().min(IVec2::splat(SIDE - 1));
     let facet = Facet::new(corners, radius);
     // A head raised under a triangle is a ball lowered onto its mirror image.
-    let mirrored = Facet::new(corners.map(|corner| corner.with_z(-corner.z)), radius);
+    let mirrored = facet.mirrored();
     let is_floor = facet.levelness() >= lattice.least_levelness;
     let footing = |top: Rest| match top.center - top.contact {
         _ if is_barred => Footing::Barred,

@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::watcher::Watcher;
-use super::{App, history::History, playback::Playback};
+use super::{App, dialogs, history::History, playback::Playback};
 use crate::saved::scene_file::Opening;
-use crate::saved::{self, MESH_EXTENSIONS};
 use crate::scene::demo::Tour;
 use crate::scene::{Clock, Job, Scene, Use};
 use crate::settings::command_line::command_line;
-use crate::text;
+use crate::{saved, text};
 
 pub struct Loading {
     pub job: Job<Scene>,
@@ -37,7 +36,7 @@ impl App {
     }
 
     pub(super) fn ask_what_to_open(&mut self) {
-        if let Some(paths) = open_dialog().add_filter("Saved scenes", &["toml", "png"]).pick_files() {
+        if let Some(paths) = dialogs::open_scene_files(&mut self.notices) {
             self.open_paths(paths);
         }
     }
@@ -50,7 +49,7 @@ impl App {
     }
 
     pub(super) fn ask_what_to_add(&mut self) {
-        if let Some(paths) = open_dialog().pick_files() {
+        if let Some(paths) = dialogs::open_meshes(&mut self.notices) {
             self.add_paths(paths);
         }
     }
@@ -70,7 +69,7 @@ impl App {
     }
 
     pub(super) fn ask_where_to_save(&mut self) {
-        if let Some(path) = save_dialog(&format!("{}.toml", self.scene.stem())) {
+        if let Some(path) = dialogs::save(&mut self.notices, &format!("{}.toml", self.scene.stem())) {
             self.save_scene_as(&path.with_extension("toml"));
         }
     }
@@ -189,14 +188,4 @@ impl App {
 
 fn dropped_paths(input: &egui::InputState) -> Vec<PathBuf> {
     input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
-}
-
-fn open_dialog() -> rfd::FileDialog {
-    let everything: Vec<String> =
-        MESH_EXTENSIONS.iter().chain(&["toml", "png"]).flat_map(|it| [it.to_string(), it.to_uppercase()]).collect();
-    rfd::FileDialog::new().add_filter("Meshes and saved scenes", &everything).add_filter("All files", &["*"])
-}
-
-pub(super) fn save_dialog(suggested_name: &str) -> Option<PathBuf> {
-    rfd::FileDialog::new().set_file_name(suggested_name).save_file()
 }

@@ -1,6 +1,7 @@
 //! The viewer: one [`App`] that makes frames, for the window and for pictures alike.
 
 pub mod benchmark;
+mod dialogs;
 mod documents;
 mod history;
 mod keys;
@@ -143,6 +144,9 @@ impl App {
             self.accept_edits(before, &context);
         }
         self.scene.settle(self.viewport.0);
+        if output == Output::Window {
+            self.record_undo_step(&context);
+        }
 
         let view = self.view();
         let is_animated =
@@ -168,7 +172,7 @@ impl App {
         self.scene.view(self.viewport.0)
     }
 
-    /// Takes back an edit that left a number out of range, and makes any other an undo step.
+    /// Takes back an edit that left a number out of range.
     fn accept_edits(&mut self, before: Settings, context: &egui::Context) {
         if self.scene.settings != before {
             context.request_repaint();
@@ -177,6 +181,10 @@ impl App {
                 self.scene.settings = before;
             }
         }
+    }
+
+    /// After settling, because what that fills in is no edit.
+    fn record_undo_step(&mut self, context: &egui::Context) {
         let mid_gesture = context.input(|input| input.pointer.any_down()) || context.egui_wants_keyboard_input();
         if !mid_gesture && self.scene.is_settled() {
             self.history.record(&self.scene.settings);

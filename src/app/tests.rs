@@ -71,8 +71,9 @@ impl Session {
     }
 
     fn place_of(&self, point: DVec3) -> Pos2 {
+        let viewport = self.0.ctx.read_response(egui::Id::unique("viewport")).unwrap().rect;
         let place = self.app().view().project(point).unwrap();
-        egui::pos2((self.app().window_size.x - self.app().viewport.0.x + place.x) as f32, place.y as f32)
+        viewport.min + egui::vec2(place.x as f32, place.y as f32)
     }
 
     /// A click, when the two places are one.
@@ -122,6 +123,7 @@ fn a_click_on_the_cost_plot_sets_the_cell_size() {
 #[test]
 fn layers_follow_their_switches_and_keys_and_undo() {
     let mut session = Session::tour("grid");
+    assert!(!session.app().history.can_undo());
     session.click("All cells");
     assert!(!session.scene().shows(Layer::Cells));
     session.key(Modifiers::NONE, Key::G);

@@ -102,7 +102,7 @@ fn an_interior_opens_with_its_ceiling_culled_but_an_inside_out_crate_does_not() 
         let corners = (0..8).map(|n| [1, 2, 4].map(|bit| if n & bit == 0 { -half } else { half }));
         let vertices: String = corners.map(|[x, y, z]| format!("v {x} {y} {z}\n")).collect();
         folder.write("inward.obj", vertices + "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n");
-        folder.picture(&format!("inward.obj --hide legend {more}")).count(PURPLE)
+        folder.picture(&format!("inward.obj --hide legend,axes,normals,centroids {more}")).count(PURPLE)
     };
     assert_eq!(purple(10.0, ""), 0);
     assert!(purple(10.0, "--show back-faces") > 10_000 && purple(1.0, "") > 10_000);

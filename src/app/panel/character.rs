@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::widgets::{self, button, choice, fold, layers, note, slider, slider_or, switch, vector};
-use crate::app::{App, Tool, documents};
+use crate::app::{App, Tool, dialogs};
 use crate::character::{BulletOutcome, Character};
 use crate::scene::Clock;
 use crate::settings::Layer;
@@ -113,7 +113,7 @@ fn coverage(app: &mut App, ui: &mut Ui) {
     }
     ui.horizontal(|ui| {
         if button(ui, "Export…", "Write the boxes in joint space, for an engine")
-            && let (Ok(hitboxes), Some(path)) = (app.scene.hitboxes(), documents::save_dialog("hitboxes.json"))
+            && let (Ok(hitboxes), Some(path)) = (app.scene.hitboxes(), dialogs::save(&mut app.notices, "hitboxes.json"))
         {
             let written =
                 saved::refuse_inputs(&path, &app.scene.settings.files).and_then(|()| Ok(hitboxes.export(&path)?));
@@ -121,7 +121,7 @@ fn coverage(app: &mut App, ui: &mut Ui) {
         }
         let settings = &mut app.scene.settings.character;
         if button(ui, "Load…", "Score the boxes of a hitbox file (--hitboxes)")
-            && let Some(path) = rfd::FileDialog::new().add_filter("Hitboxes", &["json"]).pick_file()
+            && let Some(path) = dialogs::open_one(&mut app.notices, "Hitboxes", &["json"])
         {
             (settings.hitboxes, settings.adjusted) = (Some(path), Vec::new());
         }

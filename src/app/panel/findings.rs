@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::widgets::{self, button, choice, fold, layers, note, presence, slider, slider_or, vector};
-use crate::app::{App, documents};
+use crate::app::{App, dialogs};
 use crate::check::{Baseline, Finding, Report, Rule, Severity};
 use crate::overlay::palette;
 use crate::scene::Clock;
@@ -95,6 +95,10 @@ fn choose(app: &mut App, finding: Option<&Finding>) {
     };
     let camera = app.scene.go_to_finding(finding, &app.view());
     app.fly_to(camera);
+    app.scene.settings.layers.insert(Layer::Probe, true);
+    if finding.rule == Rule::Leak {
+        app.playback.restart(&mut app.scene, Clock::Leak);
+    }
 }
 
 fn reach(app: &mut App, ui: &mut Ui) {
@@ -145,7 +149,7 @@ fn fit(app: &mut App, ui: &mut Ui) {
         "More parts that collide but are not seen",
     );
     if button(ui, "Visible mesh…", "A second file that holds what is seen, when this one is its collision (--visual)")
-        && let Some(path) = rfd::FileDialog::new().pick_file()
+        && let Some(path) = dialogs::open_one(&mut app.notices, "Meshes", saved::MESH_EXTENSIONS)
     {
         settings.visual = Some(path);
         app.reload();
@@ -155,7 +159,8 @@ fn fit(app: &mut App, ui: &mut Ui) {
 fn baseline(app: &mut App, ui: &mut Ui) {
     ui.horizontal(|ui| {
         if button(ui, "Accept all…", "Write a baseline of today's findings, so that only new ones are listed")
-            && let (Ok(findings), Some(path)) = (app.scene.all_findings(), documents::save_dialog("baseline.json"))
+            && let (Ok(findings), Some(path)) =
+                (app.scene.all_findings(), dialogs::save(&mut app.notices, "baseline.json"))
         {
             let written = saved::refuse_inputs(&path, &app.scene.settings.files)
                 .and_then(|()| Ok(Baseline::new(&findings).save(&path)?));
@@ -164,7 +169,7 @@ fn baseline(app: &mut App, ui: &mut Ui) {
         }
         let chosen = &mut app.scene.settings.check.baseline;
         if button(ui, "Use…", "List only the findings that a baseline does not accept (--baseline)") {
-            *chosen = rfd::FileDialog::new().add_filter("Baselines", &["json"]).pick_file().or(chosen.take());
+            *chosen = dialogs::open_one(&mut app.notices, "Baselines", &["json"]).or(chosen.take());
         }
         if chosen.is_some() && button(ui, "Drop it", "List every finding again") {
             *chosen = None;

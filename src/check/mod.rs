@@ -24,8 +24,10 @@ mod surface;
 
 use std::sync::Arc;
 
+use glam::DVec3;
 use rayon::prelude::*;
 
+use crate::geometry::Aabb;
 pub use crate::reach::{Misplaced, ReachError};
 use crate::{Cancelled, Mesh, Progress, fit};
 pub use baseline::{Baseline, BaselineError};
@@ -105,5 +107,17 @@ fn defects(
         defects.extend(comparison.defects(|rule| rules.contains(&rule), progress)?);
     }
     defects.retain(|defect| rules.contains(&defect.rule));
+    drop_holes_named_twice(&mut defects, options.world.agent.radius);
     Ok(defects)
+}
+
+/// A hole that the agent falls out through, or that is painted over, is reported as that.
+fn drop_holes_named_twice(defects: &mut Vec<Defect>, agent_radius: f64) {
+    let worse = defects.iter().filter(|defect| matches!(defect.rule, Rule::Leak | Rule::WalkThrough));
+    let worse: Vec<(DVec3, f64)> = worse.map(|defect| (defect.position, defect.size)).collect();
+    defects.retain(|hole| {
+        let around = || Aabb::around(hole.edges.iter().flatten().copied()).grown(agent_radius / 4.0);
+        let is_in = |around: Aabb| worse.iter().any(|&(at, size)| around.contains(at) && size <= around.diagonal());
+        hole.rule != Rule::Hole || !is_in(around())
+    });
 }

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
+
 use super::output::Format;
 use super::{Ending, Given};
-use crate::saved;
 use crate::scene::Use;
+use crate::{saved, text};
 
 /// A box for each joint of a character, and how well they fit
 #[derive(clap::Args)]
@@ -23,6 +25,12 @@ pub struct Options {
 
 pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     let scene = given.open(Use::Measure)?;
+    let names: Vec<_> = scene.settings.files.iter().map(|path| path.to_string_lossy()).collect();
+    let names = text::some_of(names.iter().map(AsRef::as_ref), 3);
+    ensure!(
+        scene.character().is_some(),
+        "there is no character in {names}: open a glTF file with a skin or an animation"
+    );
     let hitboxes = scene.hitboxes()?;
     let report = hitboxes.report(&*scene.pose()?, &given.progress)?;
     if let Some(path) = &given.options.export {

@@ -67,7 +67,15 @@ fn dispatch(matches: &ArgMatches) -> anyhow::Result<Ending> {
             );
             output::write(&script).map(|_| Ending::Done)
         }
-        None => view::run(Given::parse(matches, flags::ALL)?),
+        None => {
+            let given = Given::<view::Options>::parse(matches, flags::ALL)?;
+            if let Some(word) =
+                given.files.iter().find(|word| command().find_subcommand(word).is_some() && !word.exists())
+            {
+                anyhow::bail!("the command goes before its options: colliscope {} FILE [OPTIONS]", word.display());
+            }
+            view::run(given)
+        }
     }
 }
 

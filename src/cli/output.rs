@@ -22,18 +22,24 @@ pub struct Format {
 impl Format {
     /// The scene's warnings to standard error, and then the result.
     pub fn print(&self, scene: &Scene, result: &(impl Serialize + Display)) -> anyhow::Result<()> {
-        #[derive(Serialize)]
-        struct Document<T> {
-            format: u32,
-            #[serde(flatten)]
-            result: T,
-        }
-
         terminal::warn(scene.warnings());
-        let text =
-            if self.json { serde_json::to_string(&Document { format: FORMAT, result })? } else { result.to_string() };
-        write(format!("{}\n", text.trim_end()).as_bytes()).map(drop)
+        if self.json {
+            print_json(result)
+        } else {
+            write(format!("{}\n", result.to_string().trim_end()).as_bytes()).map(drop)
+        }
     }
+}
+
+pub fn print_json(result: &impl Serialize) -> anyhow::Result<()> {
+    #[derive(Serialize)]
+    struct Document<T> {
+        format: u32,
+        #[serde(flatten)]
+        result: T,
+    }
+
+    write(format!("{}\n", serde_json::to_string(&Document { format: FORMAT, result })?).as_bytes()).map(drop)
 }
 
 /// Returns whether anyone is still reading. A closed pipe is no error.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use clap::{Command, ValueEnum};
 
-use super::{Ending, Given};
+use super::{Ending, Given, output};
 use crate::app::{App, picture, window};
 use crate::render::{Headless, Image, Renderer};
 use crate::saved::scene_file::Opening;
@@ -50,6 +50,9 @@ pub struct Options {
     /// Time the frames of an orbit and of a dragged probe, print that as JSON, and exit
     #[arg(long, conflicts_with_all = ["output", "reference", "save_scene", "watch"])]
     benchmark_frames: bool,
+    /// Print the files that were written as one JSON document
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn describe(command: Command) -> Command {
@@ -80,7 +83,7 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     }
     let opening = given.override_settings(opening)?;
     if options.benchmark_frames {
-        return super::output::write(crate::app::benchmark::run(opening)?.as_bytes()).map(|_| Ending::Done);
+        return output::write(crate::app::benchmark::run(opening)?.as_bytes()).map(|_| Ending::Done);
     }
     let wants_picture = options.output.is_some() || options.reference.is_some();
     if !wants_picture && options.save_scene.is_none() {
@@ -97,14 +100,21 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
         .map(|path| read_reference(path).with_context(|| format!("the reference {}", path.display())))
         .transpose()?;
     let mut app = App::new(Scene::open(opening, Use::Picture, &given.progress)?);
-    let ending = if wants_picture { draw(options, &mut app, reference.as_ref())? } else { Ending::Done };
+    let mut written = Vec::new();
+    let ending = if wants_picture { draw(options, &mut app, reference.as_ref(), &mut written)? } else { Ending::Done };
     if let Some(path) = &options.save_scene {
         let scene = &mut app.scene;
         scene.settle(scene.settings.view.resolution.as_dvec2() / scene.settings.view.scale);
         refuse_problems(&scene.workshop.take_status().problems)?;
         saved::write_output(path, scene.to_text(path)?.as_bytes(), &scene.settings)?;
+        written.push(path.clone());
     }
     terminal::warn(app.scene.warnings());
+    if options.json {
+        let written: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
+        let differs = reference.map(|_| ending == Ending::Faulted);
+        output::print_json(&serde_json::json!({ "written": written, "differs": differs }))?;
+    }
     Ok(ending)
 }
 
@@ -130,7 +140,12 @@ fn refuse_problems(problems: &[String]) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn draw(options: &Options, app: &mut App, reference: Option<&Image>) -> anyhow::Result<Ending> {
+fn draw(
+    options: &Options,
+    app: &mut App,
+    reference: Option<&Image>,
+    written: &mut Vec<PathBuf>,
+) -> anyhow::Result<Ending> {
     let headless = Headless::open()?;
     let mut renderer = Renderer::new(&headless.gl)?;
     let mut take = |app: &mut App| {
@@ -146,16 +161,22 @@ fn draw(options: &Options, app: &mut App, reference: Option<&Image>) -> anyhow::
             let duration = app.scene.timeline(clock)?.duration;
             for frame in 0..frames {
                 app.scene.set_time(clock, duration * f64::from(frame) / f64::from((frames - 1).max(1)));
-                write(&beside(path, &format!("{:04}", frame + 1)), &take(app)?, &app.scene)?;
+                write(&beside(path, &format!("{:04}", frame + 1)), &take(app)?, &app.scene, written)?;
             }
         }
-        (Some(path), None) => write(path, &image, &app.scene)?,
+        (Some(path), None) => write(path, &image, &app.scene, written)?,
         (None, _) => {}
     }
-    reference.map_or(Ok(Ending::Done), |reference| judge(options, &image, reference, &app.scene))
+    reference.map_or(Ok(Ending::Done), |reference| judge(options, &image, reference, &app.scene, written))
 }
 
-fn judge(options: &Options, image: &Image, reference: &Image, scene: &Scene) -> anyhow::Result<Ending> {
+fn judge(
+    options: &Options,
+    image: &Image,
+    reference: &Image,
+    scene: &Scene,
+    written: &mut Vec<PathBuf>,
+) -> anyhow::Result<Ending> {
     let Some(difference) = compare::compare(image, reference) else {
         let [ours, theirs] = [image, reference].map(|it| format!("{}x{}", it.size.x, it.size.y));
         terminal::say("", &format!("The picture differs: it is {ours} and the reference is {theirs}."));
@@ -172,7 +193,7 @@ fn judge(options: &Options, image: &Image, reference: &Image, scene: &Scene) -> 
     );
     if let Some(path) = options.output.as_ref().map(|output| beside(output, "diff")) {
         saved::refuse_inputs(&path, &options.reference)?;
-        write(&path, &difference.image, scene)?;
+        write(&path, &difference.image, scene, written)?;
         message += &format!(" See {}", path.display());
     }
     terminal::say("", &message);
@@ -186,6 +207,7 @@ fn beside(path: &Path, suffix: &str) -> PathBuf {
     path.with_file_name(name)
 }
 
-fn write(path: &Path, image: &Image, scene: &Scene) -> anyhow::Result<()> {
+fn write(path: &Path, image: &Image, scene: &Scene, written: &mut Vec<PathBuf>) -> anyhow::Result<()> {
+    written.push(path.to_owned());
     saved::write_output(path, &png::encode(image, Some(scene.to_text(path)?))?, &scene.settings)
 }

@@ -71,11 +71,13 @@ pub(super) fn roles(parts: &[Part], extra: &NameFilter) -> Option<Vec<Role>> {
 
 /// The names that a part answers to: its own and, for `object/group`, each of the two.
 fn keys(name: &str) -> Vec<String> {
-    std::iter::once(name).chain(name.split('/')).map(str::to_lowercase).collect()
+    std::iter::once(name).chain(name.split('/')).chain(without_mesh_name(name)).map(str::to_lowercase).collect()
 }
 
 fn as_collider(name: &str, extra: &NameFilter) -> Option<Named> {
-    let by_convention = name.split('/').find_map(without_mark).map(|(role, stem)| (role, vec![stem]));
+    let mut marked = name.split('/').chain(without_mesh_name(name)).filter_map(without_mark);
+    let by_convention =
+        marked.next().map(|(role, stem)| (role, [stem].into_iter().chain(marked.map(|it| it.1)).collect()));
     let (role, stems) =
         by_convention.or_else(|| (!extra.is_empty() && extra.matches(name)).then(|| (Role::Collider, stems(name))))?;
     let with_fewer_numbers = |stem: &String| {
@@ -111,6 +113,13 @@ fn stems(name: &str) -> Vec<String> {
     let head = starts.last().map(|&at| words[..at].trim_end_matches(SEPARATORS));
     let tail = starts.first().map(|&at| &words[at..]);
     head.into_iter().chain(tail).map(|stem| format!("{stem}{number}")).collect()
+}
+
+/// `Crate` for `Crate_Cube.001`, as older versions of Blender name an object together with its mesh.
+fn without_mesh_name(name: &str) -> Option<&str> {
+    const MESHES: [&str; 9] = ["Cube", "Plane", "Cylinder", "Cone", "Sphere", "Icosphere", "Torus", "Grid", "Mesh"];
+    let (object, mesh) = without_number(name).unwrap_or(name).rsplit_once('_')?;
+    MESHES.contains(&mesh).then_some(object)
 }
 
 /// `Crate` for `Crate_01` and `Crate.001`.

@@ -75,6 +75,10 @@ fn a_collider_replaces_the_part_of_its_name_or_of_several_the_one_it_overlaps() 
         (("Tree", 20.0, 1.0), Role::Both),
         (("Tree", 25.0, 1.0), Role::Seen),
         (("Tree-colonly", 25.0, 1.0), Role::Collider),
+        (("Well_Cube.001", 30.0, 1.0), Role::Seen),
+        (("UCX_Well_Cube.002", 30.0, 1.0), Role::Hull),
+        (("Cart_Cube", 35.0, 1.0), Role::Seen),
+        (("Cart-colonly_Cube.003", 35.0, 1.0), Role::Collider),
     ];
     let shapes = shapes(&tetrahedra(&parts.map(|(part, _)| part)));
     assert_eq!(std::array::from_fn(|part| shapes.role(part)), parts.map(|(_, role)| role));

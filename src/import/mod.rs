@@ -38,6 +38,8 @@ pub struct Model {
     pub character: Option<Character>,
     /// What was skipped or guessed at: one line for each kind, starting with the file's name.
     pub warnings: Vec<String>,
+    /// Of the other files that its geometry came from; zero for none.
+    pub(crate) buffers_hash: u64,
 }
 
 /// Reads a mesh file. Its content tells the format, whatever the extension says.
@@ -78,20 +80,20 @@ fn read(
 ) -> Result<Model, Fault> {
     let source = Source::new(reader, len, progress)?;
     let stem = path.file_stem().unwrap_or("mesh".as_ref()).to_string_lossy();
-    let mut warnings = Vec::new();
+    let (mut warnings, mut buffers_hash) = (Vec::new(), 0);
     let finish = |draft: Draft, warnings: &mut _| draft.finish(warnings, progress).map(|mesh| (mesh, None));
     let (mesh, character) = match Format::of(&source, path)? {
         Format::Obj => finish(obj::read(source.into_text(), &stem, folder, &mut warnings)?, &mut warnings)?,
         Format::BinaryStl => finish(stl::binary::read(source, &stem, &mut warnings)?, &mut warnings)?,
         Format::TextStl => finish(stl::text::read(source.into_text(), &stem, &mut warnings)?, &mut warnings)?,
         Format::Ply => finish(ply::read(source, &stem, &mut warnings)?, &mut warnings)?,
-        Format::Gltf => gltf::read(&source.into_whole(limits::GLTF_BYTES)?, folder, &mut warnings)?,
+        Format::Gltf => gltf::read(&source.into_whole(limits::GLTF_BYTES)?, folder, &mut buffers_hash, &mut warnings)?,
     };
     warnings.extend(warnings::about_dropped(&mesh));
 
     let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
     let warnings = warnings.iter().map(|warning| text::printable(&format!("{name}: {warning}"))).collect();
-    Ok(Model { mesh, character, warnings })
+    Ok(Model { mesh, character, warnings, buffers_hash })
 }
 
 #[cfg(test)]

@@ -1,6 +1,9 @@
-//! New meshes from the parts of others.
+//! New meshes from the parts of others, and what that costs in precision.
 
-use super::{Mesh, MeshError, NO_NORMAL, RawMesh, Run};
+use glam::DVec3;
+
+use super::{Mesh, MeshError, NO_NORMAL, Part, RawMesh, Run};
+use crate::text;
 
 impl Mesh {
     /// Several meshes as one, with triangles numbered on from each to the next.
@@ -8,9 +11,16 @@ impl Mesh {
         let meshes: Vec<&Self> = meshes.into_iter().collect();
         // The mesh with the most triangles keeps its positions bit for bit.
         let largest = meshes.iter().rev().max_by_key(|mesh| mesh.triangle_count()).ok_or(MeshError::NoTriangles)?;
-        let mut raw = RawMesh { origin: largest.origin(), ..RawMesh::default() };
+        Self::merge_about(largest.origin(), meshes)
+    }
+
+    pub(crate) fn merge_about<'a>(
+        origin: DVec3,
+        meshes: impl IntoIterator<Item = &'a Self>,
+    ) -> Result<Self, MeshError> {
+        let mut raw = RawMesh { origin, ..RawMesh::default() };
         let mut files = Vec::new();
-        for (file, mesh) in meshes.iter().enumerate() {
+        for (file, mesh) in meshes.into_iter().enumerate() {
             raw.append(mesh, |_| true);
             files.resize(raw.part_names.len(), file);
         }
@@ -19,6 +29,22 @@ impl Mesh {
             part.file = file;
         }
         Ok(merged)
+    }
+
+    /// Names the parts that are so far from the origin that storing them as `f32` has bent their triangles.
+    pub(crate) fn rounding_warning(&self) -> Option<String> {
+        let rounding = |part: &Part| {
+            let furthest = (part.bounds.min - self.origin()).abs().max((part.bounds.max - self.origin()).abs());
+            furthest.max_element() * f64::from(f32::EPSILON) / 2.0
+        };
+        let edge = |part: &Part| part.bounds.diagonal() / (part.triangles as f64).sqrt();
+        let bent = || self.parts.iter().filter(|part| rounding(part) > (edge(part) * 0.005).max(1e-3));
+        let worst = bent().map(rounding).reduce(f64::max)?;
+        Some(format!(
+            "rounded {}, far from the rest of the scene, by up to {}; open distant pieces one at a time for full precision",
+            text::some_of(bent().map(|part| part.name.as_str()), 3),
+            text::significant(worst, 2)
+        ))
     }
 }
 

@@ -4,9 +4,17 @@ use super::{Canvas, Drawn, Swatch, palette};
 use crate::scene::Scene;
 use crate::text;
 
+/// More than this would take gigabytes to draw, and look like paint.
+const MOST_CELLS: usize = 8_000_000;
+
 pub fn all_cells(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let (grid, by_count) = (scene.grid()?, scene.settings.grid.color_by_count);
     let stats = grid.stats();
+    if stats.cells > MOST_CELLS {
+        let [cells, most] = [stats.cells, MOST_CELLS].map(text::thousands);
+        scene.workshop.report(&format!("{cells} cells are too many to draw, past {most}; choose a larger cell size"));
+        return Ok(());
+    }
     // Where cells are many, their lines are close together, and at full strength would hide the mesh.
     let alpha = (0.75 - (stats.cells as f64).log10() * 0.1).clamp(0.25, 0.7);
     canvas.keep(&grid, &[f64::from(by_count)], move |grid, sketch| {

@@ -175,7 +175,11 @@ fn narrows(
             sides.push((point.truncate(), edge, triangle));
         }
     });
-    sides.sort_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()).then(a.2.cmp(&b.2)));
+    // A square hole is all ties, and neither rounding nor the order of the faces may break them: the id would change.
+    sides.sort_by_cached_key(|&(point, [a, b], triangle)| {
+        let measures = [point.length(), point.x, point.y, -a.distance(b), (a + b).x, (a + b).y];
+        (measures.map(|length| (length / world.agent.radius * 1e4 + 0.371).floor() as i64), triangle)
+    });
     let &(near, near_edge, near_triangle) = sides.first()?;
     let across = -near.try_normalize()?;
     let &(far, far_edge, far_triangle) = sides.iter().find(|side| side.0.dot(across) > OPPOSITE * side.0.length())?;

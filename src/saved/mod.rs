@@ -23,9 +23,10 @@ pub fn refuse_inputs<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Pat
         ensure!(!is_input, "{} is an input, and writing there would destroy it; choose another name", output.display());
     }
     // A mesh that is not open is as dear: `-o *.obj` or a slip of the tab key must not cost it.
-    let extension = output.extension().unwrap_or_default().to_ascii_lowercase();
+    let target = output.canonicalize().unwrap_or_else(|_| output.to_owned());
+    let extension = target.extension().unwrap_or_default().to_ascii_lowercase();
     let is_mesh = MESH_EXTENSIONS.iter().chain(&["mtl", "bin"]).any(|known| extension == *known);
-    ensure!(!is_mesh, "{} is named like a mesh, and colliscope writes none; choose another name", output.display());
+    ensure!(!is_mesh, "{} is named like a mesh, and colliscope writes none; choose another name", target.display());
     Ok(())
 }
 

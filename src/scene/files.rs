@@ -8,7 +8,7 @@ use crate::character::Character;
 use crate::geometry::{Aabb, Triangle};
 use crate::import::{self, Model};
 use crate::saved::scene_file::{Hashes, Opening};
-use crate::{Mesh, MeshError, Progress};
+use crate::{Mesh, MeshError, Progress, text};
 
 /// About how many triangles stand for the whole mesh.
 const SAMPLE: usize = 4096;
@@ -39,7 +39,7 @@ impl Files {
             let hash = (wants_hash && path.is_file()).then(|| import::content_hash(path).ok()).flatten();
             let mut model = demo::load(path).unwrap_or_else(|| Ok(import::load_with(path, progress)?))?;
             warnings.append(&mut model.warnings);
-            if let Some(hash) = hash.map(|hash| format!("{hash:016x}")) {
+            if let Some(hash) = hash.map(|hash| format!("{:016x}", hash ^ model.buffers_hash)) {
                 if opening.hashes.get(path).is_some_and(|saved| *saved != hash) {
                     warnings.push(format!("{} has changed since this scene was saved", path.display()));
                 }
@@ -51,8 +51,15 @@ impl Files {
         let visual = settings.check.visual.as_deref().map(&mut read).transpose()?.map(|model| Arc::new(model.mesh));
 
         // A level with a moving door is animated too, so one with a skin comes first.
-        let characters = models.iter().enumerate().filter_map(|(file, model)| Some((file, model.character.clone()?)));
-        let character = characters.max_by_key(|(_, character)| character.skin_joint_count() > 0);
+        let characters =
+            || models.iter().enumerate().filter_map(|(file, model)| Some((file, model.character.as_ref()?)));
+        let has_clip = |it: &Character| settings.character.clip.as_ref().is_some_and(|clip| it.find_clip(clip).is_ok());
+        let character = characters().min_by_key(|(_, it)| (it.skin_joint_count() == 0, !has_clip(it)));
+        let character = character.map(|(file, character)| (file, character.clone()));
+        for (file, _) in characters().filter(|(file, _)| character.as_ref().is_some_and(|(own, _)| own != file)) {
+            let name = text::printable(&settings.files[file].to_string_lossy());
+            warnings.push(format!("{name} stands still, because only one file is animated at a time"));
+        }
         let mut meshes: Vec<Arc<Mesh>> = models.into_iter().map(|model| Arc::new(model.mesh)).collect();
         let is_level = |file: usize| character.as_ref().is_none_or(|&(own, _)| own != file);
         let level = match meshes.iter().enumerate().filter(|&(file, _)| is_level(file)).collect::<Vec<_>>()[..] {

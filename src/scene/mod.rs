@@ -53,6 +53,8 @@ pub struct Scene {
     files: Arc<Files>,
     with_character: Memo<Same<Pose>, Arc<Mesh>>,
     name_warnings: Memo<[Vec<String>; 3], Vec<String>>,
+    /// Set when the character was moved or scaled unasked.
+    placing_warning: Option<String>,
     is_interior: Memo<(Same<Collider>, World), bool>,
     index_caches: indexes::Caches,
     probe_caches: probe::Caches,
@@ -78,6 +80,7 @@ impl Scene {
             files,
             with_character: Default::default(),
             name_warnings: Default::default(),
+            placing_warning: None,
             is_interior: Default::default(),
             index_caches: Default::default(),
             probe_caches: Default::default(),
@@ -113,11 +116,9 @@ impl Scene {
                     .iter()
                     .enumerate()
                     .map(|(file, mesh)| if file == *own { &*character } else { &**mesh });
-                Arc::clone(
-                    &self
-                        .with_character
-                        .get(Same(pose), || Mesh::merge(meshes).map_or_else(|_| level.clone(), Arc::new)),
-                )
+                Arc::clone(&self.with_character.get(Same(pose), || {
+                    Mesh::merge_about(level.origin(), meshes).map_or_else(|_| level.clone(), Arc::new)
+                }))
             }
             (Some(level), _) => level.clone(),
         }
@@ -165,9 +166,11 @@ impl Scene {
             let options = ["--boxes", "--obstacles", "--collision"].into_iter().zip(patterns);
             options
                 .flat_map(|(option, patterns)| NameFilter::new(patterns).unmatched_warnings(option, &self.mesh()))
+                .chain(self.mesh().rounding_warning().filter(|_| self.settings.files.len() > 1))
                 .collect()
         });
-        let mut warnings = [&self.files.warnings[..], &unmatched, &self.index_warnings()].concat();
+        let mut warnings =
+            [&self.files.warnings[..], &unmatched, &self.index_warnings(), self.placing_warning.as_slice()].concat();
         for warning in self.last_findings().iter().flat_map(|findings| findings.warnings()) {
             if !warnings.contains(warning) {
                 warnings.push(warning.clone());

@@ -3,11 +3,11 @@
 use glam::{DVec2, DVec3};
 
 use super::{Same, Scene, Unready};
-use crate::World;
 use crate::camera::View;
 use crate::geometry::Aabb;
 use crate::query::{Cell, Collider, RayHit, Shape};
 use crate::settings::Layer;
+use crate::{Up, World, text};
 
 const PROBE_LAYERS: [Layer; 7] =
     [Layer::Probe, Layer::Contacts, Layer::Explain, Layer::Cell, Layer::Centroids, Layer::Normals, Layer::Facing];
@@ -112,19 +112,35 @@ impl Scene {
         Ok(())
     }
 
+    /// A character stays as its file has it, unless it would then be a giant, a mouse, on its back or out of the level.
     fn settle_character(&mut self, view: &View) -> Result<(), Unready> {
-        if self.character_stands_apart() && self.settings.character.scale.is_none() {
-            self.settings.character.scale = self.fitting_character_scale();
+        let asked = self.settings.character.clone();
+        if !self.character_stands_apart() || asked.scale.is_some() && asked.position.is_some() {
+            return Ok(());
         }
-        if self.lacks_character_place() {
-            self.opened_collider()?;
-            // Off the very middle, which the probe takes.
-            let (world, spots) = (self.settings.world(), self.spots(view));
-            let ground = spots.iter().find(|(hit, out)| *out > 0.15 && world.is_walkable(hit.normal)).or(spots.first());
-            let position: DVec3 = ground.map_or(self.extent().center(), |(hit, _)| hit.point);
-            self.settings.character.position = Some(self.tidy(position));
+        let position = asked.position.map_or_else(|| self.place_for_character(view), Ok)?;
+        let scale = asked.scale.or(self.fitting_character_scale()).unwrap_or(1.0);
+        (self.settings.character.position, self.settings.character.scale) = (Some(position), Some(scale));
+        if asked.position.is_none() && position != DVec3::ZERO || asked.scale.is_none() && scale != 1.0 {
+            self.placing_warning = Some(format!(
+                "to suit the level, the character was given --character-position {} --character-scale {}",
+                text::vector(position),
+                text::significant(scale, 4)
+            ));
         }
         Ok(())
+    }
+
+    fn place_for_character(&self, view: &View) -> Result<DVec3, Unready> {
+        let (world, extent) = (self.settings.world(), self.extent());
+        if world.up == Up::Y && extent.grown(world.agent.height).contains(DVec3::ZERO) {
+            return Ok(DVec3::ZERO);
+        }
+        self.opened_collider()?;
+        // Off the very middle, which the probe takes.
+        let spots = self.spots(view);
+        let ground = spots.iter().find(|(hit, out)| *out > 0.15 && world.is_walkable(hit.normal)).or(spots.first());
+        Ok(self.tidy(ground.map_or(extent.center(), |(hit, _)| hit.point)))
     }
 
     fn settle_route(&mut self) -> Result<(), Unready> {

@@ -82,12 +82,11 @@ impl Settings {
                 _ => given().and_then(|mut values| values.pop()),
             };
             if let Some(value) = value {
-                let is_auto = matches!(flag.takes, Takes::NumberOrAuto(_)) && value.is_str();
-                self = self.with(flag.key, (!is_auto).then_some(value))?;
+                self = self.with(flag.key, value)?;
             }
         }
         for (key, value) in matches.get_many::<(String, Value)>("set").into_iter().flatten() {
-            self = self.with(key, Some(value.clone())).with_context(|| format!("--set {key}"))?;
+            self = self.with(key, value.clone()).with_context(|| format!("--set {key}"))?;
         }
         for (name, _) in LAYER_FLAGS {
             let Ok(Some(layers)) = matches.try_get_many::<Layer>(name) else { continue };

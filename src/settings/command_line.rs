@@ -124,8 +124,7 @@ mod tests {
         let mut words = vec!["it's a $level.obj".to_owned()];
         for flag in flags::ALL.iter().flat_map(|group| group.flags) {
             let defaults = Settings::default();
-            let changes_something =
-                |name: &String| defaults.with(flag.key, Some(name.as_str().into())).unwrap() != defaults;
+            let changes_something = |name: &String| defaults.with(flag.key, name.as_str().into()).unwrap() != defaults;
             let value = match flag.takes {
                 Takes::Nothing(_) => None,
                 _ if flag.name.ends_with("height") => Some("7".to_owned()),

@@ -1,12 +1,15 @@
 //! Settings as a TOML table, where a flag and a line of a scene file are the same thing: a dotted key.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::anyhow;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serializer};
 use toml::{Table, Value};
 
 use super::Settings;
-use crate::text;
+use crate::{Units, text};
 
 impl Settings {
     pub fn to_table(&self) -> anyhow::Result<Table> {
@@ -17,8 +20,8 @@ impl Settings {
         table.try_into().map_err(|error: toml::de::Error| anyhow!(explain(&error.to_string())))
     }
 
-    /// These settings with one dotted key set, or put back to its default by `None`.
-    pub fn with(&self, key: &str, value: Option<Value>) -> anyhow::Result<Self> {
+    /// These settings with one dotted key set.
+    pub fn with(&self, key: &str, value: Value) -> anyhow::Result<Self> {
         let mut root = self.to_table()?;
         let (tables, last) = key.rsplit_once('.').unwrap_or(("", key));
         let mut table = &mut root;
@@ -26,11 +29,10 @@ impl Settings {
             let entry = table.entry(name).or_insert_with(|| Table::new().into());
             table = entry.as_table_mut().ok_or_else(|| anyhow!("`{name}` has no key `{last}`"))?;
         }
-        match value {
-            Some(value) => table.insert(last.to_owned(), value),
-            None => table.remove(last),
-        };
-        Self::from_table(root)
+        table.insert(last.to_owned(), value);
+        let changed = Self::from_table(root)?;
+        // A name that is not Unicode does not come back from text.
+        Ok(if key == "files" { changed } else { Self { files: self.files.clone(), ..changed } })
     }
 
     /// The dotted keys whose values are not the defaults.
@@ -39,6 +41,23 @@ impl Settings {
         let mut all = flatten(self.to_table()?);
         all.retain(|key, value| defaults.get(key) != Some(value));
         Ok(all)
+    }
+}
+
+pub(super) fn paths_as_text<S: Serializer>(paths: &[PathBuf], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(paths.iter().map(|path| path.to_string_lossy()))
+}
+
+/// A file may spell it as the flag does.
+pub(super) fn number_or_auto<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    let value = Some(Value::deserialize(deserializer)?).filter(|value| value.as_str() != Some("auto"));
+    value.map(Value::try_into).transpose().map_err(|error| D::Error::custom(error.message()))
+}
+
+pub(super) fn units<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Units, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::String(name) => name.parse().map_err(D::Error::custom),
+        number => number.try_into().map_err(|error| D::Error::custom(error.message())),
     }
 }
 

@@ -46,8 +46,10 @@ macro_rules! table {
 }
 
 table!(Settings {
+    #[serde(serialize_with = "keys::paths_as_text")]
     files: Vec<PathBuf>,
     up: Up,
+    #[serde(deserialize_with = "keys::units")]
     units: Units,
     agent: AgentSettings,
     grid: GridSettings,
@@ -73,6 +75,7 @@ table!(AgentSettings {
 });
 
 table!(GridSettings {
+    #[serde(deserialize_with = "keys::number_or_auto")]
     cell_size: Option<f64>,
     color_by_count: bool,
     tree_depth: u32 = 2,

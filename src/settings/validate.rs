@@ -14,7 +14,7 @@ const LARGEST_NUMBER: f64 = 1e18;
 impl Settings {
     pub fn validate(&self) -> anyhow::Result<()> {
         for (key, value) in self.changes()? {
-            ensure!(is_tame(&value), "{key} must be finite and below {LARGEST_NUMBER:e}, not {value}");
+            ensure!(is_tame(&value), "{key} must be finite and below {LARGEST_NUMBER:e}");
         }
         self.world().validate().map_err(|cause| anyhow!(cause))?;
 

@@ -31,16 +31,16 @@ struct Cell {
 /// What one cell says about a point near it, in columns.
 struct Reading {
     piece: usize,
+    /// From the piece to the point.
+    offset: DVec2,
     distance: f64,
-    away: DVec2,
-    weight: f64,
+    is_inside: bool,
 }
-
-/// The cosine of the angle within which two cells' directions come from one side.
-const SAME_SIDE: f64 = 0.95;
 
 /// In columns: closer to a side than this, the way to it is only rounding.
 const ON_SIDE: f64 = 1e-6;
+/// In columns: a piece that stands this far in front of the nearest side is another obstacle.
+const IN_FRONT: f64 = 0.05;
 
 const NO_PIECE: Cell = Cell { piece: u32::MAX, cost: f32::INFINITY };
 
@@ -68,31 +68,40 @@ impl Field {
     /// The obstacle that is nearest a place on the ground, among those of the four cells round it.
     pub fn nearest(&self, storey: &Storey, ground: DVec2) -> Option<Nearest> {
         let (at, spacing) = (storey.lattice.coordinates(ground), storey.lattice.spacing);
-        let readings = self.cells.around(at)?.map(|(column, weight)| self.read(storey, column, at, weight));
+        let readings = self.cells.around(at)?.map(|(column, _)| self.read(storey, column, at));
         let readings = || readings.iter().flatten();
-        let nearest =
-            readings().min_by(|a, b| a.distance.total_cmp(&b.distance).then(b.weight.total_cmp(&a.weight)))?;
-        // Pieces of one side or corner agree with the nearest. Only another obstacle's direction is blended in.
-        let away =
-            |reading: &Reading| if reading.away.dot(nearest.away) > SAME_SIDE { nearest.away } else { reading.away };
-        let total: f64 = readings().map(|reading| reading.weight).sum();
+        // Of a sheet's two faces, the one that the point is in front of.
+        let rank = |reading: &&Reading| reading.distance + if reading.is_inside { 0.01 } else { 0.0 };
+        let nearest = readings().min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
+        let (distance, away) = if nearest.is_inside {
+            (0.0, self.pieces[nearest.piece].outward)
+        } else {
+            let away = nearest.offset / nearest.distance;
+            let others =
+                readings().filter(|other| !other.is_inside && (nearest.offset - other.offset).dot(away) > IN_FRONT);
+            // The blend goes by distance and not by cell, so that the two cancel on the very middle of a gap.
+            let blended = others.min_by(|a, b| a.distance.total_cmp(&b.distance)).map_or(away, |other| {
+                away.lerp(other.offset / other.distance, (1.0 - (other.distance - nearest.distance)).max(0.0) / 2.0)
+            });
+            (nearest.distance, blended)
+        };
         let circle = self.circles[nearest.piece];
         Some(Nearest {
-            distance: nearest.distance * spacing,
-            away: readings().map(|reading| away(reading) * reading.weight).sum::<DVec2>() / total,
+            distance: distance * spacing,
+            away,
             from_center: (at - circle.center) * spacing,
             size: circle.radius * spacing,
         })
     }
 
-    fn read(&self, storey: &Storey, column: IVec2, at: DVec2, weight: f64) -> Option<Reading> {
+    #[inline]
+    fn read(&self, storey: &Storey, column: IVec2, at: DVec2) -> Option<Reading> {
         let index = self.cells[column].piece as usize;
-        let piece = self.pieces.get(index).filter(|_| weight > 0.0)?;
+        let piece = self.pieces.get(index)?;
         let offset = piece.offset(at);
-        let length = offset.length();
-        let is_inside = length < ON_SIDE || (piece.hides(offset) && !storey.has_ground(column));
-        let (distance, away) = if is_inside { (0.0, piece.outward) } else { (length, offset / length) };
-        Some(Reading { piece: index, distance, away, weight })
+        let distance = offset.length();
+        let is_inside = distance < ON_SIDE || (piece.hides(offset) && !storey.has_ground(column));
+        Some(Reading { piece: index, offset, distance, is_inside })
     }
 
     /// One pass of Danielsson's transform, up the rows for a `way` of 1 and down them for -1.

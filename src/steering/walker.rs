@@ -49,8 +49,18 @@ impl<'a> Walker<'a> {
         let force = nearest.map_or(DVec2::ZERO, |nearest| self.map.force_of(nearest, self.tuning));
         let repulsion = force * self.tuning.weight(force, wanted);
         let is_between = nearest.is_none_or(|nearest| nearest.away.length() < BETWEEN);
-        let sidestep = self.sidestep(if is_between { DVec2::ZERO } else { force }, wanted);
+        let is_in_the_way =
+            !is_between && force.length() > NEAR && (self.passing.is_some() || !self.is_clear(at, wanted));
+        let sidestep = self.sidestep(if is_in_the_way { force } else { DVec2::ZERO }, wanted);
         Pull { wanted, repulsion, result: wanted + repulsion + sidestep }
+    }
+
+    /// Whether the map shows room straight ahead and past the obstacle, as through a door that is only just wide enough.
+    fn is_clear(&self, at: DVec2, wanted: DVec2) -> bool {
+        let radius = self.map.world.agent.radius;
+        let steps = (4.0 * self.distance / radius).ceil().min(64.0) as u32 + 2;
+        let mut ahead = (1..=steps).map(|step| at + wanted * radius * f64::from(step) / 4.0);
+        ahead.all(|at| self.map.nearest(at, self.tuning).is_none_or(|nearest| nearest.distance >= TOUCHING * radius))
     }
 
     /// Where a stride takes the agent from the point of the last pull.

@@ -18,7 +18,14 @@ struct Planted {
 }
 
 fn assert_found(rule: Rule, severity: Severity, plant: impl Fn(&mut Rng) -> Planted) {
-    let needs_gravity = rule == Rule::Lip || rule == Rule::TJunction;
+    assert_found_placed(rule, severity, rule != Rule::Lip && rule != Rule::TJunction, plant);
+}
+
+fn assert_found_upright(rule: Rule, severity: Severity, plant: impl Fn(&mut Rng) -> Planted) {
+    assert_found_placed(rule, severity, false, plant);
+}
+
+fn assert_found_placed(rule: Rule, severity: Severity, tumbled: bool, plant: impl Fn(&mut Rng) -> Planted) {
     let dimensions = match rule {
         Rule::Duplicate | Rule::Flipped | Rule::NormalMismatch => 2,
         Rule::InsideOut => 3,
@@ -26,7 +33,7 @@ fn assert_found(rule: Rule, severity: Severity, plant: impl Fn(&mut Rng) -> Plan
     };
     for seed in 0..SEEDS {
         let rng = &mut Rng::with_seed(seed);
-        let (planted, placement) = (plant(rng), Placement::random(rng, !needs_gravity));
+        let (planted, placement) = (plant(rng), Placement::random(rng, tumbled));
         let report = planted.scene.check(&placement, seed);
         let [finding] = report.findings() else { panic!("seed {seed} should give one {rule}:\n{report}") };
         assert_eq!((finding.rule, finding.severity), (rule, severity), "seed {seed}:\n{report}");
@@ -130,6 +137,16 @@ fn an_inside_out_crate_above_on_or_sunk_into_a_floor() {
 }
 
 #[test]
+fn an_inside_out_block_that_is_snapped_to_its_neighbours() {
+    assert_found(Rule::InsideOut, Severity::Warning, |rng| {
+        let (min, step) = (dvec3(2.0, 0.0, 2.0), rng.choice(DVec3::AXES).unwrap());
+        let scene = one_part(plain_floor(6)).with("Block", reversed(&cuboid(min, min + 1.0)));
+        let scene = if rng.bool() { scene.with("Next", cuboid(min + step, min + step + 1.0)) } else { scene };
+        Planted { scene, size: 1.0, within: vec![min, min + 1.0] }
+    });
+}
+
+#[test]
 fn normals_against_the_winding() {
     assert_found(Rule::NormalMismatch, Severity::Warning, |rng| {
         let (surface, patch) = surface_and_patch(rng);
@@ -156,6 +173,15 @@ fn a_crack_all_round_a_shrunken_tile() {
         let shrunken = tile([x + gap, x + 1.0 - gap], [z + gap, z + 1.0 - gap], 0.0);
         let scene = one_part(floor(6, |at, tile| if at == cell { shrunken.clone() } else { tile }));
         Planted { scene, size: gap, within: vec![dvec3(x, 0.0, z), dvec3(x + 1.0, 0.0, z + 1.0)] }
+    });
+}
+
+#[test]
+fn a_tile_that_has_slid_is_a_crack_and_no_t_junction() {
+    assert_found(Rule::Crack, Severity::Error, |rng| {
+        let (gap, cell @ [x, z]) = (log_between(rng, 0.000_5, 0.045), inner_cell(rng));
+        let scene = one_part(floor(6, |at, tile| if at == cell { moved(&tile, |p| p + DVec3::X * gap) } else { tile }));
+        Planted { scene, size: gap, within: vec![dvec3(x, 0.0, z), dvec3(x + gap, 0.0, z + 1.0)] }
     });
 }
 
@@ -248,6 +274,24 @@ fn a_crate_with_no_lid() {
         let max = min + dvec3(width, between(rng, 0.8, 2.0), 2.0);
         let scene = one_part(plain_floor(6)).with("Crate", without_side(cuboid(min, max), 3));
         Planted { scene, size: width, within: vec![min.with_y(max.y), max] }
+    });
+}
+
+#[test]
+fn a_slab_or_a_wall_that_lacks_its_main_face() {
+    assert_found_upright(Rule::Hole, Severity::Warning, |rng| {
+        let min = dvec3(0.7, 0.0, 1.3);
+        let (size, side) = rng.choice([(dvec3(4.0, 0.3, 3.0), 3), (dvec3(4.0, 3.0, 0.3), 5)]).unwrap();
+        let scene = one_part(plain_floor(6)).with("Slab", without_side(cuboid(min, min + size), side));
+        Planted { scene, size: 3.0, within: vec![min, min + size] }
+    });
+    assert_found(Rule::Hole, Severity::Warning, |_| {
+        let slab = |index: u32| {
+            let min = dvec3(f64::from(index / 3), -0.2, f64::from(index % 3));
+            let slab = cuboid(min, (min + 1.0).with_y(0.0));
+            if index == 4 { without_side(slab, 3) } else { slab }
+        };
+        Planted { scene: one_part((0..9).flat_map(slab).collect()), size: 1.0, within: vec![dvec3(1.5, 0.0, 1.5)] }
     });
 }
 

@@ -164,3 +164,21 @@ fn a_step_that_nobody_can_walk_over() {
     assert_sound(false, |_| [uneven(), vec![cuboid(dvec3(-0.3, -0.1, -0.1), dvec3(0.3, 3.0, 4.1))]].concat());
     assert_sound(false, |_| [uneven(), vec![cuboid(dvec3(-2.0, 0.5, -0.1), dvec3(2.0, 0.7, 4.1))]].concat());
 }
+
+#[test]
+fn pieces_with_no_bottom_that_are_flush_with_the_rim_of_a_floor() {
+    let block = |min: DVec3, max: DVec3| without_side(cuboid(min, max), 2);
+    assert_sound(true, |rng| {
+        let min = DVec3::X * f64::from(rng.u32(0..3));
+        vec![plain_floor(6), block(min, min + 1.0)]
+    });
+    assert_sound(true, |rng| {
+        let floor = if rng.bool() { plain_floor(6) } else { tile([0.0, 6.0], [0.0, 6.0], 0.0) };
+        vec![floor, block(DVec3::ZERO, dvec3(6.0, 9.0, 1.0)), block(dvec3(0.0, 0.0, 5.0), dvec3(6.0, 9.0, 6.0))]
+    });
+}
+
+#[test]
+fn a_sky_dome_over_ground_that_is_far_wider() {
+    assert_sound(true, |_| vec![tile([-300.0, 300.0], [-300.0, 300.0], 0.0), reversed(&ball(DVec3::Y, 50.0))]);
+}

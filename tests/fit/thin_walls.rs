@@ -113,3 +113,19 @@ fn the_demo_has_one_wall_to_tunnel_through() {
          make it more than 0.2 m thick for 15 m/s, or sweep the move"
     );
 }
+
+#[test]
+fn a_rail_a_picket_fence_and_a_recessed_door_are_one_wall_each() {
+    for mut stage in stages() {
+        let rail = block(DVec3::Y * between(&mut stage.rng, 0.5, 1.5), dvec3(4.0, 0.08, 0.05));
+        let pickets = (-13..=13).flat_map(|index| block(DVec3::X * 0.15 * f64::from(index), dvec3(0.08, 1.2, 0.05)));
+        let jambs = [-2.45, 2.45].map(|x| block(DVec3::X * x, dvec3(4.0, 3.0, 1.0))).concat();
+        for parts in [
+            vec![floor(), ("Thin", rail)],
+            vec![floor(), ("Thin", pickets.collect())],
+            vec![floor(), ("Thin", block(DVec3::ZERO, dvec3(0.9, 3.0, 0.05))), ("Thick", jambs)],
+        ] {
+            stage.expect(&tunnels(&stage, &parts, 18.0), Rule::Tunnel, "Thin", safe_speed(0.05));
+        }
+    }
+}

@@ -146,3 +146,12 @@ fn a_binary_file_cut_off_anywhere_is_an_error() {
     assert!((0..whole.len()).all(|length| load_bytes("a.ply", &whole[..length]).is_err()));
     assert_refused("a.ply", &whole[..whole.len() - 1], &["byte 530", "cut off"]);
 }
+
+#[test]
+fn a_list_of_floats_is_not_taken_for_the_vertex_indices() {
+    let header = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n\
+        element face 1\nproperty list uchar float texcoord\nproperty list uchar int vertex_ids\nend_header\n";
+    let file = format!("{header}0 0 0\n2 0 0\n0 2 0\n6 0 0 1 0 0 1 3 0 1 2\n");
+    let mesh = load_bytes("a.ply", file.as_bytes()).unwrap().mesh;
+    assert_eq!((mesh.triangle_count(), mesh.area()), (1, 2.0));
+}

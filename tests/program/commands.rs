@@ -147,3 +147,46 @@ fn help_has_examples_and_completions_know_the_flags() {
         assert!(folder.run(&format!("completions {shell}")).exits(0).stdout.contains("write-baseline"), "{shell}");
     }
 }
+
+#[test]
+fn files_far_apart_say_which_parts_were_rounded_and_a_character_never_costs_the_level_its_precision() {
+    let folder = Folder::new();
+    folder.write("far.obj", "o Far\nv 5400000 0 7000000.2\nv 5400001 0 7000000.2\nv 5400000 1 7000000.2\nf 1 2 3\n");
+    folder.run("info room.obj far.obj").exits(0).says(&["rounded Far", "one at a time"]);
+    let closest = folder.json("query far.obj demo:character.glb closest --at 5400000,0,7000001");
+    assert_holds(&closest, json!({"distance": 0.8}));
+}
+
+#[test]
+fn a_character_is_moved_only_where_it_must_be_and_then_with_a_warning() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("room.obj demo:character.glb --save-scene kept.toml").exits(0).stderr, "");
+    assert_holds(&folder.json("query kept.toml hitbox --at 0,1.7,0"), json!({"joints": ["head"]}));
+    folder.write("away.obj", "v 90 0 90\nv 90 0 99\nv 99 0 90\nf 1 2 3\n");
+    folder.run("away.obj demo:character.glb --save-scene moved.toml").exits(0).says(&["--character-position 9"]);
+    folder.run("info demo:character.glb demo:character.glb").exits(0).says(&["one file is animated"]);
+}
+
+#[test]
+fn a_misplaced_or_misspelt_word_is_named() {
+    let folder = Folder::new();
+    folder.run("--up z info room.obj").exits(2).says(&["colliscope info FILE"]);
+    folder.run("query room.obj closet --at 0,0,0").exits(2).says(&["`closet` is no op"]);
+    folder.run("query room.obj --batch - --explain").exits(2).says(&["--explain", "each line"]);
+    folder.run("hitboxes room.obj").exits(2).says(&["no character in room.obj"]);
+    folder.run("query room.obj boxes --at 0,0,0 --explain").exits(0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_name_need_not_be_unicode_and_a_link_leads_no_output_onto_a_mesh() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let (folder, name) = (Folder::new(), std::ffi::OsStr::from_bytes(b"caf\xe9.obj"));
+    std::fs::write(folder.path("").join(name), ROOM).unwrap();
+    assert!(folder.command("info --up z").arg(name).output().unwrap().status.success());
+
+    std::os::unix::fs::symlink("room.obj", folder.path("link.png")).unwrap();
+    folder.run("demo:faults.obj -o link.png").exits(2).says(&["room.obj is named like a mesh"]);
+    assert_eq!(folder.read("room.obj"), ROOM);
+}

@@ -164,3 +164,28 @@ fn the_samples_of_format_1_open_whole() {
         assert_kept(&old.parse().unwrap(), &folder.read("again.toml").parse().unwrap());
     }
 }
+
+#[test]
+fn a_changed_gltf_buffer_is_noticed() {
+    let folder = Folder::new();
+    let gltf = serde_json::json!({
+        "asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "sheet.bin", "byteLength": 36}]
+    });
+    let corners = |x: f32| [0.0, 0.0, 0.0, 0.0, 0.0, 1.0, x, 0.0, 0.0].map(f32::to_le_bytes).concat();
+    folder.write("sheet.gltf", gltf.to_string());
+    folder.write("sheet.bin", corners(1.0));
+    assert_eq!(folder.json("sheet.gltf --save-scene scene.toml")["written"][0], "scene.toml");
+    assert_eq!(folder.run("info scene.toml").exits(0).stderr, "");
+    folder.write("sheet.bin", corners(2.0));
+    folder.run("info scene.toml").exits(0).says(&["sheet.gltf has changed"]);
+}
+
+#[test]
+fn a_scene_file_may_spell_units_and_the_cell_size_as_the_flags_do() {
+    let folder = Folder::new();
+    folder.write("scene.toml", "version = 1\nfiles = ['room.obj']\nunits = 'cm'\n[grid]\ncell-size = 'auto'");
+    folder.run("scene.toml --save-scene again.toml").exits(0);
+    assert!(folder.read("again.toml").contains("units = 0.01") && !folder.read("again.toml").contains("cell-size"));
+}

@@ -1,8 +1,8 @@
 //! Shapes that rest on a floor of many triangles, level or tilted.
 
-use colliscope::Up;
 use colliscope::glam::{DAffine3, DQuat, DVec3, dvec3};
 use colliscope::query::Shape;
+use colliscope::{NormalSource, Up};
 use fastrand::Rng;
 
 use crate::scenes::{PLACES, collider, tiled_floor};
@@ -74,4 +74,22 @@ fn a_slide_follows_a_crease_and_stops_dead_in_a_corner() {
     assert_eq!(slide.path.len(), expected.len());
     assert!(slide.path.iter().zip(expected).all(|(a, b)| a.abs_diff_eq(b, 1e-9)), "{slide:?}");
     assert!(room.slide(DVec3::splat(5.0), dvec3(-90.0, -70.0, -20.0), sphere).end.abs_diff_eq(DVec3::ONE, 1e-9));
+}
+
+#[test]
+fn what_touches_a_floor_as_it_was_written_touches_it_however_its_height_was_rounded() {
+    for tenths in 1..60 {
+        let on = dvec3(0.3, f64::from(tenths) / 10.0, 0.2);
+        let floor =
+            collider(&transformed(&tiled_floor(), DAffine3::from_translation(on.with_x(0.0).with_z(0.0))), DVec3::ZERO);
+        let (front, sphere) = (floor.front_faces(NormalSource::Winding), Shape::sphere(0.5).unwrap());
+        assert!(front.ray(on, on - DVec3::Y).is_some_and(|hit| hit.t < 1e-6), "{on}");
+        assert!(floor.ray(on + DVec3::Y, on).is_some_and(|hit| hit.t > 1.0 - 1e-6), "{on}");
+        assert!(floor.contact(on + DVec3::Y * 0.5, sphere).normal.is_some(), "{on}");
+
+        let off = on + DVec3::Y * 1e-5;
+        assert!(
+            floor.ray(off + DVec3::Y, off).is_none() && floor.contact(off + DVec3::Y * 0.5, sphere).normal.is_none()
+        );
+    }
 }

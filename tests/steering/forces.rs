@@ -30,6 +30,7 @@ fn the_force_matches_the_nearest_point_of_a_turned_box() {
             let away = at - at.clamp(-half, half);
             match away.length() {
                 0.6..1.98 => assert_near(mapped.force(at.into()), away * 0.8 / away.length_squared()),
+                0.12..0.6 => assert!(mapped.force(at.into()).length() < 1.05 * 0.8 / away.length(), "at {at}"),
                 2.01.. => assert_eq!(mapped.force(at.into()), DVec3::ZERO),
                 _ => {}
             }

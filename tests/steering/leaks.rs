@@ -296,3 +296,23 @@ fn a_missing_wall_is_as_wide_as_the_room() {
     let found = leaks(&Level::floor(10.0).three_walls(10.0).anywhere(&mut Rng::with_seed(12)), SPAWN);
     assert!(found.len() == 1 && (found[0].size - 19.6).abs() < 0.6, "{found:#?}");
 }
+
+#[test]
+fn a_square_hole_is_one_finding_whose_id_does_not_depend_on_the_order_of_faces() {
+    let mut rng = Rng::with_seed(13);
+    let squares = (0..64).map(|index| [index / 8, index % 8].map(|step| f64::from(step) - 4.0));
+    let squares: Vec<[f64; 2]> = squares.filter(|&corner| corner != [0.0, 0.0]).collect();
+    let ids = [(); 8].map(|()| {
+        let mut squares = squares.clone();
+        rng.shuffle(&mut squares);
+        let level = (squares.into_iter()).fold(Level::empty().four_walls(4.0), |level, [x, z]| {
+            level.sheet("Floor", [x, z], [x + 1.0, z + 1.0], 0.0)
+        });
+        let mut options = CheckOptions::default();
+        (options.rules, options.spawn) = (vec![Rule::Leak, Rule::Hole], Some(SPAWN.into()));
+        let report = check(level.mesh(), &options).unwrap();
+        assert!(report.findings().len() == 1 && report.findings()[0].rule == Rule::Leak, "{report}");
+        report.findings()[0].id.clone()
+    });
+    assert!(ids.iter().all(|id| *id == ids[0]), "{ids:?}");
+}

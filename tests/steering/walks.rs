@@ -126,7 +126,7 @@ fn a_map_that_lets_the_walker_in_is_reported() {
 #[test]
 fn a_doorway_is_passed_only_if_the_agent_fits() {
     let mut rng = Rng::with_seed(6);
-    for (width, outcome) in [(1.2, Outcome::Arrived), (0.6, Outcome::Stuck)].repeat(5) {
+    for (width, outcome) in [(1.2, Outcome::Arrived), (0.9, Outcome::Arrived), (0.6, Outcome::Stuck)].repeat(5) {
         let level = (Level::floor(10.0).four_walls(10.0))
             .block("Left", [0.0, 0.0, -10.0], [0.2, 3.0, -width / 2.0])
             .block("Right", [0.0, 0.0, width / 2.0], [0.2, 3.0, 10.0]);

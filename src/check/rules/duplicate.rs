@@ -10,8 +10,7 @@ pub(super) fn find(surface: &Surface) -> Vec<Defect> {
 }
 
 fn defect(surface: &Surface, copies: &[Face]) -> Defect {
-    let original = |copy: &Face| surface.faces.partition_point(|face| face.corners < copy.corners) as u32;
-    let mut faces: Vec<u32> = copies.iter().map(original).collect();
+    let mut faces: Vec<u32> = copies.iter().map(|copy| surface.original_of(copy)).collect();
     faces.dedup();
     let covered = surface.defect_over(Rule::Duplicate, Severity::Warning, &faces);
     // The first copy goes first, so that the line given is one to delete.

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::by_count;
 use crate::check::surface::{Span, Surface};
 use crate::check::{Defect, Rule, Severity};
+use crate::disjoint_sets::DisjointSets;
 use crate::{Cancelled, text};
 
 #[derive(Default)]
@@ -23,11 +24,15 @@ pub(super) fn find(surface: &Surface) -> Result<Vec<Defect>, Cancelled> {
     let carries_on = |[a, b]: [Span; 2]| surface.outward(a).dot(surface.outward(b)) < -0.7;
     let seams = surface.open.seams.iter().filter(|&&[a, b]| !a.agrees_with(b) && carries_on([a, b]));
     let conflicts: Vec<[Span; 2]> = surface.edges.conflicts.iter().chain(seams).copied().collect();
-    let patch_of = |span: Span| surface.shells.patch_of[span.face() as usize];
+    if conflicts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let patch_of_face = patches_across_crowded_edges(surface);
+    let patch_of = |span: Span| patch_of_face[span.face() as usize];
 
     let mut patches: BTreeMap<u32, Patch> =
         conflicts.as_flattened().iter().map(|&span| (patch_of(span), Patch::default())).collect();
-    for (face, patch) in (0..).zip(&surface.shells.patch_of) {
+    for (face, patch) in (0..).zip(&patch_of_face) {
         if let Some(patch) = patches.get_mut(patch) {
             patch.faces.push(face);
             patch.area += surface.shape(face).area();
@@ -35,8 +40,10 @@ pub(super) fn find(surface: &Surface) -> Result<Vec<Defect>, Cancelled> {
     }
     let opposed = surface.scan("Checking winding", conflicts.len(), |index, opposed| {
         let [a, b] = conflicts[index];
-        let larger = if patches[&patch_of(a)].area >= patches[&patch_of(b)].area { a } else { b };
-        if patch_of(a) != patch_of(b) && !is_stood_on(surface, larger) {
+        let is_larger = |a, b| patches[&patch_of(a)].area >= patches[&patch_of(b)].area;
+        let [larger, smaller] = if is_larger(a, b) { [a, b] } else { [b, a] };
+        let is_floor = |span| is_stood_on(surface, span) && is_in_the_open(surface, &patches[&patch_of(span)]);
+        if patch_of(a) != patch_of(b) && !is_stood_on(surface, larger) && !is_floor(smaller) {
             opposed.extend([[a, b], [b, a]].map(|pair| pair.map(patch_of)));
         }
     })?;
@@ -50,6 +57,26 @@ pub(super) fn find(surface: &Surface) -> Result<Vec<Defect>, Cancelled> {
         defects.extend(wrong.iter().map(|patch| defect(surface, &patch.faces)));
     }
     Ok(defects)
+}
+
+/// For each face, its patch. A floor stays one patch where something stands on its edges.
+fn patches_across_crowded_edges(surface: &Surface) -> Vec<u32> {
+    let patch_of = &surface.shells.patch_of;
+    let mut sets = DisjointSets::new(patch_of.len());
+    for spans in surface.edges.crowded.iter().filter(|spans| spans.len() <= 4) {
+        for (&a, &b) in spans.iter().flat_map(|a| spans.iter().map(move |b| (a, b))) {
+            if surface.carries_on(a, b) {
+                sets.join(patch_of[a.face() as usize], patch_of[b.face() as usize]);
+            }
+        }
+    }
+    patch_of.iter().map(|&patch| sets.find(patch)).collect()
+}
+
+/// Whether any of a patch looks onto open space. A flipped side of a solid looks into the solid.
+fn is_in_the_open(surface: &Surface, patch: &Patch) -> bool {
+    let mut samples = patch.faces.iter().step_by(patch.faces.len().div_ceil(16)).map(|&face| surface.shape(face));
+    samples.any(|shape| !surface.is_buried(shape.centroid(), shape.normal()))
 }
 
 /// A crate with no bottom that stands on a floor's very edge conflicts with it, but hides that floor.

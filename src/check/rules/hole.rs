@@ -121,7 +121,13 @@ impl<'a> Opening<'a> {
     /// Whether it is the open side of a solid. A room's open side and a terrain's skirt are outer rims.
     fn is_missing_side(&self) -> bool {
         let shell = self.surface.shells.of(self.spans[0].face());
-        self.closing > -0.1 && self.looking_in < -0.5 && self.area < 0.4 * shell.area
+        self.closing > -0.1 && self.looking_in < -0.5 && (self.area < 0.4 * shell.area || self.is_top_or_front())
+    }
+
+    /// A slab that lacks a main face has the shape of a terrain with a skirt, and only how it stands tells them apart.
+    fn is_top_or_front(&self) -> bool {
+        let rise = self.surface.world.up.height(self.front);
+        rise > 0.999 || rise.abs() < 0.02 && self.rim_samples().any(|&span| self.rests(span, self.surface.narrow()))
     }
 
     fn flattened(&self) -> Vec<DVec2> {
@@ -153,19 +159,26 @@ impl<'a> Opening<'a> {
         self.surface.shells.number_of(face) == self.surface.shells.number_of(self.spans[0].face())
     }
 
-    /// Whether nearly all of the rim touches something else, or is sunk into it.
+    fn rim_samples(&self) -> impl Iterator<Item = &Span> {
+        self.spans.iter().step_by(self.spans.len().div_ceil(SAMPLES))
+    }
+
+    /// Whether a piece of the rim touches something else, or is sunk into it.
+    fn rests(&self, span: Span, reach: f64) -> bool {
+        let (surface, middle) = (self.surface, self.surface.middle(span));
+        // The sides of two blocks, back to back, line the pit where one has lost its top.
+        let is_lining = |face| self.is_flat() && surface.shells.of(face).is_two_sided(surface);
+        let is_other = |triangle| surface.face_of(triangle).is_some_and(|face| !self.is_own(face) && !is_lining(face));
+        surface.collider.closest_where(middle, reach, is_other).is_some()
+            || surface.is_buried(middle, surface.normal(span.face()))
+    }
+
+    /// Whether nearly all of the rim rests.
     fn is_resting(&self, width: f64) -> bool {
         let reach = self.surface.narrow().min(width / 4.0);
-        let is_other = |triangle| self.surface.face_of(triangle).is_some_and(|face| !self.is_own(face));
-        let rests = |span: Span| {
-            let middle = self.surface.middle(span);
-            self.surface.collider.closest_where(middle, reach, is_other).is_some()
-                || self.surface.is_buried(middle, self.surface.normal(span.face()))
-        };
-        let samples = self.spans.iter().step_by(self.spans.len().div_ceil(SAMPLES));
         let length = |span: &Span| self.surface.length(*span);
-        let free: f64 = samples.clone().filter(|&&span| !rests(span)).map(length).sum();
-        free < 0.1 * samples.map(length).sum::<f64>()
+        let free: f64 = self.rim_samples().filter(|&&span| !self.rests(span, reach)).map(length).sum();
+        free < 0.1 * self.rim_samples().map(length).sum::<f64>()
     }
 
     fn is_flat(&self) -> bool {

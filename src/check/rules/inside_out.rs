@@ -8,18 +8,29 @@ use crate::Cancelled;
 use crate::check::surface::{Shell, Surface};
 use crate::check::{Defect, Rule, Severity};
 
+/// In agent heights: a shell this wide every way is scenery round whatever passes through it.
+const SKY: f64 = 8.0;
+
 pub(super) fn find(surface: &Surface, spawn: Option<DVec3>) -> Result<Vec<Defect>, Cancelled> {
     // A spawn is given at the feet, which lie in the room's own floor.
     let spawn = spawn.map(|feet| feet + surface.world.up.vector() * surface.world.agent.height / 2.0);
-    surface.scan("Checking closed surfaces", surface.shells.list.len(), |number, defects| {
-        let shell = &surface.shells.list[number];
+    let pieces = surface.entangled_inward_pieces()?;
+    let own_faces = surface.shells.list.iter().map(|shell| (shell, None));
+    let shells: Vec<_> = own_faces.chain(pieces.iter().map(|piece| (&piece.shell, Some(&piece.triangles)))).collect();
+    surface.scan("Checking closed surfaces", shells.len(), |index, defects| {
+        let (shell, triangles) = shells[index];
         if let Some(volume) = shell.volume.filter(|&volume| volume < 0.0)
             && !shell.is_two_sided(surface)
-            && !spawn.is_some_and(|spawn| encloses(surface, number, spawn))
-            && !holds_something(surface, number)
+            && !spawn.is_some_and(|spawn| encloses(surface, shell, spawn))
+            && !holds_something(surface, shell)
             && !is_cavity(surface, shell)
         {
-            let defect = surface.defect_over(Rule::InsideOut, Severity::Warning, &shell.faces);
+            let mut defect = surface.defect_over(Rule::InsideOut, Severity::Warning, &shell.faces);
+            if let Some(triangles) = triangles {
+                // A face that it has in common with a neighbour may stand under the neighbour's number.
+                let own = surface.defect(Rule::InsideOut, Severity::Warning, triangles.iter().copied());
+                (defect.triangles, defect.parts, defect.line) = (own.triangles, own.parts, own.line);
+            }
             defects.push(Defect { size: -volume, facing: -defect.facing, ..defect }.with_message(|defect| {
                 format!(
                     "a closed surface {} faces inward and holds nothing, so players walk in and cannot get out; \
@@ -31,35 +42,44 @@ pub(super) fn find(surface: &Surface, spawn: Option<DVec3>) -> Result<Vec<Defect
     })
 }
 
+fn is_own(surface: &Surface, shell: &Shell, triangle: u32) -> bool {
+    surface.face_of(triangle).is_some_and(|face| shell.faces.binary_search(&face).is_ok())
+}
+
 /// Whether a point is inside a shell that faces inward: then the first face of it that a ray meets is a front.
-fn encloses(surface: &Surface, shell: usize, point: DVec3) -> bool {
-    let bounds = surface.shells.list[shell].bounds;
-    let own = |triangle| surface.face_of(triangle).is_some_and(|face| surface.shells.number_of(face) == shell);
-    let beyond = point + DVec3::new(0.53, 0.71, 0.59) * bounds.diagonal();
-    bounds.contains(point) && surface.collider.ray_where(point, beyond, own).is_some_and(|hit| !hit.back_face)
+fn encloses(surface: &Surface, shell: &Shell, point: DVec3) -> bool {
+    let beyond = point + DVec3::new(0.53, 0.71, 0.59) * shell.bounds.diagonal();
+    let first = || surface.collider.ray_where(point, beyond, |triangle| is_own(surface, shell, triangle));
+    shell.bounds.contains(point) && first().is_some_and(|hit| !hit.back_face)
 }
 
 /// Whether a good share of some other shell is inside this one. The floor that a crate is sunk into is not.
-fn holds_something(surface: &Surface, number: usize) -> bool {
+fn holds_something(surface: &Surface, shell: &Shell) -> bool {
     const SAMPLES: usize = 24;
-    let bounds = surface.shells.list[number].bounds;
+    let is_other = |triangle| surface.face_of(triangle).is_some() && !is_own(surface, shell, triangle);
     let mut others = BTreeSet::new();
-    surface.collider.for_each_overlapping(&bounds, |triangle| {
-        others.extend(surface.face_of(triangle).map(|face| surface.shells.number_of(face)));
+    surface.collider.for_each_overlapping(&shell.bounds, |triangle| {
+        let face = surface.face_of(triangle).filter(|_| is_other(triangle));
+        others.extend(face.map(|face| surface.shells.number_of(face)));
     });
-    others.remove(&number);
 
-    let is_inside = |face: u32| {
+    let is_inside = |point: DVec3, face: u32| {
         let shape = surface.shape(face);
         // A face that lies against the shell is inside on one side only.
         let off = shape.normal() * 2.0 * surface.touch(shape.0);
-        [off, -off].iter().all(|&off| encloses(surface, number, shape.centroid() + off))
+        [off, -off].iter().all(|&off| encloses(surface, shell, point + off))
     };
-    others.into_iter().map(|other| &surface.shells.list[other]).any(|other| {
+    let holds = |other: &Shell| {
         let samples = other.faces.iter().step_by(other.faces.len().div_ceil(SAMPLES));
-        other.bounds.diagonal() < 2.0 * bounds.diagonal()
-            && 4 * samples.clone().filter(|&&face| is_inside(face)).count() >= samples.len()
-    })
+        let inside = samples.clone().filter(|&&face| is_inside(surface.shape(face).centroid(), face));
+        other.bounds.diagonal() < 2.0 * shell.bounds.diagonal() && 4 * inside.count() >= samples.len()
+    };
+    let is_sky = || {
+        let nearest = surface.collider.closest_where(shell.bounds.center(), shell.bounds.diagonal(), is_other);
+        nearest.is_some_and(|it| surface.face_of(it.triangle).is_some_and(|face| is_inside(it.point, face)))
+    };
+    others.into_iter().any(|other| holds(&surface.shells.list[other]))
+        || shell.bounds.size().min_element() > SKY * surface.world.agent.height && is_sky()
 }
 
 /// The inner wall of a hollow model has solid behind it everywhere.

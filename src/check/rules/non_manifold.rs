@@ -21,9 +21,8 @@ fn open_side(surface: &Surface, spans: &[Span]) -> Option<DVec3> {
         let inside = surface.middle(span) - surface.outward(span) * surface.metres(0.002);
         surface.is_buried(inside, surface.normal(span.face()))
     });
-    let carries_on = |a: Span, b: Span| a.agrees_with(b) && surface.outward(a).dot(surface.outward(b)) < -0.9;
     if let (&[under], &[a, b]) = (&*buried, &*open)
-        && (carries_on(under, a) || carries_on(under, b))
+        && (surface.carries_on(under, a) || surface.carries_on(under, b))
     {
         return None;
     }

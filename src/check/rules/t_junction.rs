@@ -6,11 +6,12 @@
 use rustc_hash::FxHashSet;
 
 use super::by_count;
+use super::crack::Gap;
 use crate::check::surface::{Span, Surface};
 use crate::check::{Defect, Rule, Severity, groups};
 use crate::{Cancelled, text};
 
-pub(super) fn find(surface: &Surface) -> Result<Vec<Defect>, Cancelled> {
+pub(super) fn find(surface: &Surface, gaps: &[Gap]) -> Result<Vec<Defect>, Cancelled> {
     // Where a triangle with no area fills the junction, that triangle is the finding.
     let filled: FxHashSet<u32> = surface.degenerate.iter().flat_map(|face| face.corners).collect();
     let seams = surface.scan("Looking for T-junctions", surface.open.seams.len(), |index, seams| {
@@ -26,7 +27,19 @@ pub(super) fn find(surface: &Surface) -> Result<Vec<Defect>, Cancelled> {
     let runs = groups::by_vertex(&seams, |([span, _], _)| span.vertices()).into_iter();
     let exposed =
         runs.map(|run| run.into_iter().filter(|(_, buried)| !buried).map(|(seam, _)| seam).collect::<Vec<_>>());
-    Ok(exposed.filter(|seams| !seams.is_empty()).map(|seams| defect(surface, &seams)).collect())
+    let cracks = gaps.iter().filter(|gap| !gap.stretch.hidden).flat_map(|gap| gap.edges);
+    let cracked: FxHashSet<u32> = cracks.flat_map(|edge| surface.span(edge).vertices()).collect();
+    let of_their_own = exposed.filter(|seams| !seams.is_empty() && !follows_from_crack(surface, seams, &cracked));
+    Ok(of_their_own.map(|seams| defect(surface, &seams)).collect())
+}
+
+/// A tile that has slid far enough to open a crack also leaves its corners just short of its neighbours'.
+fn follows_from_crack(surface: &Surface, seams: &[[Span; 2]], cracked: &FxHashSet<u32>) -> bool {
+    let all = || seams.iter().flat_map(|&seam| junctions(surface, seam));
+    let is_near_miss = |(vertex, host): (u32, Span)| {
+        surface.ends(host).iter().any(|end| end.distance(surface.point(vertex)) <= surface.narrow())
+    };
+    all().all(is_near_miss) && all().any(|(vertex, _)| cracked.contains(&vertex))
 }
 
 /// The ends of a seam that are not ends of an edge there, each with that whole edge.

@@ -135,6 +135,11 @@ impl Surface<'_> {
         (to - from).cross(self.normal(span.face())).normalize_or_zero()
     }
 
+    /// Whether two faces that share an edge are one surface, wound one way and about flat.
+    pub fn carries_on(&self, a: Span, b: Span) -> bool {
+        a.agrees_with(b) && self.outward(a).dot(self.outward(b)) < -0.9
+    }
+
     /// Whether two faces that share an edge lie on each other, to a quarter of a degree.
     pub fn lie_together(&self, a: Span, b: Span) -> bool {
         self.outward(a).dot(self.outward(b)) > 1.0 - 1e-5

@@ -5,6 +5,7 @@
 
 mod edges;
 mod loops;
+mod pieces;
 mod seams;
 mod shells;
 mod sight;

@@ -18,6 +18,7 @@ pub(in crate::check) struct Shells {
 
 /// Faces that are connected across edges and seams.
 pub(in crate::check) struct Shell {
+    /// Ascending.
     pub faces: Vec<u32>,
     pub bounds: Aabb,
     pub area: f64,
@@ -78,7 +79,7 @@ fn unbalanced(spans: &[Span], shell_of: &[u32]) -> Vec<Span> {
 }
 
 impl Shell {
-    fn new(surface: &Surface, faces: Vec<u32>, closed: bool) -> Self {
+    pub(super) fn new(surface: &Surface, faces: Vec<u32>, closed: bool) -> Self {
         let apex = surface.shape(faces[0]).0[0];
         let (mut bounds, mut area, mut volume, mut unclosed) = (Aabb::EMPTY, 0.0, 0.0, DVec3::ZERO);
         for shape in faces.iter().map(|&face| surface.shape(face)) {

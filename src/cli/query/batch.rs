@@ -19,6 +19,9 @@ const LONGEST_LINE: usize = 1 << 20;
 pub struct Lines(BufReader<Box<dyn Read>>);
 
 pub fn open(path: &Path) -> io::Result<Lines> {
+    if path.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
     let source: Box<dyn Read> =
         if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
     Ok(Lines(BufReader::with_capacity(LONGEST_LINE, source)))

@@ -6,7 +6,7 @@ mod reply;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::Arg;
 use glam::DVec3;
 use serde::Serialize;
@@ -18,6 +18,7 @@ use crate::query::{Faces, IndexKind, Request};
 use crate::scene::{Scene, Use};
 use crate::settings::arguments::{number, vector};
 use crate::settings::command_line::file_words;
+use crate::text;
 use question::{OPS, Question};
 
 /// One collision query, or many with --batch
@@ -42,7 +43,7 @@ Examples:
 )]
 pub struct Options {
     /// Answer one JSON object a line, from a file or from - for standard input
-    #[arg(long, value_name = "FILE", conflicts_with = "Fields")]
+    #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
     #[command(flatten)]
     format: Format,
@@ -88,12 +89,24 @@ pub fn describe_files(files: Arg) -> Arg {
 
 pub(super) fn run(mut given: Given<Options>) -> anyhow::Result<Ending> {
     if let Some(batch) = &given.options.batch {
+        if let Some(name) = given_fields(&given.options.fields)?.keys().next() {
+            bail!("--{name} is for a single query; with --batch, put \"{name}\" in each line");
+        }
         let lines = batch::open(batch).with_context(|| format!("cannot read the batch {}", batch.display()))?;
         return batch::run(lines, &given.open(Use::Measure)?);
     }
     let place = given.files.iter().rposition(|word| OPS.iter().any(|op| word.as_os_str() == *op));
-    let place = place
-        .with_context(|| format!("name an op after the files, or give --batch. The ops are {}", OPS.join(", ")))?;
+    let place = place.with_context(|| {
+        let stray = given
+            .files
+            .iter()
+            .skip(1)
+            .rfind(|word| !word.exists())
+            .map(|word| text::printable(&word.to_string_lossy()));
+        let complaint =
+            stray.map_or("name an op after the files, or give --batch".into(), |word| format!("`{word}` is no op"));
+        format!("{complaint}. The ops are {}", OPS.join(", "))
+    })?;
     let op = given.files.remove(place);
     ensure!(!given.files.is_empty(), "name a mesh before the op, as in: colliscope query level.obj {} …", op.display());
 

@@ -32,7 +32,7 @@ pub enum Other {
 pub type Prepared = Box<dyn FnOnce() -> anyhow::Result<Reply> + Send>;
 
 impl Question {
-    pub fn parse(line: Value) -> anyhow::Result<Self> {
+    pub fn parse(mut line: Value) -> anyhow::Result<Self> {
         let op = line.get("op").and_then(Value::as_str).filter(|op| !Op::ALL.iter().any(|known| known.name() == *op));
         let Some(op) = op.map(|op| text::printable(&op.chars().take(40).collect::<String>())) else {
             let request = Request::try_from(line)?;
@@ -48,6 +48,10 @@ impl Question {
                 "`{name}` must be three numbers below 1e30, as in [0, 1, 0]"
             );
         }
+        // These test no triangles, so there is nothing to explain and no side to choose.
+        line.as_object_mut()
+            .into_iter()
+            .for_each(|fields| fields.retain(|name, _| name != "explain" && name != "faces"));
         Other::deserialize(line)
             .map(Self::Other)
             .map_err(|error| anyhow!("`{op}`: {}", text::printable(&error.to_string())))

@@ -1,6 +1,6 @@
 //! Points on walls where the rows and columns of one fixed lattice meet them.
 //!
-//! The points do not depend on how a wall is cut into triangles, and their number goes with its area.
+//! Their number goes with a wall's area, and but for slender faces they do not depend on how it is cut up.
 
 use glam::{DVec2, DVec3};
 
@@ -37,24 +37,29 @@ impl Lattice {
         let along = |point: DVec3| self.up.ground(point)[facing.min_position()];
         let height = |point: DVec3| self.up.height(point);
         let mut points = Vec::new();
-        for row in self.lines(height(bounds.min), height(bounds.max)) {
+        // A rail or a picket can lie between two lines.
+        let is_long = wall.longest_edge() > self.spacing;
+        let is_slender = is_long && (along(bounds.max) - along(bounds.min)).abs() < self.spacing;
+        for row in self.lines(height(bounds.min), height(bounds.max), is_long) {
             let crossing = |[a, b]: [DVec3; 2]| {
                 ((height(a) > row) != (height(b) > row)).then(|| a.lerp(b, (row - height(a)) / (height(b) - height(a))))
             };
             let mut ends = wall.edges().into_iter().filter_map(crossing);
             if let (Some(a), Some(b)) = (ends.next(), ends.next()) {
-                let columns = self.lines(along(a).min(along(b)), along(a).max(along(b)));
+                let columns = self.lines(along(a).min(along(b)), along(a).max(along(b)), is_slender);
                 points.extend(columns.map(|column| a.lerp(b, (column - along(a)) / (along(b) - along(a)))));
             }
         }
         points
     }
 
-    /// The lattice's lines from `low` up to but not including `high`.
-    fn lines(&self, low: f64, high: f64) -> impl Iterator<Item = f64> {
+    /// The lattice's lines from `low` up to but not including `high`; or if `needs_one`, at least the middle.
+    fn lines(&self, low: f64, high: f64, needs_one: bool) -> impl Iterator<Item = f64> {
         let [first, end] = [low, high].map(|value| (value / self.spacing - SHIFT).ceil());
         let stride = ((end - first) / self.most).ceil().max(1.0);
+        let middle = (needs_one && first == end && low < high).then(|| low.midpoint(high));
         (0..((end - first) / stride).ceil() as usize)
             .map(move |line| (first + line as f64 * stride + SHIFT) * self.spacing)
+            .chain(middle)
     }
 }

@@ -107,7 +107,13 @@ fn thinnest_passage(prober: &Prober, wall: &[Spot]) -> Option<(Spot, DVec3)> {
     let rank = |spot: &Spot| [spot.thickness, spot.middle().distance(center)].map(|length| (length / step) as u64);
     let mut spots = wall.to_vec();
     spots.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| order(a.point, b.point)));
-    spots.into_iter().find_map(|spot| Some((spot, prober.start(&spot)?)))
+    // A door that the agent only just fits may be passable only between two columns of the lattice.
+    let aside = |spot: &Spot, radii: f64| {
+        let World { up, agent, .. } = prober.sides.world;
+        Spot { point: spot.point + spot.outward.cross(up.vector()) * radii * agent.radius, ..*spot }
+    };
+    let shifted = spots.iter().take(64).flat_map(|spot| [-1.0, 1.0].map(|side| aside(spot, side / 6.0)));
+    spots.iter().copied().chain(shifted).find_map(|spot| Some((spot, prober.start(&spot)?)))
 }
 
 fn describe(prober: &Prober, wall: &[Spot], (spot, touching): (Spot, DVec3), speed: f64, tick_rate: f64) -> Defect {

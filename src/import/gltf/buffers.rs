@@ -33,6 +33,8 @@ pub(super) struct Buffers<'a> {
     unpacked: Vec<OnceCell<Vec<u8>>>,
     file_bytes: usize,
     external_bytes: Cell<usize>,
+    /// The sum of the hashes of the external buffers that have been read.
+    pub external_hash: Cell<u64>,
     numbers_decoded: Cell<usize>,
 }
 
@@ -51,6 +53,7 @@ impl<'a> Buffers<'a> {
             unpacked: vec![OnceCell::new(); document.buffer_views.len()],
             file_bytes,
             external_bytes: Cell::new(0),
+            external_hash: Cell::new(0),
             numbers_decoded: Cell::new(0),
         }
     }
@@ -130,6 +133,7 @@ impl<'a> Buffers<'a> {
             .or_else(|error| read_start(&folder.join(uri), length).or(Err(error)))
             .map_err(|error| failed(error.to_string()))?;
         self.external_bytes.set(self.external_bytes.get() + bytes.len());
+        self.external_hash.update(|sum| sum.wrapping_add(xxhash_rust::xxh3::xxh3_64(&bytes)));
         Ok(bytes)
     }
 }

@@ -39,10 +39,11 @@ const MAX_UNPACKED_BYTES: usize = 1 << 30;
 
 /// The default scene as it stands with no clip, and its character if it has a skin or an animation.
 ///
-/// External buffers are looked for in `folder`.
+/// External buffers are looked for in `folder`, and their hash is left in `buffers_hash`.
 pub(crate) fn read(
     bytes: &[u8],
     folder: Option<&Path>,
+    buffers_hash: &mut u64,
     warnings: &mut Vec<String>,
 ) -> Result<(Mesh, Option<Character>), GltfError> {
     let (json, binary_chunk) = container::split(bytes)?;
@@ -57,6 +58,8 @@ pub(crate) fn read(
     }
     let mesh = rig.mesh(&rig.pose(&[], 0.0));
     let mesh = mesh.map_err(|_| GltfError::NoTriangles("only triangles whose corners are not finite".to_owned()))?;
+    warnings.extend(mesh.rounding_warning());
+    *buffers_hash = buffers.external_hash.get();
     let is_character = !rig.skins.is_empty() || !clips.is_empty();
     Ok((mesh, is_character.then(|| Character::new(rig, clips))))
 }

@@ -12,7 +12,7 @@ use super::source::Source;
 use super::warnings::Oddity;
 use super::words::Words;
 use crate::text::{count, number};
-use header::{Element, Header, Kind, Property, Storage};
+use header::{Element, Header, Kind, Property, Scalar, Storage};
 use values::{Binary, Values};
 
 /// The file is one part, named `stem`.
@@ -121,15 +121,17 @@ impl<V: Values> Body<V> {
         self.draft.raw.normals.extend(normal.map(DVec3::as_vec3));
     }
 
-    /// Reads an element for its list of vertex indices: the one so named, or else its first list.
+    /// Reads an element for its list of vertex indices: the one so named, or else its first list of integers.
     fn read_lists(
         &mut self,
         element: &Element,
         read_list: fn(&mut Self, &Property) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let lists = element.properties.iter().enumerate().filter(|(_, property)| property.length.is_some());
-        let (wanted, _) = (lists.min_by_key(|(_, property)| !property.name.starts_with(b"vertex_ind")))
-            .ok_or(Cause::BadHeader("gives the faces no list of `vertex_indices`"))?;
+        let (wanted, _) = (lists.min_by_key(|(_, it)| {
+            (!it.name.starts_with(b"vertex_ind"), matches!(it.value, Scalar::F32 | Scalar::F64))
+        }))
+        .ok_or(Cause::BadHeader("gives the faces no list of `vertex_indices`"))?;
         self.read_records(
             element,
             |body, column, property| {

@@ -5,6 +5,7 @@
 
 use glam::DVec3;
 
+use super::stored_rounding;
 use crate::geometry::Triangle;
 
 /// How far outside 0 to 1 a `t` may round when an end of the ray lies on the triangle.
@@ -13,6 +14,7 @@ const END_SLACK: f64 = 1e-12;
 /// A segment prepared for tests against many triangles.
 pub(in crate::query) struct Ray {
     from: DVec3,
+    step: DVec3,
     /// The axis on which it moves furthest comes last.
     axes: [usize; 3],
     shear: DVec3,
@@ -24,9 +26,9 @@ impl Ray {
     pub fn new(from: DVec3, step: DVec3) -> Option<Self> {
         let z = step.abs().max_position();
         let (x, y) = ((z + 1) % 3, (z + 2) % 3);
-        let step = step.to_array();
-        let shear = DVec3::new(step[x], step[y], 1.0) / step[z];
-        shear.is_finite().then_some(Self { from, axes: [x, y, z], shear })
+        let along = step.to_array();
+        let shear = DVec3::new(along[x], along[y], 1.0) / along[z];
+        shear.is_finite().then_some(Self { from, step, axes: [x, y, z], shear })
     }
 
     /// The share of the step at which it crosses the triangle, edges included.
@@ -40,7 +42,18 @@ impl Ray {
         }
         // A ray in the triangle's plane has no weights, and the NaN fails the comparison.
         let t = weights.dot(DVec3::new(a.z, b.z, c.z)) / weights.element_sum() * self.shear.z;
-        (-END_SLACK..=1.0 + END_SLACK).contains(&t).then(|| t.clamp(0.0, 1.0) + 0.0)
+        let within = t.clamp(0.0, 1.0) + 0.0;
+        let excess = (t - within).abs();
+        (excess <= END_SLACK || self.ends_on(triangle, within, excess)).then_some(within)
+    }
+
+    /// Whether the end at `t`, which falls short of the triangle by `excess`, lay on it as the file was written.
+    #[inline]
+    fn ends_on(&self, triangle: &Triangle, t: f64, excess: f64) -> bool {
+        let (end, short) = (self.from + self.step * t, self.step * excess);
+        // The first test keeps out a ray that only runs beside the triangle's plane.
+        short.abs().max_element() <= stored_rounding(end, DVec3::splat(16.0))
+            && short.dot(triangle.normal()).abs() <= stored_rounding(end, triangle.normal())
     }
 
     #[inline]

@@ -43,7 +43,12 @@ pub fn compare(workload: &Workload, report: &mut Report) -> Result<()> {
         ours: |(at, _)| ours.contact(at, sphere).triangles,
         theirs: |(at, _)| parry::contact(parry, at, radius),
         agree: |_, a: &Vec<u32>, b: &Vec<u32>| a == b,
-        is_right: |(at, _), triangles: &Vec<u32>| *triangles == arena.within(at, radius),
+        // A triangle that is out of reach by less than its corners were rounded may count.
+        is_right: |(at, _): Move, triangles: &Vec<u32>| {
+            let at_most = arena.within(at, radius + 6e-8 * (at.length() + radius));
+            arena.within(at, radius).iter().all(|index| triangles.contains(index))
+                && triangles.iter().all(|index| at_most.contains(index))
+        },
     };
     report.add(race.run(row("contact", "parry", 2.2), &mut rng)?);
 

@@ -7,14 +7,18 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use notify::Watcher as _;
+use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 
 use crate::saved::folder_of;
 
 /// An exporter writes in bursts. It is taken to be done once it has been quiet for this long.
 const QUIET: Duration = Duration::from_millis(400);
+/// Linux also says when a file is closed. Until then half an OBJ would pass for a whole one, so the wait is longer.
+const QUIET_WHILE_OPEN: Duration = if cfg!(target_os = "linux") { Duration::from_secs(15) } else { QUIET };
 
 pub struct Watcher {
-    last_change: Arc<Mutex<Option<Instant>>>,
+    /// When the last change can be taken as finished.
+    due: Arc<Mutex<Option<Instant>>>,
     _watches: notify::RecommendedWatcher,
 }
 
@@ -23,14 +27,20 @@ impl Watcher {
     pub fn start<'a>(files: impl Iterator<Item = &'a PathBuf>, context: &egui::Context) -> anyhow::Result<Self> {
         let files: Vec<PathBuf> = files.filter_map(|file| file.canonicalize().ok()).collect();
         let folders: BTreeSet<PathBuf> = files.iter().map(|file| folder_of(file).to_owned()).collect();
-        let last_change = Arc::<Mutex<_>>::default();
-        let (changed, context) = (last_change.clone(), context.clone());
+        let due = Arc::<Mutex<_>>::default();
+        let (changed, context) = (due.clone(), context.clone());
         let mut watches = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            // Our own reading raises access events, which would start the next reload.
-            let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else { return };
+            let Ok(event) = event else { return };
+            let wait = match event.kind {
+                EventKind::Access(AccessKind::Close(AccessMode::Write)) => QUIET,
+                // Our own reading raises these, which would start the next reload.
+                EventKind::Access(_) => return,
+                EventKind::Modify(ModifyKind::Data(_)) => QUIET_WHILE_OPEN,
+                _ => QUIET,
+            };
             if event.paths.iter().any(|path| files.iter().any(|file| belongs_to(path, file))) {
-                *changed.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
-                context.request_repaint_after(QUIET);
+                *changed.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now() + wait);
+                context.request_repaint_after(wait);
             }
         })?;
         for folder in folders {
@@ -38,15 +48,15 @@ impl Watcher {
                 .watch(&folder, notify::RecursiveMode::NonRecursive)
                 .with_context(|| format!("cannot watch {}", folder.display()))?;
         }
-        Ok(Self { last_change, _watches: watches })
+        Ok(Self { due, _watches: watches })
     }
 
     /// True once for each finished change.
     pub fn take_change(&self, context: &egui::Context) -> bool {
-        let mut last_change = self.last_change.lock().unwrap_or_else(PoisonError::into_inner);
-        let finished = last_change.take_if(|when| when.elapsed() >= QUIET).is_some();
-        if let Some(when) = *last_change {
-            context.request_repaint_after(QUIET.saturating_sub(when.elapsed()));
+        let (mut due, now) = (self.due.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
+        let finished = due.take_if(|when| *when <= now).is_some();
+        if let Some(when) = *due {
+            context.request_repaint_after(when - now);
         }
         finished
     }

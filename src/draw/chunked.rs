@@ -23,6 +23,8 @@ pub struct Chunked<T> {
     bounds: Vec<Aabb>,
     /// From exact to coarsest.
     levels: Vec<Level>,
+    /// Whether the chunks must meet without a gap.
+    pub is_surface: bool,
 }
 
 struct Level {
@@ -39,7 +41,7 @@ impl<T> Default for Chunked<T> {
 
 impl<T> From<Vec<T>> for Chunked<T> {
     fn from(items: Vec<T>) -> Self {
-        Self { items, bounds: Vec::new(), levels: Vec::new() }
+        Self { items, bounds: Vec::new(), levels: Vec::new(), is_surface: false }
     }
 }
 
@@ -108,13 +110,21 @@ impl<T: Copy + Send + Sync> Chunked<T> {
         if self.levels.is_empty() {
             return std::iter::once(0..self.items.len()).filter(|all| !all.is_empty()).collect();
         }
+        let level_of =
+            |bounds| allowed_blur(bounds).and_then(|blur| self.levels.iter().rposition(|it| it.blur <= blur));
+        let chosen: Vec<(&Aabb, Option<usize>)> = self.bounds.iter().map(|bounds| (bounds, level_of(bounds))).collect();
         let mut ranges: Vec<Range<usize>> = Vec::new();
-        for (chunk, bounds) in self.bounds.iter().enumerate() {
-            let level = allowed_blur(bounds).and_then(|blur| self.levels.iter().rfind(|level| level.blur <= blur));
-            let Some(range) = level.map(|level| level.chunks[chunk].clone()) else { continue };
-            match ranges.last_mut() {
-                Some(last) if last.end == range.start && last.len() < longest => last.end = range.end,
-                _ => ranges.push(range),
+        for (number, level) in self.levels.iter().enumerate() {
+            let at_level: Vec<&Aabb> = chosen.iter().filter(|it| it.1 == Some(number)).map(|it| it.0).collect();
+            // Two levels do not meet, so the coarser runs on under its finer neighbours. A gap would pass for a crack.
+            let underlies = |bounds: &Aabb| self.is_surface && at_level.iter().any(|other| other.overlaps(bounds));
+            for (&(bounds, own), range) in chosen.iter().zip(&level.chunks) {
+                if own.is_some_and(|own| own == number || own < number && underlies(bounds)) {
+                    match ranges.last_mut() {
+                        Some(last) if last.end == range.start && last.len() < longest => last.end = range.end,
+                        _ => ranges.push(range.clone()),
+                    }
+                }
             }
         }
         ranges

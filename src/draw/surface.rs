@@ -35,6 +35,7 @@ impl Surface {
     /// Adds coarser versions by vertex clustering (Rossignac and Borrel), which needs no new vertices.
     pub fn with_stand_ins(mut self) -> Self {
         let mut triangles = std::mem::take(&mut self.triangles);
+        triangles.is_surface = true;
         triangles.add_stand_ins(|corners| self.bounds_of(corners), |blur, chunks| self.cluster(blur, chunks));
         Self { triangles, ..self }
     }

@@ -1,6 +1,6 @@
 //! The real window, on an X server of its own, driven by xdotool.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -133,4 +133,13 @@ fn watch_follows_an_export_and_keeps_the_last_good_scene() {
     let after = window.screenshot();
     assert_eq!(after.setting("camera", "position"), before.setting("camera", "position"));
     assert_eq!(after.setting("probe", "position"), [1.0; 3]);
+
+    // An exporter that stalls where the half that it has written is a sound file.
+    let (floor, wall) = ROOM.split_at(ROOM.find("o Wall1").unwrap());
+    let mut export = std::fs::File::create(folder.path("room.obj")).unwrap();
+    export.write_all(floor.as_bytes()).unwrap();
+    std::thread::sleep(Duration::from_secs(1));
+    export.write_all(wall.as_bytes()).unwrap();
+    drop(export);
+    assert_eq!(window.wait_for("Reloaded"), "Reloaded: 14 triangles");
 }

@@ -92,7 +92,8 @@ impl Tile {
 /// Adds what one triangle blocks to each column within the radius of it.
 fn block(lattice: &Lattice, corners: [DVec3; 3], is_barred: bool, columns: &mut [Vec<Blocked>]) {
     let Lattice { radius, spacing, .. } = *lattice;
-    let shadow = Aabb::around(corners).grown(radius);
+    let bounds = Aabb::around(corners);
+    let shadow = bounds.grown(radius);
     let first = (shadow.min.truncate() / spacing).ceil().max(DVec2::ZERO).as_ivec2();
     let last = (shadow.max.truncate() / spacing).floor().as_ivec2().min(IVec2::splat(SIDE - 1));
     let facet = Facet::new(corners, radius);
@@ -108,9 +109,21 @@ fn block(lattice: &Lattice, corners: [DVec3; 3], is_barred: bool, columns: &mut 
     for y in first.y..=last.y {
         for x in first.x..=last.x {
             let at = IVec2::new(x, y).as_dvec2() * spacing;
+            let column = &mut columns[(y * SIDE + x) as usize];
+            // On dense ground, most triangles block only what a nearer one already has. Their boxes tell.
+            let rise_squared =
+                radius * radius - at.distance_squared(at.max(bounds.min.truncate()).min(bounds.max.truncate()));
+            let holds_box = |old: &Blocked| {
+                let spare =
+                    (old.top.center - bounds.max.z - 8.0 * TIE * radius).min(bounds.min.z - lattice.trunk - old.low);
+                spare > 0.0 && spare * spare > rise_squared
+            };
+            if rise_squared <= 0.0 || column.last().is_some_and(holds_box) {
+                continue;
+            }
             let Some(top) = facet.rest(at) else { continue };
             let low = mirrored.rest(at).map_or(top.center, |rest| -rest.center) - lattice.trunk;
-            insert(&mut columns[(y * SIDE + x) as usize], Blocked { low, top, footing: footing(top) }, TIE * radius);
+            insert(column, Blocked { low, top, footing: footing(top) }, TIE * radius);
         }
     }
 }

@@ -1,12 +1,15 @@
 //! Where to cut a run of triangles in two.
 
 use glam::{Vec3, Vec3A, Vec4};
+use rayon::prelude::*;
 
 /// Runs up to this long are cut by count alone, so that their nodes and leaves come out full.
 const SMALL_RUN: usize = 64;
 const BINS: usize = 8;
 /// The most triangles that are looked at to place one cut.
 const SAMPLE: usize = 128;
+/// Near the root there are too few runs to keep the threads busy, so each is measured in pieces of this many.
+const PIECE: usize = 1 << 16;
 
 /// A triangle's box. Its number rides in the spare lanes, in two halves that are exact as floats.
 #[derive(Clone, Copy)]
@@ -51,7 +54,12 @@ impl Extent {
 
     #[inline]
     pub fn of(items: &[Item]) -> Self {
-        items.iter().fold(Self::EMPTY, Self::including)
+        let of_piece = |items: &[Item]| items.iter().fold(Self::EMPTY, Self::including);
+        if items.len() <= 2 * PIECE {
+            of_piece(items)
+        } else {
+            items.par_chunks(PIECE).map(of_piece).reduce(|| Self::EMPTY, Self::union)
+        }
     }
 
     pub fn corners(&self) -> (Vec3, Vec3) {

@@ -1,6 +1,7 @@
 //! The rows about loading a file and building the tree and the grid.
 
 use std::path::Path;
+use std::process::Command;
 use std::sync::Arc;
 
 use colliscope::query::{CellGrid, Collider};
@@ -11,6 +12,9 @@ use parry3d::shape::TriMesh;
 use crate::report::{Agreement, Report, Row, Target};
 use crate::timing::{best_of, timed};
 use crate::{Result, heap, parry};
+
+/// Makes this program open one file and print how long that took.
+pub const OPEN_FLAG: &str = "--time-to-open";
 
 /// These rows take seconds each, so they get fewer rounds than the queries.
 const ROUNDS: usize = 3;
@@ -57,17 +61,24 @@ pub fn build(workload: &Workload, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
+fn open(file: &Path) -> Result<(Collider, CellGrid)> {
+    let mesh = Arc::new(import::load(file)?.mesh);
+    Ok((Collider::new(mesh.clone()), CellGrid::new(mesh, None)?))
+}
+
+pub fn print_time_to_open(file: &Path) -> Result<()> {
+    let (opened, milliseconds) = timed(|| open(file));
+    opened.map(|_| println!("{milliseconds}"))
+}
+
 /// Loading a file and building both indexes, at ten times the triangles.
 pub fn scaling(workload: &Workload, file: &Path, report: &mut Report) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let large_file = workload.resized(10 * workload.triangles.len()).write_obj(folder.path())?;
-    let open = |file: &Path| -> Result<_> {
-        let mesh = Arc::new(import::load(file)?.mesh);
-        Ok((Collider::new(mesh.clone()), CellGrid::new(mesh, None)?))
-    };
-    let time = |file: &Path| {
-        let (opened, milliseconds) = timed(|| open(file));
-        opened.map(|_| milliseconds)
+    // In one process, the small file would reuse pages that the large one must get from the system.
+    let time = |file: &Path| -> Result<f64> {
+        let output = Command::new(std::env::current_exe()?).arg(OPEN_FLAG).arg(file).output()?;
+        Ok(String::from_utf8(output.stdout)?.trim().parse()?)
     };
     let [large, small] = best_of(ROUNDS, || Ok([time(&large_file)?, time(file)?]))?;
     report.add(Row::new("10x: load, tree and grid", "ours at 1x", "ms", Target::Within(12.0)).measured(large, small));

@@ -65,6 +65,7 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match arguments.as_slice() {
         [flag, file] if flag == processes::PEER_FLAG => processes::run_as_peer(file.as_ref()).map(|()| true),
+        [flag, file] if flag == building::OPEN_FLAG => building::print_time_to_open(file.as_ref()).map(|()| true),
         _ => Options::parse(&arguments).and_then(|options| run(&options)),
     };
     match outcome {

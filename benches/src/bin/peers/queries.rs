@@ -43,9 +43,8 @@ pub fn compare(workload: &Workload, report: &mut Report) -> Result<()> {
         ours: |(at, _)| ours.contact(at, sphere).triangles,
         theirs: |(at, _)| parry::contact(parry, at, radius),
         agree: |_, a: &Vec<u32>, b: &Vec<u32>| a == b,
-        // A triangle that is out of reach by less than its corners were rounded may count.
         is_right: |(at, _): Move, triangles: &Vec<u32>| {
-            let at_most = arena.within(at, radius + 6e-8 * (at.length() + radius));
+            let at_most = arena.within(at, radius + stored_rounding(at.abs() + radius));
             arena.within(at, radius).iter().all(|index| triangles.contains(index))
                 && triangles.iter().all(|index| at_most.contains(index))
         },
@@ -83,7 +82,9 @@ pub fn compare(workload: &Workload, report: &mut Report) -> Result<()> {
             theirs,
             agree: same_place,
             is_right: |step: Move, t: &Option<f64>| {
+                let end = t.filter(|&t| t == 0.0 || t == 1.0).map(|t| step.0.lerp(step.1, t));
                 same_place(step, t, &arena.touch(step, 1e-10 * step.0.distance(step.1)))
+                    || end.is_some_and(|end| arena.distance(end, *edge) <= stored_rounding(end))
             },
         };
         report.add(race.run(row, &mut rng)?);
@@ -174,6 +175,11 @@ impl Arena {
         let near = parry::near(&self.parry, from, to, radius + self.edge);
         near.into_iter().filter(could_touch).filter_map(touch).reduce(f64::min)
     }
+}
+
+/// How far storing the mesh as `f32` may have moved a point. A ray's end or a sphere that is this near does touch.
+fn stored_rounding(point: DVec3) -> f64 {
+    6e-8 * point.length()
 }
 
 fn in_unit_cube(rng: &mut Rng) -> DVec3 {

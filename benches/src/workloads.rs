@@ -34,8 +34,8 @@ struct Object {
 
 /// The terrain and the level at `scale` times their standard sizes, each made when it is asked for.
 pub fn both(scale: f64) -> impl Iterator<Item = Workload> {
-    let makers: [(fn(usize) -> Workload, usize); 2] = [(terrain, TERRAIN_TRIANGLES), (level, LEVEL_TRIANGLES)];
-    makers.into_iter().map(move |(make, triangles)| make((triangles as f64 * scale) as usize))
+    let makers = [terrain, level].into_iter().zip([TERRAIN_TRIANGLES, LEVEL_TRIANGLES]);
+    makers.map(move |(make, triangles)| make((triangles as f64 * scale) as usize))
 }
 
 /// Rolling hills on a square grid of one metre, with normals and about this many triangles.

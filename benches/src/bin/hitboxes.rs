@@ -50,7 +50,7 @@ fn measure(path: &Path) -> Result<(), Box<dyn Error>> {
     let covered = |report: &HitboxReport| 100.0 * report.coverage.iter().map(|clip| clip.covered).fold(1.0, f64::min);
     let first_clip = (!character.clips().is_empty()).then_some(0);
     let (_, hundred_meshes_ms) =
-        timed(|| (0..100).map(|_| character.mesh(&character.pose(first_clip, 0.1))).next_back());
+        timed(|| (0..100).for_each(|_| drop(std::hint::black_box(character.mesh(&character.pose(first_clip, 0.1))))));
     println!(
         "| {} | {} | {} | {fit_ms:.0} | {coverage_ms:.0} | {:.3} | {:.2}% | {:.2}% | {:.1}% | {:.1}% | {:.2} | {:.1} | {:.2} |",
         path.iter().rev().take(2).collect::<Vec<_>>().iter().rev().collect::<PathBuf>().display(),

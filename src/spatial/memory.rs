@@ -1,6 +1,6 @@
 //! Two hints to the machine. Neither can change a result, and each does nothing where it is unknown.
 
-#![expect(unsafe_code, reason = "the standard library has no safe form of either hint")]
+#![allow(unsafe_code, reason = "the standard library has no safe form of either hint")]
 
 /// Starts fetching a value that will be needed soon.
 #[inline(always)]

@@ -28,7 +28,6 @@ use crate::overlay::{self, Selection};
 use crate::render::Shot;
 use crate::scene::{Clock, Scene, Status};
 use crate::settings::Settings;
-use crate::text;
 
 /// The longest step of the clocks, so that a slow frame slows the motion and skips none of it.
 const LONGEST_FRAME: f32 = 0.1;
@@ -230,7 +229,5 @@ impl App {
 }
 
 fn title(settings: &Settings) -> String {
-    let names: Vec<_> =
-        settings.files.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
-    format!("{} - colliscope", text::some_of(names.iter().map(AsRef::as_ref), 3))
+    format!("{} - colliscope", settings.file_names())
 }

@@ -11,9 +11,9 @@ use crate::app::{App, picture};
 use crate::check::{Baseline, Report, Severity};
 use crate::render::{Headless, Renderer};
 use crate::saved::{self, png};
-use crate::scene::{Scene, Use};
+use crate::scene::Use;
 use crate::settings::Layer;
-use crate::{Progress, terminal, text};
+use crate::{Progress, terminal};
 
 const PICTURE_SIZE: UVec2 = UVec2::new(720, 450);
 /// Keeps the page to some ten megabytes.
@@ -65,13 +65,11 @@ fn write_report(path: &Path, app: &mut App, findings: &Report, progress: &Progre
         terminal::warn([format!("the report has no pictures, because {error:#}")]);
         HashMap::new()
     });
-    saved::write_output(path, findings.html(&title(&app.scene), &pictures).as_bytes(), &app.scene.settings)
-}
-
-fn title(scene: &Scene) -> String {
-    let names: Vec<_> =
-        scene.settings.files.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
-    text::some_of(names.iter().map(AsRef::as_ref), 3)
+    saved::write_output(
+        path,
+        findings.html(&app.scene.settings.file_names(), &pictures).as_bytes(),
+        &app.scene.settings,
+    )
 }
 
 fn pictures(app: &mut App, findings: &Report, progress: &Progress) -> anyhow::Result<HashMap<String, Vec<u8>>> {

@@ -70,7 +70,7 @@ fn dispatch(matches: &ArgMatches) -> anyhow::Result<Ending> {
         None => {
             let given = Given::<view::Options>::parse(matches, flags::ALL)?;
             if let Some(word) =
-                given.files.iter().find(|word| command().find_subcommand(word).is_some() && !word.exists())
+                given.files.iter().find(|word| !word.exists() && command().find_subcommand(word).is_some())
             {
                 anyhow::bail!("the command goes before its options: colliscope {} FILE [OPTIONS]", word.display());
             }

@@ -166,7 +166,7 @@ impl Scene {
             let options = ["--boxes", "--obstacles", "--collision"].into_iter().zip(patterns);
             options
                 .flat_map(|(option, patterns)| NameFilter::new(patterns).unmatched_warnings(option, &self.mesh()))
-                .chain(self.mesh().rounding_warning().filter(|_| self.settings.files.len() > 1))
+                .chain((self.settings.files.len() > 1).then(|| self.mesh().rounding_warning()).flatten())
                 .collect()
         });
         let mut warnings =

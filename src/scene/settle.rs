@@ -162,6 +162,9 @@ impl Scene {
 fn is_interior(collider: &Collider, world: &World, extent: Aabb) -> bool {
     const ACROSS: u32 = 24;
     let (up, around) = (world.up, extent.grown(extent.diagonal() * 1e-3));
+    if up.ground(extent.size()).max_element() <= world.agent.height * 5.0 {
+        return false;
+    }
     let (mut columns, mut roofed) = (0, 0);
     for cell in 0..ACROSS * ACROSS {
         let share = (glam::UVec2::new(cell % ACROSS, cell / ACROSS).as_dvec2() + 0.5) / f64::from(ACROSS);
@@ -175,5 +178,5 @@ fn is_interior(collider: &Collider, world: &World, extent: Aabb) -> bool {
         columns += 1;
         roofed += u32::from(first.back_face && has_floor);
     }
-    up.ground(extent.size()).max_element() > world.agent.height * 5.0 && roofed * 2 > columns
+    roofed * 2 > columns
 }

@@ -22,7 +22,7 @@ use crate::character::{FitOver, JointBox};
 use crate::check::Rule;
 use crate::query::{CollisionTest, Faces, IndexKind, Op};
 use crate::steering::{Falloff, NoGoZone};
-use crate::{NormalSource, Units, Up, World};
+use crate::{NormalSource, Units, Up, World, text};
 pub use layer::Layer;
 pub use validate::LARGEST_PICTURE;
 
@@ -269,6 +269,13 @@ impl Settings {
     pub fn show_only(&mut self, layers: &[Layer]) {
         self.set_layers(Layer::value_variants(), false);
         self.set_layers(layers, true);
+    }
+
+    /// The first few meshes' names, for a title.
+    pub fn file_names(&self) -> String {
+        let names: Vec<_> =
+            self.files.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
+        text::some_of(names.iter().map(AsRef::as_ref), 3)
     }
 
     /// Every file that the scene reads, meshes first.

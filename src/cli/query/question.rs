@@ -76,7 +76,7 @@ impl Question {
                 Box::new(move || Ok(Reply::Shoot(hitboxes.shoot(from, to))))
             }
             Self::Other(Other::Influence { at, heading }) => {
-                let force = scene.influence_at(at, heading)? + 0.0;
+                let force = scene.influence_at(at, heading)?;
                 Box::new(move || Ok(Reply::Influence { force }))
             }
         })

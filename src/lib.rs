@@ -15,37 +15,22 @@ pub mod import;
 pub mod query;
 pub mod steering;
 
+mod deviation;
 mod disjoint_sets;
 mod files;
-mod fit;
+mod ground;
+mod level;
 mod mesh;
 mod names;
 mod progress;
-mod reach;
 mod spatial;
 mod text;
 mod world;
 
 #[cfg(feature = "viewer")]
-mod app;
-#[cfg(feature = "viewer")]
-mod camera;
-#[cfg(feature = "viewer")]
 mod cli;
 #[cfg(feature = "viewer")]
-mod draw;
-#[cfg(feature = "viewer")]
-mod overlay;
-#[cfg(feature = "viewer")]
-mod render;
-#[cfg(feature = "viewer")]
-mod saved;
-#[cfg(feature = "viewer")]
-mod scene;
-#[cfg(feature = "viewer")]
-mod settings;
-#[cfg(feature = "viewer")]
-mod terminal;
+mod viewer;
 
 /// The `colliscope` program, for its `main` alone.
 #[cfg(feature = "viewer")]

@@ -1,8 +1,6 @@
-//! The planes at which a piece of a part might be cut, and the cutting of triangles.
+//! The planes at which a piece of a part might be cut.
 
-use glam::DVec3;
-
-use crate::geometry::{Aabb, Triangle};
+use crate::geometry::{Aabb, Triangle, clip};
 
 /// Evenly spaced planes divide a piece into this many slabs, which gives halves, thirds and quarters.
 const EVEN_SLABS: usize = 12;
@@ -26,35 +24,11 @@ pub(super) struct Cut {
 }
 
 impl Plane {
-    /// Hands on the triangle's pieces, each with its side: 0 below the plane and 1 above it.
-    pub fn divide(self, triangle: &Triangle, mut keep: impl FnMut(usize, Triangle)) {
-        let sides = triangle.0.map(|corner| corner[self.axis] - self.at);
-        if sides.iter().all(|&side| side <= 0.0) {
-            return keep(0, *triangle);
-        }
-        if sides.iter().all(|&side| side >= 0.0) {
-            return keep(1, *triangle);
-        }
-        let is_above = sides.map(|side| side > 0.0);
-        let alone = (0..2).find(|&i| is_above[i] != is_above[2] && is_above[i] != is_above[1 - i]).unwrap_or(2);
-        let [a, b, c] = [0, 1, 2].map(|step| triangle.0[(alone + step) % 3]);
-        let (on_ab, on_ac, side) = (self.crossing(a, b), self.crossing(a, c), usize::from(is_above[alone]));
-        keep(side, Triangle([a, on_ab, on_ac]));
-        keep(1 - side, Triangle([on_ab, b, c]));
-        keep(1 - side, Triangle([on_ab, c, on_ac]));
-    }
-
     pub fn divide_box(self, whole: Aabb) -> [Aabb; 2] {
         let mut halves = [whole; 2];
         halves[0].max[self.axis] = self.at;
         halves[1].min[self.axis] = self.at;
         halves
-    }
-
-    fn crossing(self, a: DVec3, b: DVec3) -> DVec3 {
-        let mut point = a + (b - a) * ((self.at - a[self.axis]) / (b[self.axis] - a[self.axis]));
-        point[self.axis] = self.at;
-        point
     }
 }
 
@@ -97,7 +71,7 @@ fn slab_bounds(triangles: &[Triangle], axis: usize, planes: &[f64]) -> Vec<Aabb>
             slabs[slab] = slabs[slab].including(a);
             slab = first + planes[first..last].partition_point(|&at| at < a[axis].min(b[axis]));
             while a[axis] != b[axis] && slab < last && planes[slab] <= a[axis].max(b[axis]) {
-                let point = Plane { axis, at: planes[slab] }.crossing(a, b);
+                let point = clip::crossing(&a, &b, axis, planes[slab]);
                 slabs[slab] = slabs[slab].including(point);
                 slab += 1;
                 slabs[slab] = slabs[slab].including(point);

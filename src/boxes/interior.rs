@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::BoxIndex;
+use crate::geometry::BoxTree;
 use crate::geometry::{Aabb, Triangle};
 
 /// The faces of a closed surface cancel out, but for this share of their area, which is rounding.
@@ -11,7 +11,7 @@ const CLOSED: f64 = 1e-5;
 pub(super) struct Interior {
     /// Empty where the part is open or faces inward.
     triangles: Vec<Triangle>,
-    index: BoxIndex,
+    index: BoxTree,
     pub volume: f64,
 }
 
@@ -30,7 +30,7 @@ impl Interior {
         } else {
             (Vec::new(), 0.0)
         };
-        Self { index: BoxIndex::new(triangles.iter().map(Triangle::bounds)), triangles, volume }
+        Self { index: BoxTree::new(triangles.iter().map(Triangle::bounds)), triangles, volume }
     }
 
     /// Whether a ray along +Z leaves more faces than it enters. A point on the surface may go either way.

@@ -1,7 +1,6 @@
 //! Collision boxes round the parts of a mesh.
 
 mod cut;
-mod index;
 mod interior;
 mod part_box;
 mod query;
@@ -12,8 +11,8 @@ use std::fmt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::BoxTree;
 use crate::{Cancelled, Mesh, NameFilter, Progress, text};
-pub(crate) use index::BoxIndex;
 pub use part_box::PartBox;
 pub use query::{BoxHit, BoxQuery};
 
@@ -58,7 +57,7 @@ impl Default for BoxOptions {
 pub struct PartBoxes {
     boxes: Vec<PartBox>,
     #[serde(skip)]
-    index: BoxIndex,
+    index: BoxTree,
     #[serde(skip)]
     volume: BoxVolume,
 }
@@ -96,7 +95,7 @@ impl PartBoxes {
         let plain = chosen.iter().fold(0.0, |sum, &part| sum + parts[part].bounds.volume());
         let fitted = boxes.iter().fold(0.0, |sum, each| sum + each.volume());
         let saved = if fitted < plain { 1.0 - fitted / plain } else { 0.0 };
-        let index = BoxIndex::new(boxes.iter().map(PartBox::reach));
+        let index = BoxTree::new(boxes.iter().map(PartBox::reach));
         Ok(Self { boxes, index, volume: BoxVolume { plain, fitted, saved } })
     }
 

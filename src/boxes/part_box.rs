@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::BoxKind;
 use super::split::FramedBox;
 use crate::Mesh;
+use crate::geometry::rounding;
 use crate::geometry::{Aabb, OrientedBox};
 
 /// A box round a part, or round a piece of one. Its faces count as inside.
@@ -58,7 +59,7 @@ impl PartBox {
         let about_origin = local.oriented();
         let turned = OrientedBox { center: mesh.origin() + about_origin.center, ..about_origin };
         let furthest = local.extent.min.abs().max(local.extent.max.abs()).length();
-        let slack = furthest * f64::from(f32::EPSILON) / 2.0 + mesh.origin().length() * f64::EPSILON;
+        let slack = furthest * rounding::STORED + mesh.origin().length() * f64::EPSILON;
         let frame = Frame { origin: mesh.origin(), frame_from_world: local.axes.transpose(), extent: local.extent };
         Self {
             name: mesh.parts()[part].name.clone(),

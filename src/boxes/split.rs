@@ -10,6 +10,7 @@ use super::cut::{self, Cut, Plane};
 use super::interior::Interior;
 use crate::geometry::box_fit::{box_along, fit_axes};
 use crate::geometry::{Aabb, OrientedBox, Triangle};
+use crate::geometry::{clip, rounding};
 use crate::{Cancelled, Progress};
 
 /// Boxes are weighed as if thicker by this share of the part's diagonal. So a flat box has a volume to
@@ -62,7 +63,7 @@ pub(super) fn fit(
         return Ok(vec![whole]);
     }
     triangles.iter_mut().for_each(|triangle| triangle.0 = triangle.0.map(|corner| whole.axes.transpose() * corner));
-    let noise = 2.0 * f64::from(f32::EPSILON) * bounds.min.abs().max(bounds.max.abs()).max_element();
+    let noise = rounding::between([bounds.min, bounds.max]);
     let splitter = Splitter { interior: Interior::new(&triangles), kind, padding, noise, most, progress };
     if splitter.interior.volume >= 0.99 * whole.extent.volume() && splitter.fills_corners(whole.extent) {
         return Ok(vec![whole]);
@@ -165,7 +166,10 @@ impl Splitter<'_> {
 
     fn divide(&self, piece: &Piece, plane: Plane) -> Option<[Piece; 2]> {
         let (mut sides, cells) = ([Vec::new(), Vec::new()], plane.divide_box(piece.cell));
-        piece.triangles.iter().for_each(|triangle| plane.divide(triangle, |side, kept| sides[side].push(kept)));
+        piece
+            .triangles
+            .iter()
+            .for_each(|triangle| clip::divide(triangle, plane.axis, plane.at, |side, kept| sides[side].push(kept)));
         let [below, above] = sides;
         (!below.is_empty() && !above.is_empty()).then(|| [self.piece(below, cells[0]), self.piece(above, cells[1])])
     }

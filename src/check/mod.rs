@@ -14,12 +14,11 @@ mod baseline;
 mod finding;
 mod groups;
 mod html;
-mod level;
 mod listing;
 mod options;
 mod report;
-mod rule;
 mod rules;
+mod subject;
 mod surface;
 
 use std::sync::Arc;
@@ -28,33 +27,35 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use crate::geometry::Aabb;
-pub use crate::reach::{Misplaced, ReachError};
-use crate::{Cancelled, Mesh, Progress, fit};
+pub use crate::ground::standing::Misplaced;
+use crate::{Cancelled, Mesh, Progress};
 pub use baseline::{Baseline, BaselineError};
 pub(crate) use finding::Defect;
 pub use finding::{Finding, Rule, Severity};
-pub(crate) use level::Level;
 pub use options::{CheckError, CheckOptions};
 pub use report::Report;
-pub use rule::UnknownRule;
-use surface::Surface;
+pub(crate) use rules::play;
+pub use rules::play::ReachError;
+pub use rules::table::UnknownRule;
+use rules::table::{Pass, Run};
+pub(crate) use subject::Subject;
 
 /// Runs every chosen rule that the options allow on a mesh.
 pub fn check(mesh: impl Into<Arc<Mesh>>, options: &CheckOptions) -> Result<Report, CheckError> {
     let progress = Progress::default();
     let mesh = mesh.into();
     let unmatched = options.boxes.as_ref().map(|boxes| boxes.parts.unmatched_warnings("--boxes", &mesh));
-    let mut report = check_level(&Level::new(mesh, options, &progress)?, options, &progress)?;
+    let mut report = check_level(&Subject::new(mesh, options, &progress)?, options, &progress)?;
     report.warnings.extend(unmatched.into_iter().flatten());
     Ok(report)
 }
 
 /// As [`check`], for a level that was prepared with these options.
-pub(crate) fn check_level(level: &Level, options: &CheckOptions, progress: &Progress) -> Result<Report, CheckError> {
+pub(crate) fn check_level(level: &Subject, options: &CheckOptions, progress: &Progress) -> Result<Report, CheckError> {
     options.validate()?;
     let (mut rules, mut warnings) = (Vec::new(), level.shapes.warnings());
     for &rule in Rule::ALL.iter().filter(|&&rule| options.wants(rule)) {
-        match lacking(rule, level, options) {
+        match (rule.pass().lacks)(level, options) {
             None => rules.push(rule),
             Some(need) if options.rules.contains(&rule) => {
                 warnings.push(format!("{rule} did not run; it needs {need}"));
@@ -64,7 +65,7 @@ pub(crate) fn check_level(level: &Level, options: &CheckOptions, progress: &Prog
     }
     warnings.extend(level.reach.iter().filter_map(|reach| reach.warning.clone()));
 
-    let defects = defects(level, &rules, options, progress)?;
+    let defects = defects(&Run { subject: level, options, rules: &rules, progress })?;
     progress.begin("Listing findings", defects.len())?;
     let finding = |defect: Defect| {
         let reachable =
@@ -75,39 +76,17 @@ pub(crate) fn check_level(level: &Level, options: &CheckOptions, progress: &Prog
     Ok(Report::new(findings, rules, warnings, options.world.units))
 }
 
-/// What a rule needs and was not given.
-fn lacking(rule: Rule, level: &Level, options: &CheckOptions) -> Option<&'static str> {
-    match rule {
-        Rule::InvisibleWall | Rule::WalkThrough if level.comparison.is_none() => {
-            Some("a collision shape apart from the visible one: --visual, --collision or --boxes")
-        }
-        Rule::Tunnel if options.speed.is_none() => Some("--speed"),
-        Rule::Leak if level.reach.is_none() => Some("--spawn"),
-        _ => None,
-    }
-}
-
-fn defects(
-    level: &Level,
-    rules: &[Rule],
-    options: &CheckOptions,
-    progress: &Progress,
-) -> Result<Vec<Defect>, Cancelled> {
-    let Level { shapes, collider, comparison, reach } = level;
+fn defects(run: &Run) -> Result<Vec<Defect>, Cancelled> {
     let mut defects = Vec::new();
-    if rules.iter().any(|rule| rule.is_of_the_surface()) {
-        defects = rules::find(&Surface::new(collider, &options.world, progress)?, options.spawn)?;
+    let mut done: Vec<&Pass> = Vec::new();
+    for pass in run.rules.iter().map(|rule| rule.pass()) {
+        if !done.iter().any(|&earlier| std::ptr::eq(earlier, pass)) {
+            defects.extend((pass.find)(run)?);
+            done.push(pass);
+        }
     }
-    if let Some(speed) = options.speed.filter(|_| rules.contains(&Rule::Tunnel)) {
-        defects.extend(fit::thin_walls(collider, &options.world, speed, options.tick_rate, progress)?);
-    }
-    defects.extend(reach.iter().flat_map(|reach| reach.leaks.iter().cloned()));
-    defects.iter_mut().for_each(|defect| shapes.renumber(defect));
-    if let Some(comparison) = comparison {
-        defects.extend(comparison.defects(|rule| rules.contains(&rule), progress)?);
-    }
-    defects.retain(|defect| rules.contains(&defect.rule));
-    drop_holes_named_twice(&mut defects, options.world.agent.radius);
+    defects.retain(|defect| run.rules.contains(&defect.rule));
+    drop_holes_named_twice(&mut defects, run.options.world.agent.radius);
     Ok(defects)
 }
 

@@ -7,13 +7,14 @@ use glam::UVec2;
 
 use super::output::Format;
 use super::{Ending, Given};
-use crate::app::{App, picture};
+use crate::Progress;
 use crate::check::{Baseline, Report, Severity};
-use crate::render::{Headless, Renderer};
-use crate::saved::{self, png};
-use crate::scene::Use;
-use crate::settings::Layer;
-use crate::{Progress, terminal};
+use crate::viewer::app::{App, picture};
+use crate::viewer::render::{Headless, Renderer};
+use crate::viewer::saved::{self, png};
+use crate::viewer::scene::Use;
+use crate::viewer::settings::Layer;
+use crate::viewer::terminal;
 
 const PICTURE_SIZE: UVec2 = UVec2::new(720, 450);
 /// Keeps the page to some ten megabytes.
@@ -46,11 +47,11 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     let (options, scene) = (&given.options, given.open(Use::Measure)?);
     // An unreadable baseline should fail before the checks have taken their time.
     scene.settings.check.baseline.as_ref().map(Baseline::load).transpose()?;
-    let findings = scene.findings()?;
+    let findings = scene.checks().findings()?;
     if let Some(path) = &options.write_baseline {
         let settings = &scene.settings;
         saved::refuse_inputs(path, settings.files.iter().chain(&settings.check.visual).chain(&scene.saved_as))?;
-        Baseline::new(&*scene.all_findings()?).save(path)?;
+        Baseline::new(&*scene.checks().all_findings()?).save(path)?;
     }
     let mut app = App::new(scene);
     let reported = options.report.as_ref().map(|path| write_report(path, &mut app, &findings, &given.progress));

@@ -6,8 +6,9 @@ use anyhow::ensure;
 
 use super::output::Format;
 use super::{Ending, Given};
-use crate::scene::Use;
-use crate::{saved, text};
+use crate::text;
+use crate::viewer::saved;
+use crate::viewer::scene::Use;
 
 /// A box for each joint of a character, and how well they fit
 #[derive(clap::Args)]
@@ -31,8 +32,8 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
         scene.character().is_some(),
         "there is no character in {names}: open a glTF file with a skin or an animation"
     );
-    let hitboxes = scene.hitboxes()?;
-    let report = hitboxes.report(&*scene.pose()?, &given.progress)?;
+    let hitboxes = scene.actor().hitboxes()?;
+    let report = hitboxes.report(&*scene.actor().pose()?, &given.progress)?;
     if let Some(path) = &given.options.export {
         saved::refuse_inputs(path, scene.settings.files.iter().chain(&scene.saved_as))?;
         hitboxes.export(path)?;

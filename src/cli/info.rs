@@ -9,8 +9,8 @@ use super::{Ending, Given};
 use crate::boxes::{BoxVolume, PartBoxes};
 use crate::character::{Character, Clip};
 use crate::geometry::Aabb;
-use crate::scene::Use;
 use crate::spatial::GridStats;
+use crate::viewer::scene::Use;
 use crate::{Part, text};
 
 /// The text lists this many parts and clips; the JSON lists them all.
@@ -43,7 +43,7 @@ struct Info<'a> {
 
 pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     let scene = given.open(Use::Measure)?;
-    let (mesh, boxes, grid) = (scene.mesh(), scene.boxes()?, scene.grid()?);
+    let (mesh, boxes, grid) = (scene.mesh(), scene.collision().boxes()?, scene.collision().grid()?);
     let info = Info {
         triangles: mesh.triangle_count(),
         dropped: mesh.dropped_count(),

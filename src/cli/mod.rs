@@ -14,12 +14,12 @@ use std::process::ExitCode;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueHint, value_parser};
 use clap_complete::Shell;
 
-use crate::saved::scene_file::Opening;
-use crate::scene::{Scene, Use};
-use crate::settings::arguments::add_flags;
-use crate::settings::flags::{self, Group};
-use crate::{Progress, terminal};
-pub use query::arguments as query_arguments;
+use crate::Progress;
+use crate::viewer::saved::scene_file::Opening;
+use crate::viewer::scene::{Scene, Use};
+use crate::viewer::settings::arguments::add_flags;
+use crate::viewer::settings::flags::{self, Group};
+use crate::viewer::terminal;
 
 /// How a job that could be done ended. One that could not is an error, and exit status 2.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,8 +6,8 @@ use std::io::{ErrorKind, Write};
 use anyhow::Context;
 use serde::Serialize;
 
-use crate::scene::Scene;
-use crate::terminal;
+use crate::viewer::scene::Scene;
+use crate::viewer::terminal;
 
 /// The version of every command's JSON. Fields may be added under it, and never removed or changed.
 const FORMAT: u32 = 1;

@@ -8,10 +8,10 @@ use serde::Serialize;
 
 use super::output::Format;
 use super::{Ending, Given};
-use crate::scene::Use;
-use crate::settings::arguments::vector;
 use crate::steering::{Outcome, Walk};
 use crate::text;
+use crate::viewer::scene::Use;
+use crate::viewer::settings::arguments::vector;
 
 /// Walk an agent through the influence map
 #[derive(clap::Args)]
@@ -62,8 +62,8 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     ensure!(route.from.is_some() && route.to.is_some(), "steer needs a start and a goal: --from x,y,z --to x,y,z");
     scene.settings.validate()?;
 
-    let walk = scene.walk()?;
-    let traps = options.traps.then(|| scene.traps()).transpose()?.map(|traps| {
+    let walk = scene.steering().walk()?;
+    let traps = options.traps.then(|| scene.steering().traps()).transpose()?.map(|traps| {
         let failed = traps.trials.iter().filter(|trial| trial.outcome != Outcome::Arrived);
         Traps {
             starts: traps.trials.len(),

@@ -6,13 +6,14 @@ use anyhow::{Context, bail, ensure};
 use clap::{Command, ValueEnum};
 
 use super::{Ending, Given, output};
-use crate::app::{App, picture, window};
-use crate::render::{Headless, Image, Renderer};
-use crate::saved::scene_file::Opening;
-use crate::saved::{self, compare, png};
-use crate::scene::{Clock, Scene, Use, demo};
-use crate::settings::arguments::{add_layer_flags, number};
-use crate::{terminal, text};
+use crate::text;
+use crate::viewer::app::{App, picture, window};
+use crate::viewer::render::{Headless, Image, Renderer};
+use crate::viewer::saved::scene_file::Opening;
+use crate::viewer::saved::{self, compare, png};
+use crate::viewer::scene::{Clock, Scene, Use, tours};
+use crate::viewer::settings::arguments::{add_layer_flags, number};
+use crate::viewer::terminal;
 
 const EXAMPLES: &str = "Examples:
   colliscope                                     the built-in demo
@@ -46,7 +47,7 @@ pub struct Options {
     watch: bool,
     /// Open one of the demo's views
     #[arg(long, value_name = "VIEW", conflicts_with = "files")]
-    demo: Option<demo::Tour>,
+    demo: Option<tours::Tour>,
     /// Time the frames of an orbit and of a dragged probe, print that as JSON, and exit
     #[arg(long, conflicts_with_all = ["output", "reference", "save_scene", "watch"])]
     benchmark_frames: bool,
@@ -63,9 +64,9 @@ fn share(text: &str) -> Result<f64, String> {
     Some(number(text)?).filter(|share| (0.0..=1.0).contains(share)).ok_or_else(|| "use a share from 0 to 1".to_owned())
 }
 
-impl ValueEnum for demo::Tour {
+impl ValueEnum for tours::Tour {
     fn value_variants<'a>() -> &'a [Self] {
-        &demo::TOURS
+        &tours::TOURS
     }
 
     fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
@@ -83,7 +84,7 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     }
     let opening = given.override_settings(opening)?;
     if options.benchmark_frames {
-        return output::write(crate::app::benchmark::run(opening)?.as_bytes()).map(|_| Ending::Done);
+        return output::write(crate::viewer::app::benchmark::run(opening)?.as_bytes()).map(|_| Ending::Done);
     }
     let wants_picture = options.output.is_some() || options.reference.is_some();
     if !wants_picture && options.save_scene.is_none() {

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::{Mesh, MeshError, NO_NORMAL, Part, RawMesh, Run};
+use crate::geometry::{Aabb, rounding};
 use crate::text;
 
 impl Mesh {
@@ -31,12 +32,18 @@ impl Mesh {
         Ok(merged)
     }
 
+    /// How far rounding may have moved corners within these bounds against each other.
+    pub(crate) fn rounding_within(&self, bounds: Aabb) -> f64 {
+        rounding::between([self.furthest_within(bounds)])
+    }
+
+    fn furthest_within(&self, bounds: Aabb) -> DVec3 {
+        (bounds.min - self.origin()).abs().max((bounds.max - self.origin()).abs())
+    }
+
     /// Names the parts that are so far from the origin that storing them as `f32` has bent their triangles.
     pub(crate) fn rounding_warning(&self) -> Option<String> {
-        let rounding = |part: &Part| {
-            let furthest = (part.bounds.min - self.origin()).abs().max((part.bounds.max - self.origin()).abs());
-            furthest.max_element() * f64::from(f32::EPSILON) / 2.0
-        };
+        let rounding = |part: &Part| rounding::STORED * self.furthest_within(part.bounds).max_element();
         let edge = |part: &Part| part.bounds.diagonal() / (part.triangles as f64).sqrt();
         let bent = || self.parts.iter().filter(|part| rounding(part) > (edge(part) * 0.005).max(1e-3));
         let worst = bent().map(rounding).reduce(f64::max)?;

@@ -6,9 +6,9 @@ use wide::f32x4;
 
 use super::Shape;
 use super::closest::Nearest;
-use super::primitives::{Separation, stored_rounding};
+use super::primitives::Separation;
 use super::session::Session;
-use crate::geometry::Triangle;
+use crate::geometry::{Triangle, rounding};
 use crate::spatial::{Boxes, Gauge, Index, Observer, Packet, Region, Search, Sifted, squared_limit};
 
 /// The triangles that a shape touches, and the deepest of those contacts.
@@ -45,7 +45,7 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
         let ContactSearch { mut triangles, deepest, .. } = self.run(ContactSearch {
             region: Region::new(shape.core(center)),
             gauge: Gauge::new(center, shape.half_axis),
-            limit: squared_limit(reach + stored_rounding(center.abs() + shape.half_axis + reach, DVec3::ONE)),
+            limit: squared_limit(reach + rounding::along(center.abs() + shape.half_axis + reach, DVec3::ONE)),
             center,
             half_axis: shape.half_axis,
             reach,
@@ -130,7 +130,7 @@ impl Search for ContactSearch {
     fn test(&mut self, index: u32, triangle: &Triangle) {
         let separation = Separation::new(self.center, self.half_axis, triangle);
         let beyond = separation.distance - self.reach;
-        if beyond <= 0.0 || beyond <= stored_rounding(separation.point, separation.normal(self.center, triangle)) {
+        if beyond <= 0.0 || beyond <= rounding::along(separation.point, separation.normal(self.center, triangle)) {
             self.accept(index);
             if (separation.distance, index) < self.to_beat {
                 self.to_beat = (separation.distance, index);

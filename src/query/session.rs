@@ -4,8 +4,7 @@ use glam::DVec3;
 use wide::f32x4;
 
 use super::error::LARGEST;
-use super::primitives::stored_rounding;
-use crate::geometry::Triangle;
+use crate::geometry::{Triangle, rounding};
 use crate::spatial::{Boxes, Index, Observer, Packet, Search, Sifted};
 use crate::{Mesh, NormalSource};
 
@@ -90,5 +89,5 @@ pub(crate) fn faces(mesh: &Mesh, index: u32, point: DVec3, normals: NormalSource
     let normal = mesh.normal(index, normals);
     // A point in the plane faces it, whichever way the sum happens to round.
     let rounding = 4.0 * f64::EPSILON * normal.abs().dot(point.abs() + local.abs() + centroid.abs());
-    (local - centroid).dot(normal) >= -rounding - stored_rounding(centroid, normal)
+    (local - centroid).dot(normal) >= -rounding - rounding::along(centroid, normal)
 }

@@ -12,7 +12,7 @@ use super::Shape;
 use super::closest::Nearest;
 use super::primitives::{Face, Separation, first_touch};
 use super::session::Session;
-use crate::geometry::Triangle;
+use crate::geometry::{Triangle, rounding};
 use crate::spatial::{Beam, Boxes, Gauge, Index, Observer, Packet, Search, Sifted};
 
 /// Where a moving shape first meets the mesh.
@@ -46,7 +46,7 @@ impl Mover {
     /// round by along the normal. It never passes a hundredth of the radius.
     pub fn skin(&self, center: DVec3, normal: DVec3) -> f64 {
         let Shape { radius, half_axis } = self.shape;
-        let corners = f64::from(f32::EPSILON) * normal.abs().dot(center.abs() + half_axis);
+        let corners = 2.0 * rounding::along(center.abs() + half_axis, normal);
         (1e-6 * radius + corners + self.rounding).min(0.01 * radius)
     }
 }

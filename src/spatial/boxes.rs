@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 use wide::f32x4;
 
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, rounding};
 
 /// Covers the handful of `f32` roundings, each of at most 2⁻²⁴, in one box test.
 const SLACK: f64 = 1.0 / (1 << 20) as f64;
@@ -38,7 +38,7 @@ impl Boxes {
 /// An `f32` point strictly below this one on every axis, by one or two units in the last place.
 #[inline]
 fn below(point: DVec3) -> Vec3 {
-    (point - (point.abs() * f64::from(f32::EPSILON) + TINY)).as_vec3()
+    (point - (2.0 * rounding::per_axis(point) + TINY)).as_vec3()
 }
 
 #[inline]

@@ -8,9 +8,9 @@ use super::obstacles::{Obstacles, SLACK, named_triangles};
 use super::storey::Storey;
 use super::tuning::Nearest;
 use super::{SteerError, Tuning, require_finite};
+use crate::ground::Survey;
+use crate::ground::standing::{self, Misplaced, Obstruction};
 use crate::query::Collider;
-use crate::reach::ground::Survey;
-use crate::reach::standing::{self, Misplaced, Obstruction};
 use crate::{NameFilter, Progress, World};
 
 /// In radii: a shorter distance to an obstacle counts as this one.

@@ -20,7 +20,7 @@ mod walker;
 
 use glam::DVec3;
 
-pub use crate::reach::Misplaced;
+pub use crate::ground::standing::Misplaced;
 use crate::{Cancelled, text};
 pub use map::InfluenceMap;
 pub(crate) use map::Marks;

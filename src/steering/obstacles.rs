@@ -2,9 +2,9 @@
 
 use glam::{DVec2, DVec3};
 
+use crate::ground::slice::{Slice, slab};
+use crate::ground::standing::is_floor;
 use crate::query::Collider;
-use crate::reach::slice::{Slice, slab};
-use crate::reach::standing::is_floor;
 use crate::{Mesh, NameFilter, NormalSource, World};
 
 /// In radii: how far in front of a face its step is looked for. It clears the nosing of a stair.

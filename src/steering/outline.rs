@@ -8,8 +8,8 @@ use super::obstacles::{Obstacles, Side};
 use super::raster::Raster;
 use super::storey::Storey;
 use crate::disjoint_sets::DisjointSets;
-use crate::reach::ground::DIRECTIONS;
-use crate::reach::slice::nearest_on;
+use crate::ground::DIRECTIONS;
+use crate::ground::slice::nearest_on;
 use crate::{Cancelled, Progress, World};
 
 /// In columns: how much of an edge is kept each way. Further on, it may have left the body's height.

@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec3, IVec2};
 
 use super::{InfluenceMap, Outcome, SteerError, Tuning};
+use crate::ground::standing;
 use crate::query::Collider;
-use crate::reach::standing;
 use crate::{NameFilter, NormalSource, Progress, World};
 
 /// How many points of the floor are sampled, and how many of their storeys are mapped.

@@ -7,7 +7,7 @@ use glam::{DVec3, IVec2};
 use super::SteerError;
 use super::raster::Raster;
 use crate::World;
-use crate::reach::ground::{DIRECTIONS, Footing, Ground, Lattice, Place, Survey};
+use crate::ground::{DIRECTIONS, Footing, Ground, Lattice, Place, Survey};
 
 /// A map of this many cells takes about 700 MB to build.
 pub(super) const MOST_CELLS: usize = 12_000_000;

@@ -4,8 +4,8 @@ use glam::DVec3;
 
 use super::obstacles::{Obstacles, named_triangles};
 use super::{InfluenceMap, SteerError, Tuning, require_finite};
+use crate::ground::standing;
 use crate::query::Collider;
-use crate::reach::standing;
 use crate::{NameFilter, Progress, World};
 
 /// How many maps are kept, so that points strewn over many roofs cannot fill memory.

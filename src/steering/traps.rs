@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use super::obstacles::Gauge;
 use super::{InfluenceMap, Outcome, SteerError, Tuning};
 use crate::Progress;
+use crate::ground::standing;
 use crate::query::Collider;
-use crate::reach::standing;
 
 /// The starts are at least a radius apart, and further apart when there would be more than this many.
 const MOST_STARTS: f64 = 6000.0;

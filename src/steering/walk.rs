@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::obstacles::Gauge;
 use super::walker::{Pull, Walker};
 use super::{InfluenceMap, SteerError, Tuning, require_finite};
+use crate::ground::standing;
 use crate::query::Collider;
-use crate::reach::standing;
 use crate::{World, text};
 
 /// In radii: the length of a step. It is the same at any speed, and so is the path.

@@ -1,46 +1,37 @@
-//! The ten rules that look at the surface itself, one in each file.
+//! Every rule. [`table`] lists them, and the rest of this file is the wording that they share.
 
 mod crack;
 mod degenerate;
 mod duplicate;
+mod fit;
 mod flipped;
 mod hole;
 mod inside_out;
 mod lip;
 mod non_manifold;
 mod normal_mismatch;
+mod of_surface;
+pub(crate) mod play;
 mod t_junction;
+pub(super) mod table;
+mod tunnel;
 
-use glam::DVec3;
 use rustc_hash::FxHashSet;
 
 use super::groups::Run;
 use super::surface::Surface;
 use super::{Defect, Rule, Severity};
-use crate::{Cancelled, text};
+use crate::{Mesh, text};
 
-/// Every fault of the surface, under the rule that fits it best.
-///
-/// That rule is the same whichever rules were chosen, so all of them always run.
-pub(super) fn find(surface: &Surface, spawn: Option<DVec3>) -> Result<Vec<Defect>, Cancelled> {
-    let inside_out = inside_out::find(surface, spawn)?;
-    // Where such a solid meets its neighbours, faces and edges clash. Turning it the right way out mends those too.
-    let inverted: FxHashSet<u32> = inside_out.iter().flat_map(|defect| &defect.triangles).copied().collect();
-    let is_its_own = |defect: &Defect| !defect.triangles.iter().any(|triangle| inverted.contains(triangle));
+/// The most faces that one defect highlights.
+const MOST_FACES: usize = 20_000;
 
-    let mut defects = inside_out;
-    defects.extend(flipped::find(surface)?.into_iter().filter(is_its_own));
-    defects.extend(normal_mismatch::find(surface, &defects)?);
-
-    let mut gaps = crack::gaps(surface)?;
-    defects.extend(hole::find(surface, &mut gaps)?);
-    defects.extend(crack::find(surface, &gaps));
-    defects.extend(lip::find(surface, &gaps)?);
-    defects.extend(t_junction::find(surface, &gaps)?);
-
-    defects.extend(degenerate::find(surface));
-    defects.extend(duplicate::find(surface).into_iter().chain(non_manifold::find(surface)?).filter(is_its_own));
-    Ok(defects)
+/// The names of the parts that hold the triangles, each once, starting with that of `first`.
+fn part_names(mesh: &Mesh, first: u32, triangles: &[u32]) -> Vec<String> {
+    let mut listed = FxHashSet::default();
+    let names =
+        [first].into_iter().chain(triangles.iter().copied()).map(|triangle| &mesh.parts()[mesh.part_of(triangle)].name);
+    names.filter(|&name| listed.insert(name)).cloned().collect()
 }
 
 /// A defect at the worst place of a crack or lip.

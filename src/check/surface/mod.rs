@@ -16,6 +16,7 @@ use rayon::prelude::*;
 
 use super::{Defect, Rule, Severity};
 use crate::geometry::Triangle;
+use crate::geometry::rounding;
 use crate::query::Collider;
 use crate::{Cancelled, Mesh, Progress, World};
 pub(super) use edges::{Edges, Link, Span};
@@ -116,7 +117,7 @@ impl<'a> Surface<'a> {
 
     /// How near something must be to touch an edge with these ends. Far from the origin, rounding decides.
     pub fn touch(&self, ends: impl IntoIterator<Item = DVec3>) -> f64 {
-        weld::rounding(ends.into_iter().map(|end| end - self.mesh.origin())).max(self.metres(TOUCH))
+        rounding::between(ends.into_iter().map(|end| end - self.mesh.origin())).max(self.metres(TOUCH))
     }
 
     /// Runs `visit` for every number below `count` on all threads, and gathers what it finds in order.

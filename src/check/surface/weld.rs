@@ -1,11 +1,12 @@
 //! Joining the corners that lie in one place.
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::{Face, TOUCH};
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::Triangle;
+use crate::geometry::rounding;
 use crate::{Cancelled, Mesh, Progress, Units};
 
 pub(super) struct Welded {
@@ -50,12 +51,6 @@ pub(super) fn weld(mesh: &Mesh, units: Units, progress: &Progress) -> Result<Wel
     Ok(Welded { vertices, faces, degenerate })
 }
 
-/// How far rounding to `f32` may have moved points this far from the origin against each other.
-pub(super) fn rounding(points: impl IntoIterator<Item = DVec3>) -> f64 {
-    let furthest = points.into_iter().map(|point| point.abs().max_element()).fold(0.0, f64::max);
-    2.0 * f64::from(f32::EPSILON) * furthest
-}
-
 /// The length of the shortest edge, or nothing for a triangle with no area.
 fn shortest_edge(triangle: &Triangle, units: Units) -> Option<f32> {
     // Exporters write six decimals, which leaves three points in a line up to this far off it.
@@ -63,7 +58,7 @@ fn shortest_edge(triangle: &Triangle, units: Units) -> Option<f32> {
     // A triangle that is tiny but well shaped has an area, however it was rounded.
     const FLATTEST: f64 = 0.01;
     let longest = triangle.longest_edge();
-    let no_height = rounding(triangle.0).max(units.metres(WRITTEN)).min(FLATTEST * longest);
+    let no_height = rounding::between(triangle.0).max(units.metres(WRITTEN)).min(FLATTEST * longest);
     let shortest = triangle.edges().iter().map(|[a, b]| a.distance_squared(*b)).fold(f64::INFINITY, f64::min);
     (triangle.scaled_normal().length() > no_height * longest).then(|| shortest.sqrt() as f32)
 }

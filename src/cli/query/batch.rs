@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 use super::question::Question;
 use crate::cli::{Ending, output};
-use crate::scene::Scene;
-use crate::terminal;
+use crate::viewer::scene::Scene;
+use crate::viewer::terminal;
 
 const LONGEST_LINE: usize = 1 << 20;
 

@@ -10,15 +10,14 @@ use anyhow::{Context, bail, ensure};
 use clap::Arg;
 use glam::DVec3;
 use serde::Serialize;
-use serde_json::Value;
 
 use super::output::Format;
 use super::{Ending, Given};
-use crate::query::{Faces, IndexKind, Request};
-use crate::scene::{Scene, Use};
-use crate::settings::arguments::{number, vector};
-use crate::settings::command_line::file_words;
+use crate::query::{Faces, IndexKind};
 use crate::text;
+use crate::viewer::scene::Use;
+use crate::viewer::scene::query_command::given_fields;
+use crate::viewer::settings::arguments::{number, vector};
 use question::{OPS, Question};
 
 /// One collision query, or many with --batch
@@ -116,31 +115,4 @@ pub(super) fn run(mut given: Given<Options>) -> anyhow::Result<Ending> {
     let scene = given.open(Use::Measure)?;
     given.options.format.print(&scene, &question.prepare(&scene)?()?)?;
     Ok(Ending::Done)
-}
-
-fn given_fields(fields: &impl Serialize) -> anyhow::Result<serde_json::Map<String, Value>> {
-    let mut fields: serde_json::Map<String, Value> = serde_json::from_value(serde_json::to_value(fields)?)?;
-    fields.retain(|_, value| !matches!(value, Value::Null | Value::Bool(false)));
-    Ok(fields)
-}
-
-/// The words after `colliscope` that ask a scene this request.
-pub fn arguments(scene: &Scene, request: &Request) -> anyhow::Result<Vec<String>> {
-    let mut settings = scene.settings.clone();
-    if scene.character_stands_apart() {
-        settings.character = Default::default();
-    }
-    let mut words = vec!["query".to_owned()];
-    words.extend(file_words(scene.level_files()));
-    words.extend(settings.to_shared_arguments()?);
-    for (name, value) in given_fields(request)? {
-        let text = value.to_string().replace(['[', ']', '"'], "");
-        match name.as_str() {
-            "op" => words.push(text),
-            "faces" if request.faces == Faces::default() => {}
-            "explain" => words.push("--explain".to_owned()),
-            _ => words.extend([format!("--{name}"), text]),
-        }
-    }
-    Ok(words)
 }

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::reply::{self, Reply};
 use crate::query::{Op, Request};
-use crate::scene::Scene;
 use crate::text;
+use crate::viewer::scene::Scene;
 
 pub const OPS: [&str; 10] =
     ["cell", "boxes", "closest", "contact", "ray", "sweep", "slide", "hitbox", "shoot", "influence"];
@@ -60,23 +60,23 @@ impl Question {
     pub fn prepare(&self, scene: &Scene) -> anyhow::Result<Prepared> {
         Ok(match *self {
             Self::Mesh(request) => {
-                let (asked, shapes) = (scene.ask(request)?, scene.shapes()?);
+                let (asked, shapes) = (scene.collision().ask(request)?, scene.collision().shapes()?);
                 Box::new(move || Ok(Reply::Mesh(reply::renumbered(asked.answer()?, &shapes))))
             }
             Self::Other(Other::Boxes { at, to }) => {
-                let boxes = scene.boxes()?;
+                let boxes = scene.collision().boxes()?;
                 Box::new(move || Ok(Reply::Boxes(boxes.query(at, to))))
             }
             Self::Other(Other::Hitbox { at }) => {
-                let hitboxes = scene.posed_hitboxes()?;
+                let hitboxes = scene.actor().posed_hitboxes()?;
                 Box::new(move || Ok(Reply::Hitbox(hitboxes.test_point(at))))
             }
             Self::Other(Other::Shoot { from, to }) => {
-                let hitboxes = scene.posed_hitboxes()?;
+                let hitboxes = scene.actor().posed_hitboxes()?;
                 Box::new(move || Ok(Reply::Shoot(hitboxes.shoot(from, to))))
             }
             Self::Other(Other::Influence { at, heading }) => {
-                let force = scene.influence_at(at, heading)?;
+                let force = scene.steering().influence_at(at, heading)?;
                 Box::new(move || Ok(Reply::Influence { force }))
             }
         })

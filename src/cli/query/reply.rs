@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::boxes::BoxQuery;
 use crate::character::{PointTest, Shot};
-use crate::fit::Shapes;
+use crate::level::Shapes;
 use crate::query::{Answer, Outcome};
 use crate::text;
 

@@ -5,8 +5,7 @@
 
 use glam::DVec3;
 
-use super::stored_rounding;
-use crate::geometry::Triangle;
+use crate::geometry::{Triangle, rounding};
 
 /// How far outside 0 to 1 a `t` may round when an end of the ray lies on the triangle.
 const END_SLACK: f64 = 1e-12;
@@ -52,8 +51,8 @@ impl Ray {
     fn ends_on(&self, triangle: &Triangle, t: f64, excess: f64) -> bool {
         let (end, short) = (self.from + self.step * t, self.step * excess);
         // The first test keeps out a ray that only runs beside the triangle's plane.
-        short.abs().max_element() <= stored_rounding(end, DVec3::splat(16.0))
-            && short.dot(triangle.normal()).abs() <= stored_rounding(end, triangle.normal())
+        short.abs().max_element() <= rounding::along(end, DVec3::splat(16.0))
+            && short.dot(triangle.normal()).abs() <= rounding::along(end, triangle.normal())
     }
 
     #[inline]

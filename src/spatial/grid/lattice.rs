@@ -9,6 +9,8 @@ use glam::{DVec3, Vec3};
 use super::CellIndex;
 use crate::Mesh;
 use crate::geometry::Aabb;
+use crate::geometry::clip::Slab;
+use crate::geometry::rounding;
 
 /// How far, in cells, clipping may round a point that lies on a cell's side.
 const CLIP_SLACK: f64 = 1e-8;
@@ -64,7 +66,7 @@ impl Lattice {
         let (outline, below) = self.outline(mesh, corners);
         let clipped = (0..3).fold(outline.to_vec(), |outline, axis| {
             let mut inside = Vec::new();
-            Slab::new(axis, first[axis], last[axis], below).clip(&outline, |point| inside.push(point));
+            slab_of_cells(axis, first[axis], last[axis], below).clip(&outline, |point| inside.push(point));
             inside
         });
         !clipped.is_empty() && (0..3).all(|axis| low[axis] <= last[axis] && first[axis] <= high[axis])
@@ -88,7 +90,7 @@ impl Lattice {
 
     fn scan(&self, mesh: &Mesh, corners: [Vec3; 3], [low, high]: [CellIndex; 2], mut visit: impl FnMut(CellIndex)) {
         let (outline, below) = self.outline(mesh, corners);
-        let slab = |axis: usize, i: i64| Slab::new(axis, i, i, below);
+        let slab = |axis: usize, i: i64| slab_of_cells(axis, i, i, below);
         let cells_of = |axis: usize, (min, max): (f64, f64)| {
             cell_at(min - CLIP_SLACK).max(low[axis])..=cell_at(max + below[axis]).min(high[axis])
         };
@@ -119,7 +121,7 @@ impl Lattice {
 /// 0.69999999, and must still be listed in the cell that starts at 0.7.
 #[inline]
 fn highest_meaning(mesh: &Mesh, local: Vec3) -> DVec3 {
-    mesh.to_world(local) + local.abs().as_dvec3() * f64::from(f32::EPSILON / 2.0)
+    mesh.to_world(local) + rounding::per_axis(local.as_dvec3())
 }
 
 /// Rounds a place, in cells, down. One that is whole but for rounding, as 0.3 / 0.1 is, stays whole.
@@ -147,42 +149,7 @@ fn widened((min, max): (f64, f64), value: f64) -> (f64, f64) {
     (if value < min { value } else { min }, if value > max { value } else { max })
 }
 
-struct Slab {
-    axis: usize,
-    low: f64,
-    high: f64,
-}
-
-impl Slab {
-    #[inline]
-    fn new(axis: usize, first: i64, last: i64, below: DVec3) -> Self {
-        Self { axis, low: first as f64 - below[axis], high: (last + 1) as f64 + CLIP_SLACK }
-    }
-
-    /// The corners, in order, of the part of a convex outline that is inside: at most two for each edge.
-    #[inline]
-    fn clip(&self, outline: &[DVec3], mut visit: impl FnMut(DVec3)) {
-        let Some(mut from) = outline.last() else { return };
-        for to in outline {
-            let (start, end) = (from[self.axis], to[self.axis]);
-            let [entry, exit] = [start, end].map(|place| place.clamp(self.low, self.high));
-            if entry != exit && entry != start {
-                visit(self.cut(from, to, entry));
-            }
-            if exit == end {
-                visit(*to);
-            } else if entry != exit {
-                visit(self.cut(from, to, exit));
-            }
-            from = to;
-        }
-    }
-
-    /// Where an edge crosses a plane, measured from the nearer end so that a far one rounds nothing away.
-    #[inline]
-    fn cut(&self, a: &DVec3, b: &DVec3, plane: f64) -> DVec3 {
-        let axis = self.axis;
-        let (near, far) = if (a[axis] - plane).abs() <= (b[axis] - plane).abs() { (a, b) } else { (b, a) };
-        near + (far - near) * ((plane - near[axis]) / (far[axis] - near[axis]))
-    }
+#[inline]
+fn slab_of_cells(axis: usize, first: i64, last: i64, below: DVec3) -> Slab {
+    Slab { axis, low: first as f64 - below[axis], high: (last + 1) as f64 + CLIP_SLACK }
 }

@@ -1,0 +1,138 @@
+//! The rules `invisible-wall` and `walk-through`.
+
+mod advice;
+mod mismatch;
+#[cfg(test)]
+mod tests;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::{MOST_FACES, part_names};
+use crate::check::{Defect, Rule, Severity};
+use crate::deviation::comparison::{Comparison, Side};
+use crate::deviation::regions::{self, BUDGET, Misfit, Region};
+use crate::{Cancelled, Mesh, Part, Progress, text};
+
+/// A part no more than this many links across is a prop, and all its misfits are one finding: 4.8 m by default.
+const PROP_SIZE: f64 = 6.0;
+/// For how many of the worst boxes other boxes are tried.
+const MOST_ADVICE: usize = 100;
+
+impl Comparison {
+    /// The defects under those of `invisible-wall` and `walk-through` for which `wanted` is true.
+    ///
+    /// Their triangles and lines are those of the opened files: for `walk-through`, of the visual one.
+    pub fn defects(&self, wanted: impl Fn(Rule) -> bool, progress: &Progress) -> Result<Vec<Defect>, Cancelled> {
+        let rules: Vec<Rule> =
+            [Rule::InvisibleWall, Rule::WalkThrough].into_iter().filter(|&rule| wanted(rule)).collect();
+        if let Some(mismatch) = rules.first().and_then(|&rule| self.mismatch(rule)) {
+            return Ok(vec![mismatch]);
+        }
+        let mut defects = Vec::new();
+        for rule in rules {
+            defects.extend(match rule {
+                Rule::InvisibleWall => self.invisible_walls(progress)?,
+                _ => self.walk_throughs(progress)?,
+            });
+        }
+        Ok(defects)
+    }
+
+    fn invisible_walls(&self, progress: &Progress) -> Result<Vec<Defect>, Cancelled> {
+        let side = &self.collision;
+        let regions = self.regions("Looking for invisible walls", side, &self.seen, progress)?;
+        let describe = |(rank, region): (usize, &Region)| {
+            let part = side.opened_part(region.worst.triangle);
+            let name = text::printable(&side.selection.opened.parts()[part].name);
+            let (what, remedy) = match self.boxed[part] {
+                true if rank < MOST_ADVICE => ("box", self.advice(part, progress)?),
+                true => ("box", "turn it with --box-kind obb or split it with --box-splits".to_owned()),
+                false => ("collision", "trim it to what is seen, or show something there".to_owned()),
+            };
+            let distance = self.world.units.describe(region.worst.distance);
+            let message =
+                format!("the {what} of {name} blocks players up to {distance} from anything they can see; {remedy}");
+            Ok(side.defect(Rule::InvisibleWall, region, message))
+        };
+        regions.par_iter().enumerate().map(describe).collect()
+    }
+
+    fn walk_throughs(&self, progress: &Progress) -> Result<Vec<Defect>, Cancelled> {
+        let side = &self.seen;
+        let regions = self.regions("Looking for missing collision", side, &self.collision, progress)?;
+        let describe = |region: &Region| {
+            let name = text::printable(&side.selection.opened.parts()[side.opened_part(region.worst.triangle)].name);
+            let distance = self.world.units.describe(region.worst.distance);
+            let message = format!(
+                "{name} stands up to {distance} outside all collision, so players pass through it; \
+                 extend the collision to cover it"
+            );
+            side.defect(Rule::WalkThrough, region, message)
+        };
+        Ok(regions.iter().map(describe).collect())
+    }
+
+    /// The furthest first.
+    fn regions(
+        &self,
+        stage: &'static str,
+        from: &Side,
+        to: &Side,
+        progress: &Progress,
+    ) -> Result<Vec<Region>, Cancelled> {
+        let (gauge, triangles) = (self.gauge(from, to), from.triangles(false));
+        progress.begin(stage, triangles.len() + BUDGET)?;
+        let misfits = regions::misfits(&gauge, &triangles, BUDGET, progress)?;
+
+        // A part's boxes are one finding, and no one else's, since the advice is for that part.
+        let part_of = |misfit: &Misfit| from.opened_part(misfit.worst.triangle);
+        let is_boxed = |misfit: &Misfit| std::ptr::eq(from, &self.collision) && self.boxed[part_of(misfit)];
+        let (mut boxed, others): (Vec<Misfit>, Vec<Misfit>) = misfits.into_iter().partition(is_boxed);
+        boxed.sort_by_cached_key(part_of);
+
+        // Misfits with no room for the agent between them are one, unless the tolerance is on another scale.
+        let link = (2.0 * self.world.agent.radius).min(8.0 * gauge.tolerance).max(2.0 * gauge.tolerance);
+        let is_prop: Vec<bool> = (from.mesh().parts().iter().zip(&from.shared))
+            .map(|(part, shared)| !shared && is_within(from.mesh(), part, PROP_SIZE * link / 2.0))
+            .collect();
+        let prop = |misfit: &Misfit| Some(from.mesh().part_of(misfit.worst.triangle)).filter(|&part| is_prop[part]);
+        let mut groups = regions::join(&others, link, prop, progress)?;
+        groups.extend(boxed.chunk_by(|a, b| part_of(a) == part_of(b)).map(<[Misfit]>::to_vec));
+
+        let region = |misfits| progress.advance(0).map(|()| Region::new(&gauge, misfits));
+        let mut regions: Vec<Region> = groups.into_par_iter().map(region).collect::<Result<_, _>>()?;
+        regions.sort_by(|a, b| b.worst.compare(&a.worst));
+        Ok(regions)
+    }
+}
+
+/// Whether all of a part lies within a radius of its middle.
+fn is_within(mesh: &Mesh, part: &Part, radius: f64) -> bool {
+    let mut corners = part.triangle_indices().flat_map(|triangle| mesh.triangle(triangle).0);
+    corners.all(|corner| corner.distance(part.bounds.center()) <= radius)
+}
+
+impl Side {
+    fn defect(&self, rule: Rule, Region { misfits, worst }: &Region, message: String) -> Defect {
+        let opened = &self.selection.opened;
+        let triangles = self.selection.sources_of(misfits.iter().map(|misfit| misfit.worst.triangle));
+        let source = self.selection.source(worst.triangle);
+        let mut patches: Vec<_> = misfits.iter().map(|misfit| &misfit.patch).collect();
+        patches.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+        Defect {
+            rule,
+            severity: Severity::Error,
+            position: worst.point,
+            size: worst.distance,
+            parts: part_names(opened, source, &triangles),
+            line: opened.source_line(source),
+            triangles,
+            message,
+            edges: Vec::new(),
+            faces: patches.iter().take(MOST_FACES).map(|patch| patch.shape).collect(),
+            facing: (worst.point - worst.nearest).normalize_or(DVec3::Y),
+            path: Vec::new(),
+        }
+    }
+}

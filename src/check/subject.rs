@@ -1,0 +1,65 @@
+//! What the rules look at.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::play::{self, Reach};
+use super::{CheckError, CheckOptions, Defect};
+use crate::boxes::PartBoxes;
+use crate::deviation::Comparison;
+use crate::geometry::Triangle;
+use crate::level::Shapes;
+use crate::query::Collider;
+use crate::{Mesh, Progress};
+
+/// A level, prepared for the options of one check. A viewer that has these already can share them, and so
+/// draws the very data that the rules used.
+#[derive(Clone)]
+pub(crate) struct Subject {
+    pub shapes: Arc<Shapes>,
+    /// The tree of the collision mesh in `shapes`.
+    pub collider: Arc<Collider>,
+    /// Where there is a collision shape apart from the visible one.
+    pub comparison: Option<Arc<Comparison>>,
+    /// With a spawn.
+    pub reach: Option<Arc<Reach>>,
+}
+
+impl Subject {
+    pub fn new(mesh: Arc<Mesh>, options: &CheckOptions, progress: &Progress) -> Result<Self, CheckError> {
+        options.validate()?;
+        let boxes = options.boxes.as_ref().map(|boxes| PartBoxes::build(&mesh, boxes, progress)).transpose()?;
+        let shapes = Shapes::new(mesh, options.visual.clone(), &options.collision, progress)?;
+        let collider = Collider::new(Arc::clone(shapes.collision()));
+        let reach = options.spawn.map(|spawn| play::explore(&collider, &options.world, spawn, progress)).transpose()?;
+        let tolerance = options.tolerance.unwrap_or(options.world.units.metres(0.1));
+        let comparison = Comparison::new(&shapes, boxes.as_ref(), &options.world, tolerance).map(Arc::new);
+        Ok(Self { shapes: Arc::new(shapes), collider: Arc::new(collider), comparison, reach: reach.map(Arc::new) })
+    }
+
+    /// Defects that were found on the collision mesh, with the opened file's triangle numbers. Their part names and
+    /// lines are right already.
+    pub(super) fn renumbered(&self, mut defects: Vec<Defect>) -> Vec<Defect> {
+        for defect in defects.iter_mut().filter(|_| self.shapes.is_renumbered()) {
+            defect.triangles = self.shapes.collision_selection().sources_of(defect.triangles.iter().copied());
+        }
+        defects
+    }
+
+    /// With a spawn, whether the agent can touch any of a defect. `spacing` is how finely its edges are tried.
+    pub(super) fn can_reach(&self, defect: &Defect, spacing: f64) -> Option<bool> {
+        const MOST_EDGES: usize = 2_000;
+        let reach = self.reach.as_ref()?;
+        let stride = (defect.edges.len() + 3 * defect.faces.len()).div_ceil(MOST_EDGES).max(1);
+        let faces = defect.faces.iter().step_by(stride);
+        let edges = defect.edges.iter().step_by(stride).copied().chain(faces.clone().flat_map(Triangle::edges));
+        let along = |[from, to]: [DVec3; 2]| {
+            let count = (from.distance(to) / spacing).ceil().clamp(1.0, 64.0);
+            (0..count as u32).map(move |step| from.lerp(to, (f64::from(step) + 0.5) / count))
+        };
+        let mut points =
+            [defect.position].into_iter().chain(faces.map(Triangle::centroid)).chain(edges.flat_map(along));
+        Some(points.any(|point| reach.touches(&self.collider, point)))
+    }
+}

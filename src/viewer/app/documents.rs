@@ -1,0 +1,192 @@
+//! Opening, reloading and saving, without ever losing the scene that is open.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::watcher::Watcher;
+use super::{App, dialogs, history::History, playback::Playback};
+use crate::text;
+use crate::viewer::saved;
+use crate::viewer::saved::scene_file::Opening;
+use crate::viewer::scene::tours::Tour;
+use crate::viewer::scene::{Clock, Job, Scene, Use};
+use crate::viewer::settings::command_line::command_line;
+
+pub struct Loading {
+    pub job: Job<Scene>,
+    /// A reload keeps the settings as they are when it ends.
+    is_reload: bool,
+}
+
+impl App {
+    pub(super) fn open_paths(&mut self, paths: Vec<PathBuf>) {
+        let job = Job::start(move |progress| Scene::open(Opening::of(&paths)?, Use::Window, progress));
+        self.loading = Some(Loading { job, is_reload: false });
+    }
+
+    pub(super) fn open(&mut self, opening: Opening) {
+        self.loading =
+            Some(Loading { job: Job::start(|progress| Scene::open(opening, Use::Window, progress)), is_reload: false });
+    }
+
+    /// Reads the files again, also after the list of them has changed.
+    pub(super) fn reload(&mut self) {
+        let opening = Opening::from(self.scene.settings.clone());
+        self.loading =
+            Some(Loading { job: Job::start(|progress| Scene::open(opening, Use::Window, progress)), is_reload: true });
+    }
+
+    pub(super) fn ask_what_to_open(&mut self) {
+        if let Some(paths) = dialogs::open_scene_files(&mut self.notices) {
+            self.open_paths(paths);
+        }
+    }
+
+    /// Adds files to the scene, as a character to a level.
+    pub(super) fn add_paths(&mut self, paths: Vec<PathBuf>) {
+        let mut settings = self.scene.settings.clone();
+        settings.files.extend(paths);
+        self.open(settings.into());
+    }
+
+    pub(super) fn ask_what_to_add(&mut self) {
+        if let Some(paths) = dialogs::open_meshes(&mut self.notices) {
+            self.add_paths(paths);
+        }
+    }
+
+    /// Over the scene file that is open, or else under a name that is free in the current folder.
+    pub(super) fn save_scene(&mut self) {
+        let own_file = self
+            .scene
+            .saved_as
+            .clone()
+            .filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")));
+        let numbered = (2..).map(|number| format!("{}-{number}.toml", self.scene.stem()));
+        let mut names = std::iter::once(format!("{}.toml", self.scene.stem())).chain(numbered).map(PathBuf::from);
+        if let Some(path) = own_file.or_else(|| names.find(|name| !name.exists())) {
+            self.save_scene_as(&path);
+        }
+    }
+
+    pub(super) fn ask_where_to_save(&mut self) {
+        if let Some(path) = dialogs::save(&mut self.notices, &format!("{}.toml", self.scene.stem())) {
+            self.save_scene_as(&path.with_extension("toml"));
+        }
+    }
+
+    fn save_scene_as(&mut self, path: &Path) {
+        self.record_view(false);
+        let saved =
+            self.scene.to_text(path).and_then(|text| saved::write_output(path, text.as_bytes(), &self.scene.settings));
+        if saved.is_ok() {
+            self.scene.saved_as = Some(path.to_owned());
+            self.recent.add(path);
+        }
+        self.notices
+            .outcome(saved.map(|()| format!("Saved {}", std::path::absolute(path).unwrap_or_default().display())));
+    }
+
+    pub(super) fn copy_command(&mut self, context: &egui::Context, words: anyhow::Result<Vec<String>>) {
+        let copied = words.map(|words| command_line(&words)).inspect(|command| context.copy_text(command.clone()));
+        self.notices.outcome(copied.map(|command| format!("Copied: {}", text::printable(&command))));
+    }
+
+    /// Takes in dropped files, changes on disk, and loads that have ended.
+    pub(super) fn follow_files(&mut self, context: &egui::Context) {
+        let (dropped, adding) = context.input(|input| (dropped_paths(input), input.modifiers.shift));
+        match (dropped.is_empty(), adding) {
+            (true, _) => {}
+            (false, true) => self.add_paths(dropped),
+            (false, false) => self.open_paths(dropped),
+        }
+
+        self.watcher.take_if(|_| !self.watches);
+        if self.watches && self.watcher.is_none() {
+            self.watcher =
+                Watcher::start(self.scene.settings.paths(), context).map_err(|error| self.notices.error(error)).ok();
+            self.watches = self.watcher.is_some();
+        }
+        let is_opening = self.loading.as_ref().is_some_and(|loading| !loading.is_reload);
+        if !is_opening && self.watcher.as_ref().is_some_and(|watcher| watcher.take_change(context)) {
+            self.reload();
+        }
+
+        if let Some(loading) = &self.loading
+            && let Some(loaded) = loading.job.wait(Duration::ZERO)
+        {
+            match loaded {
+                Ok(scene) if loading.is_reload => self.take_reloaded(scene),
+                Ok(scene) => self.take_opened(scene),
+                Err(error) => self.notices.error(format!("{error:#}\nThe scene that was open is kept.")),
+            }
+            self.loading = None;
+        }
+        self.tell_changed_findings();
+    }
+
+    fn take_reloaded(&mut self, mut scene: Scene) {
+        self.findings_before_reload = self.scene.checks().last_findings().or(self.findings_before_reload.take());
+        scene.settings = self.scene.settings.clone();
+        scene.saved_as = self.scene.saved_as.take();
+        // Numbers mean nothing in the new export.
+        self.replace_scene(scene);
+        self.select(None);
+        self.notices.news(format!("Reloaded: {}", text::count(self.scene.mesh().triangle_count(), "triangle")));
+    }
+
+    fn take_opened(&mut self, scene: Scene) {
+        self.replace_scene(scene);
+        (self.history, self.playback, self.watcher) = (History::default(), Playback::default(), None);
+        (self.findings_before_reload, self.selected, self.flight) = (None, None, None);
+        self.panel.generation += 1;
+        self.greet_scene();
+    }
+
+    /// The demo's files are built in and small, so this does not wait for another frame.
+    pub(super) fn start_tour(&mut self, tour: &Tour) {
+        match Scene::open((tour.settings)().into(), Use::Window, &Default::default()) {
+            Ok(scene) => self.take_opened(scene),
+            Err(error) => self.notices.error(error),
+        }
+        if let Some(clock) = tour.plays {
+            self.playback.restart(&mut self.scene, clock);
+        }
+    }
+
+    fn replace_scene(&mut self, scene: Scene) {
+        self.notices.clear();
+        (self.scene, self.drawings) = (scene, Default::default());
+    }
+
+    /// What happens once for each scene that a window opens.
+    pub(super) fn greet_scene(&mut self) {
+        crate::viewer::terminal::warn(self.scene.warnings());
+        let scene = &mut self.scene;
+        for path in scene.saved_as.clone().map_or_else(|| scene.settings.files.clone(), |saved| vec![saved]) {
+            self.recent.add(&path);
+        }
+        // A character alone starts moving, unless a saved scene or --time asks for one moment.
+        let wants_a_moment = scene.saved_as.is_some() || scene.settings.character.time != 0.0;
+        if !scene.has_level()
+            && !wants_a_moment
+            && scene.character().is_some_and(|character| !character.clips().is_empty())
+        {
+            scene.settings.character.clip.get_or_insert_with(|| "0".to_owned());
+            self.playback.play(scene, Clock::Clip);
+        }
+    }
+
+    fn tell_changed_findings(&mut self) {
+        if let Some(before) = &self.findings_before_reload
+            && let Ok(now) = self.scene.checks().findings()
+        {
+            self.notices.news(crate::viewer::scene::changes_in_findings(before, &now));
+            self.findings_before_reload = None;
+        }
+    }
+}
+
+fn dropped_paths(input: &egui::InputState) -> Vec<PathBuf> {
+    input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
+}

@@ -1,0 +1,118 @@
+//! The keyboard, and the list of controls that the help overlay shows.
+
+use egui::{Key, Modifiers};
+use glam::DVec2;
+
+use super::{App, Tool};
+use crate::viewer::camera::View;
+use crate::viewer::settings::Layer;
+
+const LAYER_KEYS: [(Key, Layer); 7] = [
+    (Key::M, Layer::Mesh),
+    (Key::L, Layer::Edges),
+    (Key::B, Layer::Boxes),
+    (Key::G, Layer::Cells),
+    (Key::C, Layer::Cell),
+    (Key::N, Layer::Normals),
+    (Key::T, Layer::Facing),
+];
+
+pub const HELP: &[(&str, &str)] = &[
+    ("Left drag", "Orbit; with Alt, also over a handle"),
+    ("Middle or Shift + left drag", "Pan"),
+    ("Wheel", "Zoom toward the cursor"),
+    ("Hold right + W A S D Q E", "Look and fly; Shift is faster"),
+    ("Click; double click", "Inspect; set the orbit centre"),
+    ("Drag a handle", "Move the probe, its move, the route, a zone or the spawn"),
+    ("Ctrl + click or drag", "Put the probe on the surface"),
+    ("Arrows, Page Up, Page Down", "Nudge the probe; Shift is faster"),
+    ("F; Home", "Frame the selection or the probe; frame everything"),
+    ("1, 3, 7; 5", "Front, side, top; orthographic"),
+    ("Space; , and .", "Play or pause; step"),
+    ("M, L, B", "Mesh, edges, boxes"),
+    ("G, C, N, T", "All cells, the probe's cell, its normals, its facing triangles"),
+    ("X; R; Z", "Shoot; measure; place a no-go zone"),
+    ("Delete", "Remove the no-go zone under the cursor"),
+    ("Esc", "Back to inspecting; clear the selection and messages"),
+    ("Ctrl + Z; Ctrl + Shift + Z", "Undo; redo"),
+    ("Ctrl + O; Ctrl + S; F5", "Open; save the scene; reload"),
+    ("F12; Shift + F12", "Screenshot; with the panel"),
+    ("H", "This list"),
+];
+
+pub fn of_layer(layer: Layer) -> Option<Key> {
+    LAYER_KEYS.iter().find(|&&(_, bound)| bound == layer).map(|&(key, _)| key)
+}
+
+impl App {
+    pub(super) fn handle_keys(&mut self, context: &egui::Context, view: &View) {
+        let typing = context.egui_wants_keyboard_input();
+        let pressed = |event: &egui::Event| match *event {
+            egui::Event::Key { key, pressed: true, modifiers, .. } => Some((key, modifiers)),
+            _ => None,
+        };
+        for (key, modifiers) in context.input(|input| input.events.iter().filter_map(pressed).collect::<Vec<_>>()) {
+            match key {
+                Key::F12 => self.wanted_screenshot = Some(modifiers.shift),
+                Key::S if modifiers.command => self.save_scene(),
+                _ if typing => {}
+                _ if modifiers.command => self.handle_shortcut(key, modifiers),
+                _ => self.handle_key(key, modifiers, view),
+            }
+            context.request_repaint();
+        }
+    }
+
+    fn handle_shortcut(&mut self, key: Key, modifiers: Modifiers) {
+        match key {
+            Key::O => self.ask_what_to_open(),
+            Key::Z if !modifiers.shift => self.history.undo(&mut self.scene.settings),
+            Key::Z | Key::Y => self.history.redo(&mut self.scene.settings),
+            _ => {}
+        }
+    }
+
+    fn handle_key(&mut self, key: Key, modifiers: Modifiers, view: &View) {
+        let up = self.scene.settings.up;
+        let right = view.camera.right();
+        let away = up.vector().cross(right);
+        let nudge = if modifiers.shift { 2.0 } else { 0.2 };
+        match key {
+            Key::ArrowLeft => self.nudge_probe(-right * nudge),
+            Key::ArrowRight => self.nudge_probe(right * nudge),
+            Key::ArrowUp => self.nudge_probe(away * nudge),
+            Key::ArrowDown => self.nudge_probe(-away * nudge),
+            Key::PageUp => self.nudge_probe(up.vector() * nudge),
+            Key::PageDown => self.nudge_probe(-up.vector() * nudge),
+            Key::F => self.frame_selection(),
+            Key::Home => self.frame_everything(),
+            Key::Num1 => self.look_along(up.compose(DVec2::Y, 0.0)),
+            Key::Num3 => self.look_along(up.compose(-DVec2::X, 0.0)),
+            Key::Num7 => self.look_along(-up.vector()),
+            Key::Num5 => self.scene.settings.camera.orthographic ^= true,
+            Key::Space => self.playback.toggle(&mut self.scene),
+            Key::Comma => self.playback.step(&mut self.scene, -1.0),
+            Key::Period => self.playback.step(&mut self.scene, 1.0),
+            Key::X => self.toggle_tool(Tool::Shoot),
+            Key::R => self.toggle_tool(Tool::Ruler),
+            Key::Z => self.toggle_tool(Tool::Zone),
+            Key::F5 => self.reload(),
+            Key::H | Key::F1 => self.help_open ^= true,
+            Key::Escape => self.back_out(),
+            _ => {
+                for (_, layer) in LAYER_KEYS.into_iter().filter(|&(bound, _)| bound == key) {
+                    let shown = self.scene.shows(layer);
+                    self.scene.settings.layers.insert(layer, !shown);
+                }
+            }
+        }
+    }
+
+    fn back_out(&mut self) {
+        if self.tool == Tool::Inspect && !self.help_open {
+            self.select(None);
+            self.notices.clear();
+        }
+        (self.tool, self.help_open) = (Tool::Inspect, false);
+    }
+}

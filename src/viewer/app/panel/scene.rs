@@ -1,0 +1,104 @@
+//! The Scene section: the files, their warnings and their parts.
+
+use egui::Ui;
+
+use super::widgets::{self, button, choice, fold, note, row, switch};
+use crate::viewer::app::App;
+use crate::viewer::demo;
+use crate::viewer::overlay::Selection;
+use crate::viewer::scene::{Same, tours};
+use crate::{NameFilter, Units, text};
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    if app.scene.settings.files.iter().all(|path| demo::is_built_in(path)) {
+        tours(app, ui);
+    }
+    let (mesh, settings) = (app.scene.mesh(), &mut app.scene.settings);
+    let size = mesh.bounds().size().to_array().map(|side| text::significant(side, 4)).join(" × ");
+    note(ui, format!("{}, {size}", text::count(mesh.parts().len(), "part")));
+    if choice(ui, "Up", &mut settings.up, "The axis that points away from gravity") {
+        settings.camera = Default::default();
+    }
+    row(ui, "Units", "The length of one of the file's units", |ui| {
+        let options = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            for (name, units) in Units::NAMED {
+                ui.selectable_value(&mut settings.units, units, name)
+                    .on_hover_text("Scales the agent, gravity and the checks");
+            }
+        };
+        ui.horizontal(options).response
+    });
+    if !settings.files.iter().all(|path| demo::is_built_in(path)) {
+        switch(
+            ui,
+            &mut app.watches,
+            "Reload on export",
+            "Read the files again whenever they change (--watch; F5 does it now)",
+        );
+    }
+
+    let warnings = app.scene.warnings();
+    if !warnings.is_empty() {
+        fold(ui, &text::count(warnings.len(), "warning"), true, |ui| {
+            for warning in &warnings {
+                ui.add(egui::Label::new(egui::RichText::new(warning).small().color(ui.visuals().warn_fg_color)).wrap());
+            }
+        });
+    }
+    fold(ui, "Parts", false, |ui| parts(app, ui));
+}
+
+fn tours(app: &mut App, ui: &mut Ui) {
+    ui.horizontal_wrapped(|ui| {
+        ui.label("Show me");
+        for tour in &tours::TOURS {
+            if button(ui, tour.name, tour.shows) {
+                app.start_tour(tour);
+            }
+        }
+    });
+}
+
+fn parts(app: &mut App, ui: &mut Ui) {
+    widgets::search(ui, "Find part", &mut app.panel.part_search);
+    let (mesh, search) = (app.scene.mesh(), app.panel.part_search.clone());
+    let listed = app.panel.listed_parts.get((Same(app.scene.files()), search.clone()), || {
+        let filter = NameFilter::new([search]);
+        (0..mesh.parts().len()).filter(|&part| filter.matches(&mesh.parts()[part].name)).collect()
+    });
+    let names_but = |kept: &[usize]| {
+        let kept: std::collections::BTreeSet<&String> = kept.iter().map(|&part| &mesh.parts()[part].name).collect();
+        mesh.parts().iter().map(|part| &part.name).filter(|name| !kept.contains(name)).cloned().collect()
+    };
+    ui.horizontal(|ui| {
+        let hidden = &mut app.scene.settings.view.hidden_parts;
+        if button(ui, "Show all", "Show every part") {
+            hidden.clear();
+        }
+        if button(ui, "Hide listed", "Hide the parts in the list. They still collide") {
+            hidden.extend(listed.iter().map(|&part| mesh.parts()[part].name.clone()));
+        }
+        if button(ui, "Only listed", "Hide every part that is not in the list") {
+            *hidden = names_but(&listed);
+        }
+    });
+    widgets::list(ui, "parts", listed.len(), 9, |ui, row| {
+        let (index, part) = (listed[row], &mesh.parts()[listed[row]]);
+        let (name, hidden) = (text::printable(&part.name), &mut app.scene.settings.view.hidden_parts);
+        let mut shown = !hidden.contains(&part.name);
+        let checkbox = ui.add(egui::Checkbox::without_text(&mut shown)).on_hover_text("Show or hide this part");
+        ui.ctx().accesskit_node_builder(checkbox.id, |node| node.set_label(format!("Show {name}")));
+        if checkbox.changed() && !hidden.remove(&part.name) {
+            hidden.insert(part.name.clone());
+        }
+        if ui.small_button("only").on_hover_text("Isolate this part").clicked() {
+            *hidden = names_but(&[index]);
+        }
+        let tip = format!("{}. Click to frame it (F)", text::count(part.triangles, "triangle"));
+        if ui.selectable_label(app.selected == Some(Selection::Part(index)), name).on_hover_text(tip).clicked() {
+            app.select(Some(Selection::Part(index)));
+            app.frame_bounds(part.bounds);
+        }
+    });
+}

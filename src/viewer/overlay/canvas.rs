@@ -1,0 +1,127 @@
+//! What the layers draw on.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::{Drawn, mesh, palette};
+use crate::viewer::camera::View;
+use crate::viewer::draw::{Color, DrawList, Item, Sketch};
+use crate::viewer::scene::{Derived, Same, Scene};
+use crate::viewer::settings::Layer;
+
+/// One frame's worth of drawing and words.
+#[derive(Default)]
+pub struct Picture {
+    pub list: DrawList,
+    pub legend: Vec<Entry>,
+    /// The most important first.
+    pub labels: Vec<Label>,
+    pub caption: Option<String>,
+}
+
+pub struct Entry {
+    pub swatch: Swatch,
+    pub text: String,
+}
+
+pub enum Swatch {
+    Line(Color, f32),
+    Dot(Color),
+    Fill(Color),
+    Scale { stops: &'static [Color], ends: [String; 2] },
+}
+
+pub struct Label {
+    pub point: DVec3,
+    pub text: String,
+    pub color: Color,
+}
+
+/// What a kept sketch was made from, and the numbers that tuned it.
+type Recipe = (Same<dyn Any + Send + Sync>, Vec<f64>);
+type KeptSketch = Derived<(), Recipe, Sketch>;
+
+/// The large drawings, kept from frame to frame.
+#[derive(Default)]
+pub struct Drawings {
+    pub(super) surfaces: mesh::Surfaces,
+    sketches: RefCell<BTreeMap<(Layer, usize), KeptSketch>>,
+}
+
+pub struct Canvas<'a> {
+    scene: &'a Scene,
+    pub drawings: &'a Drawings,
+    pub view: &'a View,
+    pub layer: Layer,
+    /// How many sketches each layer has kept in this frame.
+    kept: BTreeMap<Layer, usize>,
+    /// For this frame only. It shows faintly where the mesh hides it.
+    pub live: Sketch,
+    /// The same, for what nothing may hide.
+    pub on_top: Sketch,
+    pub picture: Picture,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(scene: &'a Scene, drawings: &'a Drawings, view: &'a View) -> Self {
+        let section = scene.settings.view.clip_plane.map(|clip| clip.plane());
+        let list = DrawList { section, background: palette::BACKGROUND, ..DrawList::default() };
+        let origin = view.camera.focal_point;
+        let (live, on_top) = (Sketch::showing_through(origin), Sketch { hidden_opacity: 1.0, ..Sketch::new(origin) });
+        Self {
+            scene,
+            drawings,
+            view,
+            layer: Layer::Mesh,
+            kept: BTreeMap::new(),
+            live,
+            on_top,
+            picture: Picture { list, ..Picture::default() },
+        }
+    }
+
+    /// Adds a sketch that is drawn off the UI thread, and again only when `source` or `tuning` changes.
+    pub fn keep<T: Send + Sync + 'static>(
+        &mut self,
+        source: &Arc<T>,
+        tuning: &[f64],
+        draw: impl FnOnce(&T, &mut Sketch) + Send + 'static,
+    ) -> Drawn {
+        let (shared, origin) = (source.clone(), self.scene.mesh().origin());
+        let build = move |progress: &crate::Progress| {
+            progress.begin("Drawing", 1)?;
+            let mut sketch = Sketch::new(origin);
+            draw(&shared, &mut sketch);
+            Ok(sketch.baked())
+        };
+        let nth = self.kept.entry(self.layer).and_modify(|nth| *nth += 1).or_default();
+        let mut sketches = self.drawings.sketches.borrow_mut();
+        let recipe: Recipe = (Same(source.clone()), tuning.to_vec());
+        let sketch = sketches.entry((self.layer, *nth)).or_default().get(&self.scene.workshop, (), recipe, build)?;
+        self.picture.list.still.push(Item::Sketch(sketch));
+        Ok(())
+    }
+
+    pub fn legend(&mut self, swatch: Swatch, text: impl Into<String>) {
+        self.picture.legend.push(Entry { swatch, text: text.into() });
+    }
+
+    pub fn label(&mut self, point: DVec3, text: impl Into<String>, color: Color) {
+        self.picture.labels.push(Label { point, text: text.into(), color });
+    }
+
+    /// The length in the scene that looks `points` long at a place.
+    pub fn on_screen(&self, points: f64, place: DVec3) -> f64 {
+        points * self.view.point_size_at(place).abs()
+    }
+
+    pub fn finish(mut self) -> Picture {
+        self.picture.list.moving.extend([self.live, self.on_top].map(|sketch| Item::Sketch(Arc::new(sketch))));
+        self.picture.labels.reverse();
+        self.picture
+    }
+}

@@ -1,0 +1,126 @@
+//! The skeleton, the hitboxes and their hierarchy, and bullets.
+
+use std::collections::BTreeMap;
+
+use super::{Canvas, Drawn, Swatch, palette};
+use crate::character::BulletOutcome;
+use crate::text;
+use crate::viewer::scene::Scene;
+use crate::viewer::settings::Layer;
+
+pub fn skeleton(scene: &Scene, canvas: &mut Canvas) -> Drawn {
+    let pose = scene.actor().pose()?;
+    let Some(character) = scene.character() else { return Ok(()) };
+    for (_, bone) in character.bones(&pose) {
+        canvas.on_top.line(bone, 2.0, palette::BONE);
+    }
+    for joint in 0..character.joints().len() {
+        canvas.on_top.dot(character.world_from_joint(&pose, joint).translation, 6.0, palette::BONE);
+    }
+    canvas.legend(
+        Swatch::Line(palette::BONE, 2.0),
+        format!("skeleton: {}", text::count(character.joints().len(), "joint")),
+    );
+    Ok(())
+}
+
+pub fn hitboxes(scene: &Scene, canvas: &mut Canvas) -> Drawn {
+    let hitboxes = scene.actor().posed_hitboxes()?;
+    let mut glow: BTreeMap<usize, f64> = scene.shooting.glow.clone();
+    if let Some(probe) = scene.probing().probe() {
+        glow.extend(hitboxes.test_point(probe.center).indices.into_iter().map(|joint| (joint, 1.0)));
+        glow.extend(probe.to.and_then(|to| hitboxes.shoot(probe.center, to).hit).map(|hit| (hit.index, 1.0)));
+    }
+    let mut count = 0;
+    for (joint, shape) in hitboxes.boxes() {
+        count += 1;
+        // From afar a firm outline on every box would merge into one white blot.
+        let size_on_screen = shape.bounds().diagonal() / canvas.on_screen(1.0, shape.center);
+        let plain = palette::WHITE.with_alpha((size_on_screen / 60.0).clamp(0.1, 0.9));
+        match glow.get(&joint) {
+            Some(&glow) => {
+                canvas.live.filled_box(shape, palette::HIT.with_alpha(0.3 * glow));
+                canvas.live.outlined_box(shape, 1.2 + 2.0 * glow as f32, plain.mix(palette::HIT, glow * 2.0));
+                canvas.label(shape.center, scene.actor().joint_name(joint), palette::WHITE);
+            }
+            None => canvas.live.outlined_box(shape, 1.2, plain),
+        }
+    }
+    canvas.legend(Swatch::Line(palette::WHITE, 1.2), format!("hitboxes: {count}"));
+    if !glow.is_empty() {
+        canvas.legend(Swatch::Line(palette::HIT, 3.0), "hitbox that is hit");
+    }
+    Ok(())
+}
+
+pub fn hierarchy(scene: &Scene, canvas: &mut Canvas) -> Drawn {
+    let hitboxes = scene.actor().posed_hitboxes()?;
+    let level = (scene.settings.character.hierarchy_level as usize).min(hitboxes.levels() - 1);
+    let volumes: Vec<_> = hitboxes.volumes().into_iter().filter(|volume| volume.level == level).collect();
+    for volume in &volumes {
+        canvas.live.outlined_box(volume.shape, 1.8, palette::TREE);
+    }
+    canvas.legend(
+        Swatch::Line(palette::TREE, 1.8),
+        format!("level {level} of the hierarchy: {}", text::count(volumes.len(), "volume")),
+    );
+    Ok(())
+}
+
+pub fn uncovered(scene: &Scene, canvas: &mut Canvas) -> Drawn {
+    let outside = scene.actor().hitboxes()?.outside(&*scene.actor().pose()?);
+    for vertex in outside.iter().take(super::MOST_LIVE) {
+        canvas.on_top.dot(vertex.position, 6.0, palette::MISMATCH);
+    }
+    let count: usize = outside.iter().map(|vertex| vertex.copies).sum();
+    canvas.legend(Swatch::Dot(palette::MISMATCH), format!("vertices outside every hitbox: {}", text::thousands(count)));
+    Ok(())
+}
+
+pub fn bullets(scene: &Scene, canvas: &mut Canvas) -> Drawn {
+    let shooting = &scene.shooting;
+    for bullet in shooting.bullets.all() {
+        let color = palette::PROBE.with_alpha(bullet.opacity());
+        canvas.live.path(bullet.trail.iter().copied(), 1.2, color);
+        if !scene.settings.character.swept_bullets {
+            bullet.trail.iter().for_each(|&tick| canvas.live.dot(tick, 4.0, color));
+        }
+        canvas.on_top.dot(bullet.position(), 8.0, color);
+    }
+    if !shooting.bullets.all().is_empty() {
+        canvas.legend(Swatch::Dot(palette::PROBE), "bullet");
+        let skipped = shooting.log.iter().take(2).find_map(|record| match record.outcome {
+            BulletOutcome::Skipped { joint } => Some((record.point, joint)),
+            _ => None,
+        });
+        if let Some((point, joint)) = skipped {
+            canvas.label(point, format!("skipped {}", scene.actor().joint_name(joint)), palette::TOO_FAR);
+        }
+    }
+    if scene.shows(Layer::Explain) {
+        visited_volumes(scene, canvas)?;
+    }
+    Ok(())
+}
+
+/// Those of the last bullet that hit, or else of the probe.
+fn visited_volumes(scene: &Scene, canvas: &mut Canvas) -> Drawn {
+    let hitboxes = scene.actor().posed_hitboxes()?;
+    let mut visited = scene.shooting.visited.clone();
+    if let Some(probe) = scene.probing().probe().filter(|_| visited.is_empty()) {
+        let volumes = hitboxes.volumes();
+        let visit = |volume: usize| visited.push(volumes[volume].shape);
+        match probe.to {
+            Some(to) => drop(hitboxes.shoot_visiting(probe.center, to, visit)),
+            None => drop(hitboxes.test_point_visiting(probe.center, visit)),
+        }
+    }
+    for &volume in &visited {
+        canvas.live.outlined_box(volume, 1.5, palette::TOO_FAR.with_alpha(0.8));
+    }
+    if !visited.is_empty() {
+        let text = format!("volumes tested: {}, against {} for every box", visited.len(), hitboxes.boxes().count());
+        canvas.legend(Swatch::Line(palette::TOO_FAR, 1.5), text);
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! A function for each layer, from a [`Scene`] to plain draw data.
+
+mod boxes;
+mod canvas;
+mod character;
+mod findings;
+mod fit;
+mod grid;
+mod marks;
+mod mesh;
+mod normals;
+pub mod palette;
+mod probe;
+mod reach;
+mod steering;
+
+use crate::geometry::Aabb;
+use crate::viewer::camera::View;
+use crate::viewer::scene::{Scene, Unready};
+use crate::viewer::settings::Layer;
+use canvas::Canvas;
+pub use canvas::{Drawings, Entry, Picture, Swatch};
+
+/// The most things of one kind that a layer draws afresh in every frame. A cell can hold a whole mesh.
+const MOST_LIVE: usize = 5000;
+
+/// A layer that is not ready draws nothing. The scene's workshop has already noted why.
+type Drawn = Result<(), Unready>;
+type Painter = fn(&Scene, &mut Canvas) -> Drawn;
+
+/// In drawing order. `edges` and `back-faces` are styles of the mesh; `axes` and `legend` are painted flat.
+const LAYERS: &[(Layer, Painter)] = &[
+    (Layer::Fit, fit::distances),
+    (Layer::Ground, marks::ground),
+    (Layer::Reach, reach::reach),
+    (Layer::Influence, steering::influence),
+    (Layer::Traps, steering::traps),
+    (Layer::Mismatched, normals::mismatched),
+    (Layer::Cells, grid::all_cells),
+    (Layer::Tree, grid::tree),
+    (Layer::AllNormals, normals::all),
+    (Layer::VertexNormals, normals::at_vertices),
+    (Layer::Boxes, boxes::boxes),
+    (Layer::Facing, grid::facing),
+    (Layer::Explain, probe::explanation),
+    (Layer::Cell, grid::probe_cell),
+    (Layer::Normals, normals::in_cell),
+    (Layer::Centroids, normals::centroids),
+    (Layer::Hierarchy, character::hierarchy),
+    (Layer::Hitboxes, character::hitboxes),
+    (Layer::Skeleton, character::skeleton),
+    (Layer::Uncovered, character::uncovered),
+    (Layer::Bullets, character::bullets),
+    (Layer::Path, steering::path),
+    (Layer::Findings, findings::findings),
+    (Layer::Probe, probe::probe),
+    (Layer::Contacts, probe::contacts),
+];
+
+/// What was chosen in the window, besides a triangle or a finding, which the settings keep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Selection {
+    Part(usize),
+    Hitbox(usize),
+}
+
+impl Selection {
+    pub fn bounds(self, scene: &Scene) -> Option<Aabb> {
+        match self {
+            Self::Part(part) => scene.mesh().parts().get(part).map(|part| part.bounds),
+            Self::Hitbox(hitbox) => scene.actor().hitbox(hitbox).map(|shape| shape.bounds()),
+        }
+    }
+}
+
+/// `is_animated` says that a character is playing, and so must stay out of the cached picture.
+pub fn compose(
+    scene: &Scene,
+    drawings: &Drawings,
+    view: &View,
+    selected: Option<Selection>,
+    is_animated: bool,
+) -> Picture {
+    let mut canvas = Canvas::new(scene, drawings, view);
+    mesh::surfaces(scene, &mut canvas, is_animated);
+    for &(layer, paint) in LAYERS.iter().filter(|&&(layer, _)| scene.shows(layer)) {
+        canvas.layer = layer;
+        paint(scene, &mut canvas).ok();
+    }
+    marks::selection(scene, &mut canvas, selected);
+    marks::ruler(scene, &mut canvas);
+    canvas.finish()
+}

@@ -1,0 +1,77 @@
+//! The things in a scene that run in time. Each keeps its time in the settings, so a picture can show any moment.
+
+use super::{Scene, Unready};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Clock {
+    Throw,
+    /// The agent on its way to the chosen leak.
+    Leak,
+    Walk,
+    Clip,
+}
+
+impl Clock {
+    pub const ALL: [Self; 4] = [Self::Throw, Self::Leak, Self::Walk, Self::Clip];
+}
+
+/// In seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Timeline {
+    pub time: f64,
+    pub duration: f64,
+    pub tick: f64,
+}
+
+impl Timeline {
+    /// The number of the tick that `time` falls in.
+    pub fn step(&self) -> usize {
+        // The slack keeps a time that is a whole number of ticks from rounding down.
+        (self.time / self.tick + 1e-6) as usize
+    }
+}
+
+impl Scene {
+    pub fn timeline(&self, clock: Clock) -> Result<Timeline, Unready> {
+        const FRAME: f64 = 1.0 / 30.0;
+        let settings = &self.settings;
+        let (time, duration, tick) = match clock {
+            Clock::Clip => (
+                Some(settings.character.time),
+                self.actor().clip().ok_or(Unready::Absent("no clip is chosen"))?.1,
+                FRAME,
+            ),
+            Clock::Throw => {
+                let tick = 1.0 / settings.throw.tick_rate;
+                (settings.throw.time, self.probing().throw()?.tick() as f64 * tick, tick)
+            }
+            Clock::Walk => {
+                let walk = self.steering().walk()?;
+                let duration = walk.steps.len().saturating_sub(1) as f64 * walk.time_step;
+                (settings.steering.time.or(Some(duration / 2.0)), duration, walk.time_step)
+            }
+            Clock::Leak => (settings.check.time, self.chosen().leak_duration()?, FRAME),
+        };
+        Ok(Timeline { time: time.unwrap_or(duration).clamp(0.0, duration), duration, tick })
+    }
+
+    pub fn set_time(&mut self, clock: Clock, time: f64) {
+        match clock {
+            Clock::Clip => self.settings.character.time = time,
+            Clock::Throw => self.settings.throw.time = Some(time),
+            Clock::Walk => self.settings.steering.time = Some(time),
+            Clock::Leak => self.settings.check.time = Some(time),
+        }
+    }
+
+    /// Returns whether the clock has further to run.
+    pub fn advance(&mut self, clock: Clock, seconds: f64, loops: bool) -> bool {
+        let line = match self.timeline(clock) {
+            Ok(line) => line,
+            Err(unready) => return unready == Unready::Pending,
+        };
+        let (time, loops) = (line.time + seconds, loops && line.duration > 0.0);
+        self.set_time(clock, if loops { time % line.duration } else { time.min(line.duration) });
+        loops || time < line.duration
+    }
+}

@@ -1,0 +1,121 @@
+//! The scene's checks, and the reach and the fit that they share with the layers.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Derived, Outcome, Same, Scene, Unready};
+use crate::boxes::PartBoxes;
+use crate::check::play::Reach;
+use crate::check::{self, Baseline, CheckOptions, Report, Subject};
+use crate::deviation::{Comparison, Painting};
+use crate::level::Shapes;
+use crate::query::Collider;
+use crate::viewer::settings::CheckSettings;
+use crate::{World, text};
+
+/// The options, and those parts of the level that were built for them.
+type Inputs = (CheckSettings, World, Option<f64>, Option<Same<Comparison>>, Option<Same<Reach>>);
+/// The boxes that stand for collision, if any do, and the tolerance.
+type Compared = (Option<Same<PartBoxes>>, World, f64);
+
+#[derive(Default)]
+pub struct Caches {
+    comparison: Derived<Same<Shapes>, Compared, Option<Arc<Comparison>>>,
+    painting: Derived<(), Same<Comparison>, Painting>,
+    all: Derived<Same<Collider>, Inputs, Report>,
+    new: Derived<(), (Same<Report>, PathBuf), Report>,
+}
+
+/// The checks, and the comparison that they share with the `fit` layer.
+#[derive(Clone, Copy)]
+pub struct Checks<'a> {
+    scene: &'a Scene,
+    caches: &'a Caches,
+}
+
+impl Scene {
+    pub fn checks(&self) -> Checks<'_> {
+        Checks { scene: self, caches: &self.finding_caches }
+    }
+}
+
+impl Checks<'_> {
+    fn comparison(&self) -> Result<Option<Arc<Comparison>>, Unready> {
+        let (shapes, world) = (self.scene.collision().shapes()?, self.scene.settings.world());
+        let boxes =
+            (!self.scene.settings.boxes.parts.is_empty()).then(|| self.scene.collision().boxes()).transpose()?;
+        let tolerance = self.tolerance();
+        let (base, key) = (Same(shapes.clone()), (boxes.clone().map(Same), world, tolerance));
+        let build = move |_: &_| Ok(Comparison::new(&shapes, boxes.as_deref(), &world, tolerance).map(Arc::new));
+        Ok(Option::clone(&*self.caches.comparison.get(&self.scene.workshop, base, key, build)?))
+    }
+
+    pub fn tolerance(&self) -> f64 {
+        self.scene.settings.check.tolerance.unwrap_or(self.scene.settings.units.metres(0.1))
+    }
+
+    pub fn fit_painting(&self) -> Outcome<Painting> {
+        let comparison =
+            self.comparison()?.ok_or(Unready::Absent("there is no collision shape apart from the visible one"))?;
+        self.caches
+            .painting
+            .get(&self.scene.workshop, (), Same(comparison.clone()), move |progress| Ok(comparison.paint(progress)?))
+    }
+
+    /// Also those that a baseline accepts.
+    pub fn all_findings(&self) -> Outcome<Report> {
+        let (settings, mut options) = (&self.scene.settings.check, CheckOptions::default());
+        (options.world, options.tick_rate) = (self.scene.settings.world(), self.scene.settings.throw.tick_rate);
+        (options.rules, options.skip) = (settings.rules.clone(), settings.skip.clone());
+        (options.speed, options.spawn) = (settings.speed, settings.spawn);
+        let reach = settings.spawn.map(|_| self.scene.exploring().reach()).transpose()?;
+        let level = Subject {
+            shapes: self.scene.collision().shapes()?,
+            collider: self.scene.collision().collider()?,
+            comparison: self.comparison()?,
+            reach,
+        };
+
+        let asked =
+            CheckSettings { baseline: None, finding: None, time: None, shape: Default::default(), ..settings.clone() };
+        let tick_rate = settings.speed.map(|_| options.tick_rate);
+        let inputs =
+            (asked, options.world, tick_rate, level.comparison.clone().map(Same), level.reach.clone().map(Same));
+        self.caches.all.get(&self.scene.workshop, Same(level.collider.clone()), inputs, move |progress| {
+            Ok(check::check_level(&level, &options, progress)?)
+        })
+    }
+
+    pub fn findings(&self) -> Outcome<Report> {
+        let all = self.all_findings()?;
+        let Some(file) = self.scene.settings.check.baseline.clone() else { return Ok(all) };
+        self.caches.new.get(&self.scene.workshop, (), (Same(all.clone()), file.clone()), move |_| {
+            let mut findings = Report::clone(&all);
+            findings.remove_accepted(&Baseline::load(file)?);
+            Ok(findings)
+        })
+    }
+
+    /// Without running the checks.
+    pub fn last_findings(&self) -> Option<Arc<Report>> {
+        if self.scene.settings.check.baseline.is_some() { self.caches.new.peek() } else { self.caches.all.peek() }
+    }
+}
+
+/// What a reload changed, in a sentence.
+pub fn changes_in_findings(before: &Report, now: &Report) -> String {
+    let [before, now] = [before, now]
+        .map(|findings| findings.findings().iter().map(|finding| finding.id.as_str()).collect::<BTreeSet<_>>());
+    let listed = |ids: Vec<&str>, word: &str| {
+        (!ids.is_empty()).then(|| format!("{} {word} ({})", ids.len(), text::some_of(ids, 4)))
+    };
+    let changes = [
+        listed(now.difference(&before).copied().collect(), "new"),
+        listed(before.difference(&now).copied().collect(), "gone"),
+    ];
+    match changes.into_iter().flatten().collect::<Vec<_>>() {
+        changes if changes.is_empty() => "Findings: none new, none gone".to_owned(),
+        changes => format!("Findings: {}", changes.join(", ")),
+    }
+}

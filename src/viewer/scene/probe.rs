@@ -1,0 +1,204 @@
+//! The probe: where it is, what it is asked, and its throw.
+
+use glam::DVec3;
+
+use super::{Clock, Derived, Outcome, Same, Scene, Unready};
+use crate::geometry::Aabb;
+use crate::query::{Answer, Cell, Collider, ContactPoint, Faces, Op, Physics, Request, Shape, Simulation};
+use crate::spatial::Grid;
+use crate::viewer::settings::Layer;
+use crate::{Mesh, NormalSource, Up};
+
+/// A throw that has not come to rest by then is cut short.
+const LONGEST_THROW_SECONDS: f64 = 30.0;
+const NO_PROBE: Unready = Unready::Absent("there is no probe");
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Probe {
+    pub center: DVec3,
+    pub radius: f64,
+    pub shape: Shape,
+    /// The end of its next move.
+    pub to: Option<DVec3>,
+}
+
+impl Probe {
+    /// From the centre to the middle of the upper cap.
+    pub fn half_axis(&self) -> DVec3 {
+        self.shape.caps(DVec3::ZERO)[1]
+    }
+}
+
+/// The answer for the probe, with what is needed to draw it.
+pub struct ProbeAnswer {
+    pub probe: Probe,
+    pub answer: Answer,
+    pub contacts: Vec<ContactPoint>,
+}
+
+#[derive(Default)]
+pub struct Caches {
+    cell: Derived<Same<Grid>, (DVec3, NormalSource), Cell>,
+    answer: Derived<Same<Mesh>, Question, ProbeAnswer>,
+    throw: Derived<Same<Collider>, (Probe, DVec3, Physics), Simulation>,
+}
+
+type Question = (Request, Probe, Up, NormalSource, Option<Same<Grid>>);
+
+/// The probe, and the answers to what it asks.
+#[derive(Clone, Copy)]
+pub struct Probing<'a> {
+    scene: &'a Scene,
+    caches: &'a Caches,
+}
+
+impl Scene {
+    pub fn probing(&self) -> Probing<'_> {
+        Probing { scene: self, caches: &self.probe_caches }
+    }
+
+    /// Toward `goal`, sliding along the mesh if the probe is solid.
+    pub fn move_probe(&mut self, goal: DVec3) {
+        let goal = self.tidy(goal);
+        let solid = self.probing().at_rest().filter(|_| self.settings.probe.solid);
+        self.settings.probe.position = match solid {
+            Some(probe) => Some(
+                self.collision()
+                    .collider()
+                    .map_or(probe.center, |collider| collider.slide(probe.center, goal, probe.shape).end),
+            ),
+            None => Some(goal),
+        };
+    }
+
+    /// Just over a surface, so that it touches nothing of it.
+    pub fn rest_probe_on(&mut self, point: DVec3, normal: DVec3) {
+        let radius = *self.settings.probe.radius.insert(self.probing().usual_radius());
+        let half_axis =
+            self.settings.up.vector() * self.settings.probe.height.map_or(0.0, |height| height / 2.0 - radius);
+        let along = half_axis.dot(normal);
+        let lift = if along.abs() < half_axis.length() * 0.01 { DVec3::ZERO } else { half_axis * along.signum() };
+        self.settings.probe.position = Some(self.tidy(point + lift + normal * radius * 1.1));
+    }
+}
+
+impl Probing<'_> {
+    /// Where the settings put the probe, which is where a throw starts.
+    pub fn at_rest(&self) -> Option<Probe> {
+        let settings = &self.scene.settings.probe;
+        let (center, radius) = settings.position.zip(settings.radius)?;
+        Some(Probe {
+            center,
+            radius,
+            shape: Shape::new(radius, settings.height, self.scene.settings.up).ok()?,
+            to: settings.to,
+        })
+    }
+
+    /// The probe as it is now: in a throw, at the present tick.
+    pub fn probe(&self) -> Option<Probe> {
+        let probe = self.at_rest()?;
+        let thrown =
+            || self.throw().ok()?.tick_positions().get(self.scene.timeline(Clock::Throw).ok()?.step()).copied();
+        Some(thrown().map_or(probe, |center| Probe { center, to: None, ..probe }))
+    }
+
+    pub fn cell(&self) -> Outcome<Cell> {
+        let center = self.probe().ok_or(NO_PROBE)?.center;
+        let (mesh, grid, normals) =
+            (self.scene.collision().mesh()?, self.scene.collision().grid()?, self.scene.settings.normals.source);
+        self.caches.cell.get(&self.scene.workshop, Same(grid.clone()), (center, normals), move |_| {
+            Ok(Cell::at(&mesh, &grid, center, normals)?)
+        })
+    }
+
+    pub fn request(&self) -> Option<Request> {
+        let (probe, settings) = (self.probe()?, &self.scene.settings.probe);
+        let usual = if probe.to.is_some() { Op::Slide } else { Op::Contact };
+        let op = settings.query.filter(|op| probe.to.is_some() || !op.moves()).unwrap_or(usual);
+        let request =
+            Request::for_probe(op, probe.center, probe.to.unwrap_or(probe.center), probe.radius, settings.height);
+        let explain = self.scene.shows(Layer::Explain);
+        Some(Request {
+            faces: settings.faces,
+            explain,
+            index: Some(settings.index).filter(|_| explain && op != Op::Cell),
+            ..request
+        })
+    }
+
+    pub fn answer(&self) -> Outcome<ProbeAnswer> {
+        let (probe, request) = self.probe().zip(self.request()).ok_or(NO_PROBE)?;
+        let (asked, collider, normals) = (
+            self.scene.collision().ask(request)?,
+            self.scene.collision().collider()?,
+            self.scene.settings.normals.source,
+        );
+        let question = (request, probe, self.scene.settings.up, normals, asked.grid.clone().map(Same));
+        self.caches.answer.get(&self.scene.workshop, Same(collider.mesh().clone()), question, move |_| {
+            let contacts = match request.faces {
+                Faces::Both => collider.contact_points(probe.center, probe.shape),
+                Faces::Front => collider.front_faces(normals).contact_points(probe.center, probe.shape),
+            };
+            Ok(ProbeAnswer { probe, answer: asked.answer()?, contacts })
+        })
+    }
+
+    pub fn gravity(&self) -> f64 {
+        self.scene.settings.throw.gravity.unwrap_or_else(|| Physics::new(&self.scene.settings.world()).gravity.length())
+    }
+
+    /// The whole throw, from which the clock picks a tick.
+    pub fn throw(&self) -> Outcome<Simulation> {
+        let settings = &self.scene.settings.throw;
+        let velocity = settings.velocity.ok_or(Unready::Absent("the probe is not thrown: give --throw"))?;
+        let (probe, collider) = (self.at_rest().ok_or(Unready::Pending)?, self.scene.collision().collider()?);
+        let physics = Physics {
+            gravity: self.scene.settings.up.vector() * -self.gravity(),
+            bounce: settings.bounce,
+            friction: settings.friction,
+            tick_rate: settings.tick_rate,
+            test: settings.test,
+            normals: self.scene.settings.normals.source,
+        };
+        self.caches.throw.get(&self.scene.workshop, Same(collider.clone()), (probe, velocity, physics), move |_| {
+            let mut simulation = Simulation::new(probe.center, velocity, probe.shape, physics)?;
+            simulation.run_to(&collider, (LONGEST_THROW_SECONDS * physics.tick_rate).ceil() as usize);
+            Ok(simulation)
+        })
+    }
+
+    /// The radius that was chosen, or else one that leaves a resting probe in the cell of its surface.
+    pub(super) fn usual_radius(&self) -> f64 {
+        let settings = &self.scene.settings.probe;
+        settings.radius.unwrap_or_else(|| {
+            let cell_size = self.scene.collision().grid().map_or(f64::INFINITY, |grid| grid.cell_size());
+            let radius = super::round_number((self.scene.extent().diagonal() / 70.0).min(cell_size * 0.3));
+            radius.min(settings.height.map_or(radius, |height| height / 2.0))
+        })
+    }
+
+    pub fn normal_length(&self) -> f64 {
+        let typical = self
+            .scene
+            .files
+            .typical_edge
+            .clamp(self.scene.extent().diagonal() * 1e-3, self.scene.extent().diagonal() * 0.03);
+        self.scene.settings.normals.length.unwrap_or_else(|| super::round_number(typical * 1.2))
+    }
+
+    /// The probe with enough round it to see what it meets.
+    pub fn surroundings(&self) -> Option<Aabb> {
+        let probe = self.probe().filter(|_| self.scene.shows(Layer::Probe))?;
+        let cell = self
+            .scene
+            .collision()
+            .grid()
+            .map_or(0.0, |grid| grid.cell_size())
+            .min(self.scene.extent().diagonal() * 0.2);
+        Some(
+            Aabb::around(probe.shape.caps(probe.center).into_iter().chain(probe.to))
+                .grown(cell.max(probe.radius * 3.0)),
+        )
+    }
+}

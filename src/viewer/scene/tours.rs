@@ -1,0 +1,108 @@
+//! The views of the demo.
+
+use glam::{DVec3, dvec3};
+
+use super::Clock;
+use crate::query::CollisionTest;
+use crate::viewer::demo::{FAULTS, first_view};
+use crate::viewer::settings::{ColorBy, Layer, Settings};
+
+#[derive(Clone)]
+pub struct Tour {
+    pub name: &'static str,
+    pub shows: &'static str,
+    pub settings: fn() -> Settings,
+    pub plays: Option<Clock>,
+}
+
+pub const TOURS: [Tour; 6] = [
+    Tour {
+        name: "boxes",
+        shows: "A box round each wall; the slanted wall's is far too big",
+        settings: boxes,
+        plays: None,
+    },
+    Tour {
+        name: "grid",
+        shows: "The grid, with the normals and facing triangles of one cell",
+        settings: grid,
+        plays: None,
+    },
+    Tour {
+        name: "tunnelling",
+        shows: "A fast probe passes a thin wall between two ticks",
+        settings: tunnelling,
+        plays: Some(Clock::Throw),
+    },
+    Tour {
+        name: "hitboxes",
+        shows: "A box on each joint. Press X and click to shoot",
+        settings: hitboxes,
+        plays: Some(Clock::Clip),
+    },
+    Tour {
+        name: "steering",
+        shows: "The influence map bends a walk round a pillar",
+        settings: steering,
+        plays: Some(Clock::Walk),
+    },
+    Tour { name: "findings", shows: "A small level with one fault of each kind", settings: findings, plays: None },
+];
+
+fn village(layers: &[Layer], position: DVec3, focal_point: DVec3) -> Settings {
+    let mut settings = first_view();
+    settings.character.position = Some(dvec3(0.0, 0.0, 4.0));
+    settings.show_only(layers);
+    settings.set_layers(&[Layer::Mesh, Layer::BackFaces, Layer::Axes, Layer::Legend], true);
+    (settings.camera.position, settings.camera.focal_point) = (Some(position), Some(focal_point));
+    settings
+}
+
+fn with_probe(mut settings: Settings, position: DVec3, radius: f64) -> Settings {
+    (settings.probe.position, settings.probe.radius) = (Some(position), Some(radius));
+    settings
+}
+
+fn boxes() -> Settings {
+    let settings =
+        village(&[Layer::Boxes, Layer::Probe, Layer::Contacts], dvec3(17.0, 11.0, 27.0), dvec3(6.5, 0.5, 11.5));
+    with_probe(settings, dvec3(8.8, 0.9, 15.6), 0.4)
+}
+
+fn grid() -> Settings {
+    let layers = [Layer::Cells, Layer::Cell, Layer::Normals, Layer::Centroids, Layer::Facing, Layer::Probe];
+    let mut settings = village(&layers, dvec3(5.0, 5.0, 8.5), dvec3(0.6, 0.8, 0.6));
+    settings.view.color_by = ColorBy::Plain;
+    (settings.grid.cell_size, settings.normals.length) = (Some(2.0), Some(0.6));
+    with_probe(settings, dvec3(1.3, 0.8, 1.2), 0.25)
+}
+
+fn tunnelling() -> Settings {
+    let mut settings = village(&[Layer::Probe, Layer::Contacts], dvec3(22.5, 4.6, 10.6), dvec3(16.0, 0.9, 7.0));
+    (settings.throw.velocity, settings.throw.tick_rate) = (Some(dvec3(0.0, 2.0, -12.0)), 15.0);
+    settings.throw.test = CollisionTest::Facing;
+    with_probe(settings, dvec3(16.5, 1.3, 9.9), 0.2)
+}
+
+fn hitboxes() -> Settings {
+    let mut settings = village(&[Layer::Hitboxes, Layer::Bullets], dvec3(1.7, 1.7, 7.2), dvec3(0.0, 1.0, 4.0));
+    settings.character.clip = Some("Wave".to_owned());
+    settings.character.time = 0.8;
+    settings
+}
+
+fn steering() -> Settings {
+    let mut settings =
+        village(&[Layer::Influence, Layer::Path, Layer::Hitboxes, Layer::Bullets], dvec3(2.0, 9.0, 12.0), DVec3::ZERO);
+    (settings.steering.from, settings.steering.to) = (Some(dvec3(7.0, 0.0, 0.0)), Some(dvec3(-7.0, 0.0, 0.0)));
+    settings.steering.time = Some(4.1);
+    settings
+}
+
+fn findings() -> Settings {
+    let mut settings = Settings { files: vec![FAULTS.into()], ..Settings::default() };
+    settings.show_only(&[Layer::Mesh, Layer::BackFaces, Layer::Findings, Layer::Axes, Layer::Legend]);
+    (settings.check.spawn, settings.check.speed) = (Some(dvec3(0.0, 0.0, 4.0)), Some(15.0));
+    settings.throw.tick_rate = 30.0;
+    settings
+}

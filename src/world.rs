@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::text;
 
+/// Each one adds to the arcs that are tried from every edge, and no game has this many.
+const MOST_AIR_JUMPS: u32 = 8;
+
 /// The axis that points away from gravity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "viewer", derive(clap::ValueEnum))]
@@ -129,6 +132,8 @@ pub struct Agent {
     pub slope: f64,
     /// The highest ledge that it jumps onto.
     pub jump: f64,
+    /// How many more times it can jump before it lands.
+    pub air_jumps: u32,
 }
 
 /// The facts about a level that gravity, steering and the checks share.
@@ -147,7 +152,12 @@ impl World {
     /// A world whose agent is 0.8 m wide and 1.8 m tall, steps 0.35 m, climbs 45° and cannot jump.
     pub fn new(up: Up, units: Units) -> Self {
         let [radius, height, step] = [0.4, 1.8, 0.35].map(|metres| units.metres(metres));
-        Self { up, units, agent: Agent { radius, height, step, slope: 45.0, jump: 0.0 } }
+        Self { up, units, agent: Agent { radius, height, step, slope: 45.0, jump: 0.0, air_jumps: 0 } }
+    }
+
+    /// 9.81 m/s², in the file's units.
+    pub(crate) fn earth_gravity(&self) -> f64 {
+        self.units.metres(9.81)
     }
 
     /// Whether the agent can stand on a face with this unit normal.
@@ -158,12 +168,13 @@ impl World {
 
     /// Names the first of the agent's measures that makes no sense.
     pub(crate) fn validate(&self) -> Result<(), String> {
-        let Agent { radius, height, step, slope, jump } = self.agent;
+        let Agent { radius, height, step, slope, jump, air_jumps } = self.agent;
         let rules = [
             ("radius", radius, radius > 0.0, "above zero"),
             ("height", height, height > 0.0, "above zero"),
             ("step", step, step >= 0.0 && step < height, "from zero to less than its height"),
             ("jump", jump, jump >= 0.0, "zero or more"),
+            ("number of air jumps", air_jumps.into(), air_jumps <= MOST_AIR_JUMPS, "from 0 to 8"),
             ("slope", slope, (0.0..90.0).contains(&slope), "from 0 to less than 90 degrees"),
         ];
         match rules.iter().find(|(_, value, sound, _)| !(*sound && value.is_finite())) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::play::Course;
 use super::{ReachError, Rule};
 use crate::boxes::BoxOptions;
 use crate::{Cancelled, Mesh, NameFilter, World};
@@ -26,12 +27,22 @@ pub struct CheckOptions {
     pub boxes: Option<BoxOptions>,
     /// How far collision and what is seen may be apart; 0.1 m if not given.
     pub tolerance: Option<f64>,
-    /// The agent's top speed for each second, which turns on `tunnel`.
+    /// The agent's top speed for each second, which turns on `tunnel`. An agent that jumps then leaps gaps too.
     pub speed: Option<f64>,
     /// Collision tests in a second; 60 by default.
     pub tick_rate: f64,
-    /// Where the agent starts, which turns on `leak` and says which findings can be reached.
+    /// Where the agent starts, which turns on `leak` and `stuck` and says which findings can be reached.
     pub spawn: Option<DVec3>,
+    /// Other places where it starts.
+    pub more_spawns: Vec<DVec3>,
+    /// The points that it must be able to get to, for `unreachable`.
+    pub goals: Vec<DVec3>,
+    /// For each second squared; 9.81 m if not given.
+    pub gravity: Option<f64>,
+    /// Falling below this height is part of the game, and no leak.
+    pub kill_height: Option<f64>,
+    /// So is touching these parts or triggers, which do not collide.
+    pub kill: NameFilter,
 }
 
 impl Default for CheckOptions {
@@ -47,6 +58,11 @@ impl Default for CheckOptions {
             speed: None,
             tick_rate: 60.0,
             spawn: None,
+            more_spawns: Vec::new(),
+            goals: Vec::new(),
+            gravity: None,
+            kill_height: None,
+            kill: NameFilter::default(),
         }
     }
 }
@@ -73,6 +89,19 @@ impl From<ReachError> for CheckError {
 }
 
 impl CheckOptions {
+    pub(crate) fn all_spawns(&self) -> Vec<DVec3> {
+        self.spawn.iter().chain(&self.more_spawns).copied().collect()
+    }
+
+    /// What there is to play, if there is a spawn.
+    pub(crate) fn course(&self) -> Option<Course> {
+        let Self { world, speed, kill_height, .. } = *self;
+        let gravity = self.gravity.unwrap_or(world.earth_gravity());
+        let course =
+            Course { world, spawns: self.all_spawns(), goals: self.goals.clone(), speed, gravity, kill_height };
+        Some(course).filter(|course| !course.spawns.is_empty())
+    }
+
     pub(super) fn wants(&self, rule: Rule) -> bool {
         (self.rules.is_empty() || self.rules.contains(&rule)) && !self.skip.contains(&rule)
     }
@@ -85,9 +114,13 @@ impl CheckOptions {
                 return Err(CheckError::BadOption(format!("the {name} must be a number above zero, not {value}")));
             }
         }
-        match self.spawn {
-            Some(spawn) if !spawn.is_finite() => Err(CheckError::BadOption("the spawn must be a finite point".into())),
-            _ => Ok(()),
-        }
+        let spawns = self.all_spawns();
+        let needs = [
+            (spawns.iter().all(|spawn| spawn.is_finite()), "the spawn must be a finite point"),
+            (self.goals.iter().all(|goal| goal.is_finite()), "a goal must be a finite point"),
+            (self.goals.is_empty() || !spawns.is_empty(), "a goal needs a spawn to be reached from"),
+            (self.kill_height.is_none_or(f64::is_finite), "the kill height must be finite"),
+        ];
+        needs.iter().find(|(holds, _)| !holds).map_or(Ok(()), |&(_, need)| Err(CheckError::BadOption(need.into())))
     }
 }

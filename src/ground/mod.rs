@@ -7,6 +7,7 @@
 //! Tiles are built when a flood comes near them, so the cost follows the ground that is reached
 //! and not the mesh's bounds.
 
+pub(crate) mod barrier;
 mod facet;
 pub(crate) mod flood;
 mod moves;

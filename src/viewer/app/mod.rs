@@ -8,6 +8,7 @@ mod keys;
 mod notices;
 mod panel;
 pub mod picture;
+mod play;
 mod playback;
 mod recent;
 #[cfg(test)]

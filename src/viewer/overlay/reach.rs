@@ -24,3 +24,11 @@ pub fn reach(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     canvas.legend(Swatch::Fill(palette::FACING), "where the agent's feet can get to");
     Ok(())
 }
+
+pub fn slope(_: &Scene, _: &mut Canvas) -> Drawn {
+    Ok(())
+}
+
+pub fn player(_: &Scene, _: &mut Canvas) -> Drawn {
+    Ok(())
+}

@@ -68,6 +68,8 @@ fn argument(flag: &Flag) -> Arg {
         Takes::Resolution => parsed("WxH", resolution),
         Takes::NoGoZones => parsed("X,Y,Z,R", no_go_zone).action(ArgAction::Append),
         Takes::ClipPlane => parsed("AXIS=AT", clip_plane),
+        #[allow(unreachable_patterns)]
+        _ => argument,
     }
 }
 

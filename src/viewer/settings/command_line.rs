@@ -139,6 +139,8 @@ mod tests {
                 Takes::Resolution => Some("640x480".to_owned()),
                 Takes::NoGoZones => Some("-1,2,3,4".to_owned()),
                 Takes::ClipPlane => Some("-z=-2.5".to_owned()),
+                #[allow(unreachable_patterns)]
+                _ => None,
             };
             words.push(value.map_or(format!("--{}", flag.name), |value| format!("--{}={value}", flag.name)));
         }

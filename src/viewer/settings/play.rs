@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use anyhow::anyhow;
 use glam::DVec3;
 
-use super::flags::Takes::{self, Choice, File, Names, Nothing, Number, Vector};
+use super::flags::Takes::{self, Choice, Count, File, Names, Nothing, Number, Vector};
 use super::flags::{Group, choices, flag};
 use super::table::table;
 use super::validate::require;
 use super::{Settings, ShownShape};
-use crate::World;
-use crate::check::Rule;
+use crate::check::{CheckOptions, Rule};
 use crate::steering::{Falloff, NoGoZone};
+use crate::{NameFilter, World};
 
 table!(AgentSettings {
     radius: Option<f64>,
@@ -20,6 +20,7 @@ table!(AgentSettings {
     step: Option<f64>,
     slope: Option<f64>,
     jump: Option<f64>,
+    air_jumps: Option<u32>,
 });
 
 table!(SteeringSettings {
@@ -47,6 +48,11 @@ table!(CheckSettings {
     tolerance: Option<f64>,
     speed: Option<f64>,
     spawn: Option<DVec3>,
+    /// They count only with `spawn`, which is the first.
+    more_spawns: Vec<DVec3>,
+    goals: Vec<DVec3>,
+    kill_height: Option<f64>,
+    kill: Vec<String>,
     baseline: Option<PathBuf>,
     /// The id of the chosen finding.
     finding: Option<String>,
@@ -62,6 +68,7 @@ pub(super) const STEERING: Group = Group { heading: "Agent and steering", flags:
     flag("agent-step", "agent.step", Number("H"), "The highest ledge that it walks over [default: 0.35 m]"),
     flag("agent-slope", "agent.slope", Number("DEGREES"), "The steepest ground that it stands on [default: 45]"),
     flag("agent-jump", "agent.jump", Number("H"), "The highest ledge that it jumps onto [default: 0]"),
+    flag("agent-air-jumps", "agent.air-jumps", Count, "How many more times it can jump before it lands [default: 0]"),
     flag("obstacles", "steering.obstacles", Names, "The parts that repel the walker [default: all that block it]"),
     flag("falloff", "steering.falloff", Choice(choices::<Falloff>), "What distance is measured from [default: surface]"),
     flag("reach", "steering.reach", Number("R"), "How far from its outline an obstacle repels [default: 2 m]"),
@@ -77,9 +84,11 @@ pub(super) const CHECK: Group = Group { heading: "Checks", flags: &[
     flag("skip", "check.skip", Takes::Rules, "Leave out these rules"),
     flag("baseline", "check.baseline", File("FILE"), "Report only the findings that are not in this baseline"),
     flag("tolerance", "check.tolerance", Number("D"), "How far collision may be from what is seen [default: 0.1 m]"),
-    flag("speed", "check.speed", Number("V"), "Find the walls that an agent this fast passes in one tick"),
+    flag("speed", "check.speed", Number("V"), "The agent's top speed: how far it leaps, and the walls that it passes in one tick"),
     flag("tick-rate", "throw.tick-rate", Number("HZ"), "The game's ticks a second [default: 60]"),
     flag("spawn", "check.spawn", Vector("P"), "Find what can be reached from here, and the leaks"),
+    flag("kill-height", "check.kill-height", Number("H"), "Falling below this is part of the game, and no leak"),
+    flag("kill", "check.kill", Names, "So is touching these parts or triggers, which do not collide"),
 ]};
 
 impl Settings {
@@ -91,7 +100,18 @@ impl Settings {
         agent.step = chosen.step.unwrap_or(agent.step);
         agent.slope = chosen.slope.unwrap_or(agent.slope);
         agent.jump = chosen.jump.unwrap_or(agent.jump);
+        agent.air_jumps = chosen.air_jumps.unwrap_or(agent.air_jumps);
         world
+    }
+
+    /// Sets the options that say how the level is played.
+    pub fn put_play_options(&self, options: &mut CheckOptions) {
+        let check = &self.check;
+        (options.world, options.speed, options.gravity) = (self.world(), check.speed, self.throw.gravity);
+        options.spawn = check.spawn;
+        options.more_spawns = check.spawn.map(|_| check.more_spawns.clone()).unwrap_or_default();
+        options.goals = check.goals.clone();
+        (options.kill_height, options.kill) = (check.kill_height, NameFilter::new(&check.kill));
     }
 
     pub(super) fn validate_play(&self) -> anyhow::Result<()> {

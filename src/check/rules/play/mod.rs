@@ -3,21 +3,38 @@
 mod leak;
 mod opening;
 mod path;
+mod played;
 mod shore;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::{DVec3, IVec2};
 use rayon::prelude::*;
 
 use crate::check::Defect;
+pub use crate::ground::barrier::BlockedBy;
 use crate::ground::flood::Flood;
 use crate::ground::standing::{self, Misplaced, Obstruction};
 use crate::ground::{Ground, Lattice, Survey};
 use crate::query::Collider;
 use crate::{Cancelled, Progress, World, text};
+pub use played::{Goal, ReachArea};
+pub(crate) use played::{Played, ReachRecord};
+
+/// Who plays the level, from where and to where.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Course {
+    pub world: World,
+    /// At least one.
+    pub spawns: Vec<DVec3>,
+    pub goals: Vec<DVec3>,
+    pub speed: Option<f64>,
+    pub gravity: f64,
+    pub kill_height: Option<f64>,
+}
 
 /// The lattice's spacing in radii. Each is tried when the ground is too large for the one before.
 /// The first is the widest at which the default agent is sure to find a round hole of 0.95 m.
@@ -103,6 +120,27 @@ fn explore_within(
 }
 
 impl Reach {
+    pub fn explore(
+        collider: &Collider,
+        _kill_volumes: Option<&Collider>,
+        course: &Course,
+        progress: &Progress,
+    ) -> Result<Self, ReachError> {
+        explore(collider, &course.world, course.spawns[0], progress)
+    }
+
+    pub fn defects(&self) -> &[Defect] {
+        &self.leaks
+    }
+
+    pub fn played(&self) -> Arc<Played> {
+        Arc::default()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        true
+    }
+
     /// Whether the agent can stand on a point, or get close enough to touch it with nothing in between.
     pub fn touches(&self, collider: &Collider, point: DVec3) -> bool {
         let lattice = self.flood.ground.lattice;

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use super::output::Format;
+use super::writing::Force;
 use super::{Ending, Given};
 use crate::text;
-use crate::viewer::saved;
+use crate::viewer::saved::Kind;
 use crate::viewer::scene::Use;
 
 /// A box for each joint of a character, and how well they fit
@@ -21,11 +22,14 @@ pub struct Options {
     #[arg(long, value_name = "FILE.json")]
     export: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     format: Format,
 }
 
 pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
-    let scene = given.open(Use::Measure)?;
+    let export = given.options.export.as_deref();
+    let (scene, guard) = given.open_to_write(Use::Measure, given.options.force, &[(export, Kind::Hitboxes)])?;
     let names: Vec<_> = scene.settings.files.iter().map(|path| path.to_string_lossy()).collect();
     let names = text::some_of(names.iter().map(AsRef::as_ref), 3);
     ensure!(
@@ -34,8 +38,8 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     );
     let hitboxes = scene.actor().hitboxes()?;
     let report = hitboxes.report(&*scene.actor().pose()?, &given.progress)?;
-    if let Some(path) = &given.options.export {
-        saved::refuse_inputs(path, scene.settings.files.iter().chain(&scene.saved_as))?;
+    if let Some(path) = export {
+        guard.check(path, Kind::Hitboxes)?;
         hitboxes.export(path)?;
     }
     given.options.format.print(&scene, &report)?;

@@ -7,6 +7,7 @@ mod output;
 mod query;
 mod steer;
 mod view;
+mod writing;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

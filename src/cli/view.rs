@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use clap::{Command, ValueEnum};
 
+use super::writing::{Force, offering_force};
 use super::{Ending, Given, output};
 use crate::text;
 use crate::viewer::app::{App, picture, window};
 use crate::viewer::render::{Headless, Image, Renderer};
 use crate::viewer::saved::scene_file::Opening;
-use crate::viewer::saved::{self, compare, png};
+use crate::viewer::saved::{Guard, Kind, compare, png};
 use crate::viewer::scene::{Clock, Scene, Use, tours};
 use crate::viewer::settings::arguments::{add_layer_flags, number};
 use crate::viewer::terminal;
@@ -51,6 +52,8 @@ pub struct Options {
     /// Time the frames of an orbit and of a dragged probe, print that as JSON, and exit
     #[arg(long, conflicts_with_all = ["output", "reference", "save_scene", "watch"])]
     benchmark_frames: bool,
+    #[command(flatten)]
+    force: Force,
     /// Print the files that were written as one JSON document
     #[arg(long)]
     json: bool,
@@ -93,7 +96,8 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
         return window::run(opening, start).map(|()| Ending::Done);
     }
 
-    check_outputs(options, &opening)?;
+    let guard = Guard::new(&opening.settings, options.force.force).reading(&options.reference);
+    check_outputs(options, &guard)?;
     let read_reference = |path: &PathBuf| png::decode(&std::fs::read(path)?);
     let reference = options
         .reference
@@ -101,18 +105,17 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
         .map(|path| read_reference(path).with_context(|| format!("the reference {}", path.display())))
         .transpose()?;
     let mut app = App::new(Scene::open(opening, Use::Picture, &given.progress)?);
-    let mut written = Vec::new();
-    let ending = if wants_picture { draw(options, &mut app, reference.as_ref(), &mut written)? } else { Ending::Done };
+    let mut writer = Writer { guard, written: Vec::new() };
+    let ending = if wants_picture { draw(options, &mut app, reference.as_ref(), &mut writer)? } else { Ending::Done };
     if let Some(path) = &options.save_scene {
         let scene = &mut app.scene;
         scene.settle(scene.settings.view.resolution.as_dvec2() / scene.settings.view.scale);
         refuse_problems(&scene.workshop.take_status().problems)?;
-        saved::write_output(path, scene.to_text(path)?.as_bytes(), &scene.settings)?;
-        written.push(path.clone());
+        writer.write(path, Kind::Scene, scene.to_text(path)?.as_bytes())?;
     }
     terminal::warn(app.scene.warnings());
     if options.json {
-        let written: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
+        let written: Vec<_> = writer.written.iter().map(|path| path.to_string_lossy()).collect();
         let differs = reference.map(|_| ending == Ending::Faulted);
         output::print_json(&serde_json::json!({ "written": written, "differs": differs }))?;
     }
@@ -120,17 +123,23 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
 }
 
 /// Before any work, so that a slip costs no wait.
-fn check_outputs(options: &Options, opening: &Opening) -> anyhow::Result<()> {
+fn check_outputs(options: &Options, guard: &Guard) -> anyhow::Result<()> {
+    let pictures: Vec<PathBuf> = match (&options.output, options.frames, &options.reference) {
+        (None, ..) => Vec::new(),
+        (Some(path), Some(frames), _) => (0..frames).map(|frame| numbered(path, frame)).collect(),
+        (Some(path), None, Some(_)) => vec![path.clone(), beside(path, "diff")],
+        (Some(path), None, None) => vec![path.clone()],
+    };
+    let mut outputs: Vec<_> = pictures.iter().map(|path| (Some(path.as_path()), Kind::Picture)).collect();
+    outputs.push((options.save_scene.as_deref(), Kind::Scene));
+    guard.check_all(&outputs).map_err(offering_force)?;
     for (path, extension) in [(&options.output, "png"), (&options.save_scene, "toml")] {
         let Some(path) = path else { continue };
-        saved::refuse_inputs(path, opening.settings.paths().chain(&options.reference))?;
         ensure!(
             path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension)),
             "{} must end in .{extension}",
             path.display()
         );
-        let folder = saved::folder_of(path);
-        ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
     }
     Ok(())
 }
@@ -141,12 +150,7 @@ fn refuse_problems(problems: &[String]) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn draw(
-    options: &Options,
-    app: &mut App,
-    reference: Option<&Image>,
-    written: &mut Vec<PathBuf>,
-) -> anyhow::Result<Ending> {
+fn draw(options: &Options, app: &mut App, reference: Option<&Image>, writer: &mut Writer) -> anyhow::Result<Ending> {
     let headless = Headless::open()?;
     let mut renderer = Renderer::new(&headless.gl)?;
     let mut take = |app: &mut App| {
@@ -162,13 +166,13 @@ fn draw(
             let duration = app.scene.timeline(clock)?.duration;
             for frame in 0..frames {
                 app.scene.set_time(clock, duration * f64::from(frame) / f64::from((frames - 1).max(1)));
-                write(&beside(path, &format!("{:04}", frame + 1)), &take(app)?, &app.scene, written)?;
+                writer.picture(&numbered(path, frame), &take(app)?, &app.scene)?;
             }
         }
-        (Some(path), None) => write(path, &image, &app.scene, written)?,
+        (Some(path), None) => writer.picture(path, &image, &app.scene)?,
         (None, _) => {}
     }
-    reference.map_or(Ok(Ending::Done), |reference| judge(options, &image, reference, &app.scene, written))
+    reference.map_or(Ok(Ending::Done), |reference| judge(options, &image, reference, &app.scene, writer))
 }
 
 fn judge(
@@ -176,7 +180,7 @@ fn judge(
     image: &Image,
     reference: &Image,
     scene: &Scene,
-    written: &mut Vec<PathBuf>,
+    writer: &mut Writer,
 ) -> anyhow::Result<Ending> {
     let Some(difference) = compare::compare(image, reference) else {
         let [ours, theirs] = [image, reference].map(|it| format!("{}x{}", it.size.x, it.size.y));
@@ -193,8 +197,7 @@ fn judge(
         text::thousands(allowed)
     );
     if let Some(path) = options.output.as_ref().map(|output| beside(output, "diff")) {
-        saved::refuse_inputs(&path, &options.reference)?;
-        write(&path, &difference.image, scene, written)?;
+        writer.picture(&path, &difference.image, scene)?;
         message += &format!(" See {}", path.display());
     }
     terminal::say("", &message);
@@ -208,7 +211,22 @@ fn beside(path: &Path, suffix: &str) -> PathBuf {
     path.with_file_name(name)
 }
 
-fn write(path: &Path, image: &Image, scene: &Scene, written: &mut Vec<PathBuf>) -> anyhow::Result<()> {
-    written.push(path.to_owned());
-    saved::write_output(path, &png::encode(image, Some(scene.to_text(path)?))?, &scene.settings)
+fn numbered(path: &Path, frame: u32) -> PathBuf {
+    beside(path, &format!("{:04}", frame + 1))
+}
+
+struct Writer {
+    guard: Guard,
+    written: Vec<PathBuf>,
+}
+
+impl Writer {
+    fn write(&mut self, path: &Path, kind: Kind, bytes: &[u8]) -> anyhow::Result<()> {
+        self.written.push(path.to_owned());
+        self.guard.write(path, kind, bytes)
+    }
+
+    fn picture(&mut self, path: &Path, image: &Image, scene: &Scene) -> anyhow::Result<()> {
+        self.write(path, Kind::Picture, &png::encode(image, Some(scene.to_text(path)?))?)
+    }
 }

@@ -4,12 +4,12 @@ use std::io::Read;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
 use super::{HitboxError, Hitboxes, JointBox};
 use crate::character::Character;
 use crate::files;
 
-pub(super) const FORMAT: u64 = 1;
 /// Room for some 200,000 boxes. A larger file is something else, given by mistake.
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -25,10 +25,27 @@ struct Body {
 }
 
 impl Hitboxes {
+    /// The format that is written, and the newest that can be read.
+    pub(crate) const FORMAT: u64 = 1;
+
     /// The text of a hitbox file, with a line for each box so that changes compare well.
     pub fn to_json(&self) -> String {
-        let lines: Vec<String> = self.boxes().iter().map(|entry| format!("    {}", serde_json::json!(entry))).collect();
-        format!("{{\n  \"format\": {FORMAT},\n  \"boxes\": [\n{}\n  ]\n}}\n", lines.join(",\n"))
+        self.to_json_over(&Value::Null)
+    }
+
+    /// With the fields that were added to an `old` file, and to its boxes.
+    fn to_json_over(&self, old: &Value) -> String {
+        let line = |JointBox { joint, center, half_axes }| {
+            let old = old["boxes"].as_array().and_then(|boxes| boxes.iter().find(|old| old["joint"] == joint));
+            let added = old.into_iter().flat_map(|old| added_fields(old, &["joint", "center", "half_axes"]));
+            let added: String = added.map(|(name, value)| format!(",{name}:{value}")).collect();
+            let [joint, center, half_axes] = [json!(joint), json!(center), json!(half_axes)];
+            format!(r#"    {{"joint":{joint},"center":{center},"half_axes":{half_axes}{added}}}"#)
+        };
+        let lines: Vec<String> = self.boxes().into_iter().map(line).collect();
+        let added: String =
+            added_fields(old, &["format", "boxes"]).map(|(name, value)| format!("  {name}: {value},\n")).collect();
+        format!("{{\n  \"format\": {},\n{added}  \"boxes\": [\n{}\n  ]\n}}\n", Self::FORMAT, lines.join(",\n"))
     }
 
     /// Reads the text of a hitbox file.
@@ -36,16 +53,18 @@ impl Hitboxes {
         let text = text.trim_start_matches('\u{feff}');
         let malformed = |error: serde_json::Error| HitboxError::Malformed(error.to_string());
         let format = serde_json::from_str::<Header>(text).map_err(malformed)?.format.get();
-        if format > FORMAT {
+        if format > Self::FORMAT {
             return Err(HitboxError::NewerFormat(format));
         }
         Self::from_boxes(character, &serde_json::from_str::<Body>(text).map_err(malformed)?.boxes)
     }
 
-    /// Writes a hitbox file, whole or not at all.
+    /// Writes a hitbox file, whole or not at all. Where there is one already, the fields that its owner added stay.
     pub fn export(&self, path: impl AsRef<Path>) -> Result<(), HitboxError> {
         let path = path.as_ref();
-        files::write_whole(path, self.to_json().as_bytes()).map_err(|error| in_file(path, HitboxError::Io(error)))
+        let old = path.is_file().then(|| serde_json::from_str(&read_text(path).ok()?).ok()).flatten();
+        let text = self.to_json_over(&old.filter(is_hitbox_file).unwrap_or_default());
+        files::write_whole(path, text.as_bytes()).map_err(|error| in_file(path, HitboxError::Io(error)))
     }
 
     /// Reads a hitbox file.
@@ -53,6 +72,16 @@ impl Hitboxes {
         let path = path.as_ref();
         read_text(path).and_then(|text| Self::from_json(character, &text)).map_err(|cause| in_file(path, cause))
     }
+}
+
+fn is_hitbox_file(document: &Value) -> bool {
+    document["format"] == Hitboxes::FORMAT && document["boxes"].is_array()
+}
+
+/// The fields of an object but for `ours`, each as its quoted name and its value.
+fn added_fields<'a>(object: &'a Value, ours: &'a [&str]) -> impl Iterator<Item = (Value, &'a Value)> {
+    let fields = object.as_object().into_iter().flat_map(Map::iter);
+    fields.filter(|(name, _)| !ours.contains(&name.as_str())).map(|(name, value)| (json!(name), value))
 }
 
 fn read_text(path: &Path) -> Result<String, HitboxError> {

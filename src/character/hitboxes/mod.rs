@@ -101,7 +101,7 @@ pub enum HitboxError {
     #[error("not a hitbox file: {}; `colliscope hitboxes --export` writes one to start from", text::printable(.0))]
     Malformed(String),
     /// The file has this format, which a later version of colliscope wrote.
-    #[error("the hitbox format {0} is newer than this colliscope reads (format {known}); update colliscope", known = file::FORMAT)]
+    #[error("the hitbox format {0} is newer than this colliscope reads (format {known}); update colliscope", known = Hitboxes::FORMAT)]
     NewerFormat(u64),
     /// The file could not be read or written.
     #[error("{0}")]

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rfd::FileDialog;
 
 use super::notices::Notices;
-use crate::viewer::saved::MESH_EXTENSIONS;
+use crate::viewer::saved::{self, MESH_EXTENSIONS};
 
 /// No person cancels a dialog this quickly.
 const NEVER_SHOWN: Duration = Duration::from_millis(300);
@@ -25,6 +25,13 @@ pub fn open_one(notices: &mut Notices, kind: &str, extensions: &[&str]) -> Optio
 
 pub fn save(notices: &mut Notices, suggested_name: &str) -> Option<PathBuf> {
     ask(notices, || FileDialog::new().set_file_name(suggested_name).save_file())
+}
+
+/// `None` only when the user cancels.
+pub fn save_or_free_name(suggested_name: &str) -> Option<PathBuf> {
+    let started = Instant::now();
+    let answer = FileDialog::new().set_file_name(suggested_name).save_file();
+    answer.or_else(|| (started.elapsed() < NEVER_SHOWN).then(|| saved::free_name(suggested_name)))
 }
 
 fn filtered(kind: &str, extensions: &[&str]) -> FileDialog {

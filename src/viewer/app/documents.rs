@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::Context;
+
 use super::watcher::Watcher;
 use super::{App, dialogs, history::History, playback::Playback};
-use crate::text;
-use crate::viewer::saved;
 use crate::viewer::saved::scene_file::Opening;
+use crate::viewer::saved::{self, Kind};
 use crate::viewer::scene::tours::Tour;
 use crate::viewer::scene::{Clock, Job, Scene, Use};
 use crate::viewer::settings::command_line::command_line;
+use crate::{files, text};
 
 pub struct Loading {
     pub job: Job<Scene>,
@@ -62,29 +64,25 @@ impl App {
             .saved_as
             .clone()
             .filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")));
-        let numbered = (2..).map(|number| format!("{}-{number}.toml", self.scene.stem()));
-        let mut names = std::iter::once(format!("{}.toml", self.scene.stem())).chain(numbered).map(PathBuf::from);
-        if let Some(path) = own_file.or_else(|| names.find(|name| !name.exists())) {
-            self.save_scene_as(&path);
-        }
+        self.save_scene_as(own_file.unwrap_or_else(|| saved::free_name(&format!("{}.toml", self.scene.stem()))));
     }
 
     pub(super) fn ask_where_to_save(&mut self) {
-        if let Some(path) = dialogs::save(&mut self.notices, &format!("{}.toml", self.scene.stem())) {
-            self.save_scene_as(&path.with_extension("toml"));
+        if let Some(path) = dialogs::save_or_free_name(&format!("{}.toml", self.scene.stem())) {
+            self.save_scene_as(path.with_extension("toml"));
         }
     }
 
-    fn save_scene_as(&mut self, path: &Path) {
+    fn save_scene_as(&mut self, path: PathBuf) {
         self.record_view(false);
-        let saved =
-            self.scene.to_text(path).and_then(|text| saved::write_output(path, text.as_bytes(), &self.scene.settings));
-        if saved.is_ok() {
-            self.scene.saved_as = Some(path.to_owned());
-            self.recent.add(path);
+        let text = self.scene.to_text(&path);
+        let write = |path: &Path| {
+            files::write_whole(path, text?.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+        };
+        if let Some(path) = self.write_to(path, Kind::Scene, write) {
+            self.recent.add(&path);
+            self.scene.saved_as = Some(path);
         }
-        self.notices
-            .outcome(saved.map(|()| format!("Saved {}", std::path::absolute(path).unwrap_or_default().display())));
     }
 
     pub(super) fn copy_command(&mut self, context: &egui::Context, words: anyhow::Result<Vec<String>>) {

@@ -3,6 +3,7 @@
 pub mod benchmark;
 mod dialogs;
 mod documents;
+mod exports;
 mod history;
 mod keys;
 mod notices;
@@ -48,6 +49,7 @@ enum Tool {
     Shoot,
     Ruler,
     Zone,
+    Play,
 }
 
 /// The scene, and the state of the window that is no part of it.

@@ -29,6 +29,7 @@ pub struct Start {
 
 /// Runs until the window is closed. A first load that fails closes it, with that error.
 pub fn run(opening: Opening, start: Start) -> anyhow::Result<()> {
+    crate::files::interrupts::wait_for_writes();
     let size = window_size(&opening.settings.view);
     let title = super::title(&opening.settings);
     let loading = Job::start(move |progress| Scene::open(opening, Use::Window, progress));

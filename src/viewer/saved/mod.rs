@@ -1,6 +1,8 @@
 //! What users save: scene files, and pictures that carry a scene.
 
 pub mod compare;
+mod guard;
+mod kind;
 pub mod png;
 pub mod scene_file;
 
@@ -10,6 +12,8 @@ use anyhow::{Context, ensure};
 
 use crate::files;
 use crate::viewer::settings::Settings;
+pub use guard::{Guard, WouldDestroy};
+pub use kind::Kind;
 
 /// Writes a file whole or not at all, and never over one that the scene reads.
 pub fn write_output(path: &Path, bytes: &[u8], settings: &Settings) -> anyhow::Result<()> {
@@ -35,4 +39,15 @@ pub const MESH_EXTENSIONS: &[&str] = &["obj", "gltf", "glb", "stl", "ply"];
 /// The folder that holds a file, which need not exist yet.
 pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// `level.toml` in the current folder, or else the first of `level-2.toml`, `level-3.toml`… that is not there.
+pub fn free_name(wanted: &str) -> PathBuf {
+    let (stem, extension) = wanted.rsplit_once('.').unwrap_or((wanted, ""));
+    let (mut name, mut number) = (PathBuf::from(wanted), 1);
+    while name.symlink_metadata().is_ok() {
+        number += 1;
+        name = format!("{stem}-{number}.{extension}").into();
+    }
+    name
 }

@@ -12,7 +12,8 @@ use crate::text;
 use crate::viewer::demo;
 use crate::viewer::settings::Settings;
 
-const VERSION: i64 = 1;
+pub(super) const VERSION: i64 = 1;
+const FIRST_LINE: &str = "# A colliscope scene. Open it with `colliscope FILE`; flags override it.";
 /// The size of the largest scene text that is read.
 pub const LARGEST: u64 = 64 << 20;
 
@@ -137,7 +138,7 @@ pub fn to_text(settings: &Settings, hashes: &Hashes, saved_as: &Path) -> anyhow:
     let mut settings = settings.clone();
     let mut stored_hashes = Table::new();
     for path in settings.paths_mut().filter(|path| !demo::is_built_in(path)) {
-        let file = resolved(folder_of(path)).join(path.file_name().unwrap_or_default());
+        let file = in_resolved_folder(path);
         let stored = stored_path(&file, &folder, home.as_deref());
         stored_hashes.extend(hashes.get(path).map(|hash| (stored.clone(), hash.as_str().into())));
         *path = stored.into();
@@ -146,7 +147,23 @@ pub fn to_text(settings: &Settings, hashes: &Hashes, saved_as: &Path) -> anyhow:
     table.extend(settings.to_table()?);
     table.insert("hashes".to_owned(), stored_hashes.into());
     table.retain(|_, value| value.as_table().is_none_or(|table| !table.is_empty()));
-    Ok(format!("# A colliscope scene. Open it with `colliscope FILE`; flags override it.\n{table}"))
+    Ok(format!("{FIRST_LINE}\n{table}"))
+}
+
+/// The format of a scene's text, or `None` for other text. Other programs' TOML may have a `version` too.
+pub(super) fn version_of(text: &str) -> Option<i64> {
+    // The parser would find a mesh's every line faulty before it gave up.
+    let mut table: Table = text.contains("version").then(|| text.parse().ok())??;
+    let version = table.remove("version")?.as_integer()?;
+    table.remove("hashes");
+    let is_newer = version > VERSION && table.contains_key("files");
+    (is_newer || text.starts_with(FIRST_LINE) || !table.is_empty() && Settings::from_table(table).is_ok())
+        .then_some(version)
+}
+
+/// The whole path of a file that need not exist, and may be a link.
+pub(super) fn in_resolved_folder(file: &Path) -> PathBuf {
+    resolved(folder_of(file)).join(file.file_name().unwrap_or_default())
 }
 
 fn resolved(path: &Path) -> PathBuf {

@@ -59,6 +59,10 @@ pub enum Layer {
     Fit,
     /// Where the agent can get to from the spawn
     Reach,
+    /// The ground by its slope; faces within a degree of the agent's limit are marked
+    Slope,
+    /// The capsule of the Play tool, its contacts and its trail
+    Player,
     /// A reference grid under the mesh
     Ground,
     /// The directions of X, Y and Z

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::widgets::{self, button, choice, fold, layers, note, slider, slider_or, switch, vector};
 use crate::character::{BulletOutcome, Character};
 use crate::viewer::app::{App, Tool, dialogs};
-use crate::viewer::saved;
+use crate::viewer::saved::Kind;
 use crate::viewer::scene::Clock;
 use crate::viewer::settings::Layer;
 use crate::{NameFilter, text};
@@ -115,12 +115,9 @@ fn coverage(app: &mut App, ui: &mut Ui) {
     }
     ui.horizontal(|ui| {
         if button(ui, "Export…", "Write the boxes in joint space, for an engine")
-            && let (Ok(hitboxes), Some(path)) =
-                (app.scene.actor().hitboxes(), dialogs::save(&mut app.notices, "hitboxes.json"))
+            && let Ok(hitboxes) = app.scene.actor().hitboxes()
         {
-            let written =
-                saved::refuse_inputs(&path, &app.scene.settings.files).and_then(|()| Ok(hitboxes.export(&path)?));
-            app.notices.outcome(written.map(|()| format!("Saved {}", path.display())));
+            app.export("hitboxes.json", Kind::Hitboxes, |path| Ok(hitboxes.export(path)?));
         }
         let settings = &mut app.scene.settings.character;
         if button(ui, "Load…", "Score the boxes of a hitbox file (--hitboxes)")

@@ -128,6 +128,9 @@ pub(in crate::viewer::app) fn tool_hint(ui: &Ui, rect: Rect, tool: Tool) {
         Tool::Shoot => "Click to shoot. Esc stops.",
         Tool::Ruler => "Click two points to measure. Esc stops.",
         Tool::Zone => "Click the ground to place a no-go zone.",
+        Tool::Play => {
+            "W A S D move, Space jumps, a drag looks round, V is first person, a click starts there. Esc stops."
+        }
     };
     banner(&ui.painter_at(rect), Align2::LEFT_BOTTOM, rect.left_bottom() + vec2(96.0, -MARGIN), hint, rect.width());
 }

@@ -134,7 +134,7 @@ impl App {
                 settings.layers.insert(Layer::Influence, true);
                 self.tool = Tool::Inspect;
             }
-            (Tool::Ruler | Tool::Zone, None) => {}
+            (Tool::Ruler | Tool::Zone, None) | (Tool::Play, _) => {}
         }
     }
 

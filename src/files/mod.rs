@@ -1,7 +1,18 @@
 //! Writing a file whole or not at all.
 
+#[cfg(feature = "viewer")]
+pub(crate) mod interrupts;
+
 use std::io::{self, Write};
 use std::path::Path;
+
+#[cfg(feature = "viewer")]
+use interrupts::uninterrupted;
+
+#[cfg(not(feature = "viewer"))]
+fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
 
 /// Writes beside `path` and then renames, so that a failure leaves what was there untouched.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -11,12 +22,17 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
         // A device or a pipe cannot be renamed over, and holds nothing to lose.
         return std::fs::write(path, bytes);
     }
-    staged(&path, bytes)?.persist(&path).map(drop).map_err(|failure| failure.error)
+    uninterrupted(|| staged(&path, bytes)?.persist(&path).map(drop).map_err(|failure| failure.error))
 }
 
 /// As [`write_whole`], but fails with `AlreadyExists` rather than replace anything.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    staged(path, bytes)?.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+    uninterrupted(|| staged(path, bytes)?.persist_noclobber(path).map(drop).map_err(|failure| failure.error))
+}
+
+/// Fails as a write into this folder would.
+pub(crate) fn try_folder(folder: &Path) -> io::Result<()> {
+    uninterrupted(|| tempfile::tempfile_in(folder).map(drop))
 }
 
 fn staged(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {

@@ -1,0 +1,37 @@
+//! What the commands that write files share.
+
+use std::path::Path;
+
+use anyhow::anyhow;
+use clap::FromArgMatches;
+
+use super::Given;
+use crate::viewer::saved::scene_file::Opening;
+use crate::viewer::saved::{Guard, Kind, WouldDestroy};
+use crate::viewer::scene::{Scene, Use};
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Force {
+    /// Let an output replace any file: one of another kind, a read-only one, or an input
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl<Options: FromArgMatches> Given<'_, Options> {
+    /// Opens the scene, once its outputs have proved safe to write. A slip then costs no wait.
+    pub(super) fn open_to_write(
+        &self,
+        used_for: Use,
+        Force { force }: Force,
+        outputs: &[(Option<&Path>, Kind)],
+    ) -> anyhow::Result<(Scene, Guard)> {
+        let opening = self.override_settings(Opening::of(&self.files)?)?;
+        let guard = Guard::new(&opening.settings, force);
+        guard.check_all(outputs).map_err(offering_force)?;
+        Ok((Scene::open(opening, used_for, &self.progress)?, guard))
+    }
+}
+
+pub fn offering_force(error: anyhow::Error) -> anyhow::Error {
+    if error.is::<WouldDestroy>() { anyhow!("{error}, or add --force") } else { error }
+}

@@ -1,0 +1,34 @@
+//! Writing files from the window.
+
+use std::path::{Path, PathBuf};
+
+use super::{App, dialogs};
+use crate::viewer::saved::{Guard, Kind};
+
+impl App {
+    /// Asks where to write, has the place checked, calls `write`, and says how it went. Returns the file written.
+    ///
+    /// With no file dialog, the file gets a free name in the current folder.
+    pub(super) fn export(
+        &mut self,
+        suggested_name: &str,
+        kind: Kind,
+        write: impl FnOnce(&Path) -> anyhow::Result<()>,
+    ) -> Option<PathBuf> {
+        let path = dialogs::save_or_free_name(suggested_name)?;
+        self.write_to(path, kind, write)
+    }
+
+    pub(super) fn write_to(
+        &mut self,
+        path: PathBuf,
+        kind: Kind,
+        write: impl FnOnce(&Path) -> anyhow::Result<()>,
+    ) -> Option<PathBuf> {
+        let written = Guard::new(&self.scene.settings, false).check(&path, kind).and_then(|()| write(&path));
+        let is_written = written.is_ok();
+        let whole_path = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
+        self.notices.outcome(written.map(|()| format!("Saved {}", whole_path.display())));
+        is_written.then_some(path)
+    }
+}

@@ -1,17 +1,21 @@
 //! The inside of a closed part, which splitting must not hollow out.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec3, dvec3};
 
-use crate::geometry::BoxTree;
-use crate::geometry::{Aabb, Triangle};
+use crate::geometry::Triangle;
+use crate::query::Collider;
+use crate::query::inside::{Solids, depths};
+use crate::{Mesh, World};
 
 /// The faces of a closed surface cancel out, but for this share of their area, which is rounding.
 const CLOSED: f64 = 1e-5;
+/// A unit vector that runs along no edge or diagonal of a box.
+const WAY_OUT: DVec3 = dvec3(0.301_6, 0.487_9, 0.819_1);
 
 pub(super) struct Interior {
-    /// Empty where the part is open or faces inward.
-    triangles: Vec<Triangle>,
-    index: BoxTree,
+    /// None where the part is open or faces inward.
+    collider: Option<Collider>,
+    world: World,
     pub volume: f64,
 }
 
@@ -25,32 +29,18 @@ impl Interior {
             area += normal.length();
             volume += normal.dot(triangle.0[0] - apex) / 6.0;
         }
-        let (triangles, volume) = if net.length() <= CLOSED * area && volume > 0.0 {
-            (triangles.to_vec(), volume)
-        } else {
-            (Vec::new(), 0.0)
-        };
-        Self { index: BoxTree::new(triangles.iter().map(Triangle::bounds)), triangles, volume }
+        let is_solid = net.length() <= CLOSED * area && volume > 0.0;
+        let mesh = is_solid.then(|| Mesh::from_parts([("", triangles.to_vec())]).ok()).flatten();
+        // Boxes are fitted in any units, so no length in metres may cut a ray short.
+        let world = World { units: (1.0 / area.sqrt()).try_into().unwrap_or_default(), ..World::default() };
+        Self { volume: if mesh.is_some() { volume } else { 0.0 }, collider: mesh.map(Collider::new), world }
     }
 
-    /// Whether a ray along +Z leaves more faces than it enters. A point on the surface may go either way.
+    /// A point on the surface may go either way.
     pub fn contains(&self, point: DVec3) -> bool {
-        let ray = Aabb { min: point, max: point.with_z(f64::INFINITY) };
-        let mut leaving = 0;
-        self.index.for_each(|bounds| bounds.overlaps(&ray), |index| leaving += crossing(&self.triangles[index], point));
-        leaving > 0
+        self.collider.as_ref().is_some_and(|collider| {
+            let crossings = Solids::of_one_part(collider, &self.world, 0.0).crossings_toward(point, WAY_OUT);
+            depths(&crossings).last().is_some_and(|depth| depth < 0)
+        })
     }
-}
-
-/// 1 where the ray from the point along +Z leaves through the triangle, -1 where it enters, else 0.
-fn crossing(triangle: &Triangle, point: DVec3) -> i32 {
-    let [first, second, third] = triangle.edges().map(|[a, b]| side(a.xy() - point.xy(), b.xy() - point.xy()));
-    let is_ahead = triangle.scaled_normal().dot(triangle.0[0] - point) * f64::from(first) > 0.0;
-    if first == second && second == third && is_ahead { first } else { 0 }
-}
-
-/// The side of an edge on which zero lies. On the edge itself, the two triangles that share it agree on one side.
-fn side(a: DVec2, b: DVec2) -> i32 {
-    let deciding = [a.perp_dot(b), a.y - b.y, b.x - a.x].into_iter().find(|&value| value != 0.0);
-    deciding.map_or(0, |value| value.signum() as i32)
 }

@@ -139,3 +139,23 @@ pub(crate) struct Defect {
     /// For a leak, the agent's feet from the spawn; for a thin wall, its centre before and after the tick.
     pub path: Vec<DVec3>,
 }
+
+impl Defect {
+    /// One that is nowhere and touches nothing yet, for a rule to fill in with `..`.
+    pub fn new(rule: Rule, severity: Severity) -> Self {
+        Self {
+            rule,
+            severity,
+            position: DVec3::ZERO,
+            size: 0.0,
+            parts: Vec::new(),
+            triangles: Vec::new(),
+            line: None,
+            message: String::new(),
+            edges: Vec::new(),
+            faces: Vec::new(),
+            facing: DVec3::ZERO,
+            path: Vec::new(),
+        }
+    }
+}

@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use super::order;
 use super::sides::Sides;
 use crate::geometry::Triangle;
+use crate::query::Collider;
 use crate::query::primitives::closest_on_triangle;
-use crate::{Cancelled, Progress};
+use crate::{Cancelled, Progress, World};
 
 /// How many patches one thread measures between looks at the progress.
 const CHUNK: usize = 2048;
@@ -52,7 +53,14 @@ impl Sample {
     }
 }
 
-impl Gauge<'_> {
+impl<'a> Gauge<'a> {
+    /// Faces that are nearer than `slack` are taken to touch.
+    pub fn new([from, to]: [&'a Collider; 2], world: &'a World, slack: f64, tolerance: f64) -> Self {
+        let [from, to] = [from, to].map(|collider| Sides { collider, world, slack });
+        // A shape that is out by exactly the tolerance passes, however it was rounded.
+        Self { from, to, tolerance: tolerance + slack }
+    }
+
     pub fn sample(&self, point: DVec3, triangle: u32) -> Sample {
         let closest = self.to.collider.closest(point);
         Sample { point, triangle, nearest: closest.point, distance: closest.distance }

@@ -19,6 +19,7 @@ mod collider;
 mod contact;
 mod error;
 mod explain;
+pub(crate) mod inside;
 mod overlap;
 pub(crate) mod primitives;
 mod ray;

@@ -90,10 +90,13 @@ fn is_closed(surface: &Surface, faces: [u32; 2], [near, far]: [DVec3; 2], throug
     let is_covered = |share: f64| {
         let point = near.lerp(far, share);
         // The far skin of a thin solid is met from inside, where a player who got that far is stuck.
-        (surface.crossings(point + depth, point - depth).iter())
-            .any(|crossing| !(faces.contains(&crossing.face) || crossing.leaves && own_shell(crossing.face)))
+        (surface.solids.crossings(point + depth, point - depth).iter())
+            .any(|hit| !(faces.contains(&surface.crossed(hit)) || hit.back_face && own_shell(surface.crossed(hit))))
     };
-    let is_parted = || surface.crossings(near.lerp(far, 0.1), near.lerp(far, 0.9)).iter().any(|c| !own_shell(c.face));
+    let is_parted = || {
+        let between = surface.solids.crossings(near.lerp(far, 0.1), near.lerp(far, 0.9));
+        between.iter().any(|hit| !own_shell(surface.crossed(hit)))
+    };
     [0.47, 0.13, 0.87].into_iter().any(is_covered) || is_parted()
 }
 

@@ -5,9 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::crack::Gap;
 use crate::Cancelled;
-use crate::check::surface::{Crossing, Loop, Span, Surface, starts_inside};
+use crate::check::surface::{Loop, Span, Surface};
 use crate::check::{Defect, Rule, Severity};
 use crate::geometry::Triangle;
+use crate::query::RayHit;
+use crate::query::inside::starts_inside;
 
 /// Geometry within this many metres of a hole's plane covers it.
 const COVER: f64 = 0.1;
@@ -189,9 +191,9 @@ impl<'a> Opening<'a> {
         let behind = self.surface.metres(COVER);
         // A prop on rough ground stands clear of it in places, by more the larger it is.
         let before = if self.is_flat() { behind } else { behind.max(width / 4.0) };
-        let near = self.surface.crossings(point + self.front * before, point - self.front * behind);
+        let near = self.surface.solids.crossings(point + self.front * before, point - self.front * behind);
         // The far skin of a thin solid covers nothing.
-        near.iter().any(|crossing| !(crossing.leaves && self.is_own(crossing.face)))
+        near.iter().any(|hit| !(hit.back_face && self.is_own(self.surface.crossed(hit))))
             || self.leads_nowhere(point)
             || self.surface.is_buried(point, self.front)
     }
@@ -199,21 +201,20 @@ impl<'a> Opening<'a> {
     /// Whether going in at this point takes a player through no surface that matters.
     fn leads_nowhere(&self, point: DVec3) -> bool {
         let surface = self.surface;
-        let inward = surface.crossings_toward(point, -self.front);
-        let far_side = inward.iter().position(|crossing| self.is_own(crossing.face));
+        let inward = surface.solids.crossings_toward(point, -self.front);
+        let far_side = inward.iter().position(|hit| self.is_own(surface.crossed(hit)));
         let on_the_way = &inward[..far_side.unwrap_or(inward.len())];
 
         // From under a sunken prop, one leaves the ground before meeting its far side.
         let is_sunk = (far_side.is_some() || !self.is_flat()) && starts_inside(on_the_way);
         // A tube has no far side, and if it stands on something it is a fence or a collar.
         let bounds = surface.shells.of(self.spans[0].face()).bounds.grown(surface.narrow());
-        let is_floor =
-            |crossing: &Crossing| !crossing.leaves && bounds.contains(point - self.front * crossing.distance);
+        let is_floor = |hit: &RayHit| !hit.back_face && bounds.contains(hit.point);
         let is_collar = !self.is_flat() && far_side.is_none() && inward.first().is_some_and(is_floor);
-        let outward = surface.crossings_toward(point, self.front);
+        let outward = surface.solids.crossings_toward(point, self.front);
         // Between two sections of one body, both ways lead inside. The back of a floor overhead says nothing.
         let is_indoors = starts_inside(&inward)
-            && outward.first().is_some_and(|back| back.leaves && !surface.is_walkable(back.face));
+            && outward.first().is_some_and(|back| back.back_face && !surface.is_walkable(surface.crossed(back)));
         // Kit pieces have no underside, and where one overhangs the void nobody is there to mind.
         let is_base = !self.is_inside_surface() && surface.world.up.height(self.front) < -0.97 && outward.is_empty();
         is_sunk || is_collar || is_indoors || is_base

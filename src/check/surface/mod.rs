@@ -18,12 +18,12 @@ use super::{Defect, Rule, Severity};
 use crate::geometry::Triangle;
 use crate::geometry::rounding;
 use crate::query::Collider;
+use crate::query::inside::Solids;
 use crate::{Cancelled, Mesh, Progress, World};
 pub(super) use edges::{Edges, Link, Span};
 pub(super) use loops::Loop;
 pub(super) use seams::{Alongside, OpenEdges};
 pub(super) use shells::{Shell, Shells};
-pub(super) use sight::{Crossing, starts_inside};
 
 /// The widest gap that is a crack and the highest step that is a lip, in metres, with room for rounding.
 const NARROW: f64 = 0.0501;
@@ -39,6 +39,8 @@ pub(super) struct Face {
 
 pub(super) struct Surface<'a> {
     pub collider: &'a Collider,
+    /// Without the copies and the triangles that have no area.
+    pub solids: Solids<'a>,
     pub mesh: &'a Mesh,
     pub world: &'a World,
     pub progress: &'a Progress,
@@ -72,9 +74,24 @@ impl<'a> Surface<'a> {
             face_of[face.triangle as usize] = index;
         }
 
+        let solids = Solids::new(collider, world, crate::deviation::slack(mesh, world))
+            .without(copies.iter().chain(&degenerate).map(|face| face.triangle));
         let (edges, open, shells) = Default::default();
-        let mut surface =
-            Self { collider, mesh, world, progress, vertices, faces, degenerate, copies, face_of, edges, open, shells };
+        let mut surface = Self {
+            collider,
+            solids,
+            mesh,
+            world,
+            progress,
+            vertices,
+            faces,
+            degenerate,
+            copies,
+            face_of,
+            edges,
+            open,
+            shells,
+        };
         surface.edges = Edges::new(&surface)?;
         surface.open = OpenEdges::new(&surface)?;
         surface.shells = Shells::new(&surface)?;
@@ -147,20 +164,8 @@ impl<'a> Surface<'a> {
         let mut parts: Vec<&str> = triangles.iter().map(|&t| &*self.mesh.parts()[self.mesh.part_of(t)].name).collect();
         parts.sort_unstable();
         parts.dedup();
-        Defect {
-            rule,
-            severity,
-            position: DVec3::ZERO,
-            size: 0.0,
-            parts: parts.into_iter().map(str::to_owned).collect(),
-            triangles,
-            line,
-            message: String::new(),
-            edges: Vec::new(),
-            faces: Vec::new(),
-            facing: self.world.up.vector(),
-            path: Vec::new(),
-        }
+        let parts = parts.into_iter().map(str::to_owned).collect();
+        Defect { parts, triangles, line, facing: self.world.up.vector(), ..Defect::new(rule, severity) }
     }
 
     /// A defect that runs along edges, seen from in front of the first.

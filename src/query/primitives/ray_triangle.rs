@@ -5,10 +5,13 @@
 
 use glam::DVec3;
 
+use super::closest_on_triangle;
 use crate::geometry::{Triangle, rounding};
 
 /// How far outside 0 to 1 a `t` may round when an end of the ray lies on the triangle.
 const END_SLACK: f64 = 1e-12;
+/// The sine of the least angle at which a ray meets a triangle that it starts or ends on. Below it, it runs along it.
+const GRAZING: f64 = 1e-4;
 
 /// A segment prepared for tests against many triangles.
 pub(in crate::query) struct Ray {
@@ -17,6 +20,8 @@ pub(in crate::query) struct Ray {
     /// The axis on which it moves furthest comes last.
     axes: [usize; 3],
     shear: DVec3,
+    /// How far to the side of the ray a corner may be that was written at one of its ends.
+    blur: f64,
 }
 
 impl Ray {
@@ -27,7 +32,8 @@ impl Ray {
         let (x, y) = ((z + 1) % 3, (z + 2) % 3);
         let along = step.to_array();
         let shear = DVec3::new(along[x], along[y], 1.0) / along[z];
-        shear.is_finite().then_some(Self { from, step, axes: [x, y, z], shear })
+        let blur = rounding::between([from, from + step]);
+        shear.is_finite().then_some(Self { from, step, axes: [x, y, z], shear, blur })
     }
 
     /// The share of the step at which it crosses the triangle, edges included.
@@ -37,13 +43,30 @@ impl Ray {
         let [a, b, c] = [self.sheared(a), self.sheared(b), self.sheared(c)];
         let weights = DVec3::new(turn(b, c), turn(c, a), turn(a, b));
         if weights.cmplt(DVec3::ZERO).any() & weights.cmpgt(DVec3::ZERO).any() {
-            return None;
+            // A weight is the length of an edge times its distance from the ray.
+            let outside = weights.max_element().min(-weights.min_element());
+            let extent = (a.abs() + b.abs() + c.abs()).truncate().element_sum();
+            return if outside <= self.blur * extent { self.end_on_rim(triangle) } else { None };
         }
         // A ray in the triangle's plane has no weights, and the NaN fails the comparison.
         let t = weights.dot(DVec3::new(a.z, b.z, c.z)) / weights.element_sum() * self.shear.z;
         let within = t.clamp(0.0, 1.0) + 0.0;
         let excess = (t - within).abs();
-        (excess <= END_SLACK || self.ends_on(triangle, within, excess)).then_some(within)
+        if excess <= END_SLACK || self.ends_on(triangle, within, excess) {
+            return Some(within);
+        }
+        if excess * GRAZING <= self.blur * self.shear.z.abs() { self.end_on_rim(triangle) } else { None }
+    }
+
+    /// The `t` of an end that lay on the triangle as the file was written, and that rounding has put beside it.
+    #[cold]
+    fn end_on_rim(&self, triangle: &Triangle) -> Option<f64> {
+        let is_on = |&t: &f64| {
+            let end = self.from + self.step * t;
+            closest_on_triangle(end, triangle).distance(end) <= rounding::per_axis(end).length()
+        };
+        let meets = self.step.dot(triangle.normal()).abs() > GRAZING * self.step.length();
+        [0.0, 1.0].into_iter().filter(|_| meets).find(is_on)
     }
 
     /// Whether the end at `t`, which falls short of the triangle by `excess`, lay on it as the file was written.
@@ -73,4 +96,29 @@ fn turn(a: DVec3, b: DVec3) -> f64 {
     }
     // Kahan's determinant: fused multiply-adds recover what the products rounded away.
     a.x.mul_add(b.y, -right) - a.y.mul_add(b.x, -right)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Mesh;
+    use crate::query::Collider;
+
+    #[test]
+    fn a_ray_that_starts_or_ends_on_a_corner_as_it_was_written_hits_it() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut point = || DVec3::from_array([(); 3].map(|()| f64::from(rng.i32(-300..300)) / 10.0));
+        for _ in 0..2000 {
+            let (corners, other) = ([point(), point(), point()], point());
+            let collider = Collider::new(Mesh::from_indexed(&corners, &[[0, 1, 2]]).unwrap());
+            let (corner, normal) = (corners[0], Triangle(corners).normal());
+            if (other - corner).normalize().dot(normal).abs() > 1e-3 {
+                let [starts, ends] =
+                    [collider.ray(corner, other), collider.ray(other, corner)].map(|hit| hit.map(|hit| hit.t));
+                assert!(starts.is_some_and(|t| t < 1e-3) && ends.is_some_and(|t| t > 0.999), "{corners:?} {other}");
+                let beside = (corner - Triangle(corners).centroid()).normalize() * 1e-4;
+                assert_eq!(collider.ray(corner + beside, other + beside), None);
+            }
+        }
+    }
 }

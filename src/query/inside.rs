@@ -1,0 +1,284 @@
+//! Whether a point is inside a solid.
+//!
+//! Levels are open pieces that overlap and lack their bottoms, so neither the parity of one ray nor the nearest
+//! face tells inside from outside. Here a ray counts the faces that it enters and leaves, and it started inside if
+//! it ever leaves more than it has entered. Several rays then vote.
+
+use glam::{DVec2, DVec3};
+use rustc_hash::FxHashSet;
+
+use super::{Collider, RayHit};
+use crate::World;
+use crate::geometry::Aabb;
+
+/// The first of the rays round an axis, in radians. The odd angle keeps them off the edges and diagonals that a
+/// level is built along, where one crossing would count twice.
+const SKEW: f64 = 0.297;
+/// How many rays go round an axis. With four, turning a level changed which of them found a way out.
+const ROUND: u32 = 8;
+/// How far the rays round an axis lean toward it, to stay off the plane that they start beside.
+const LEAN: f64 = 0.002;
+/// The longest ray in metres. Out to a stray vertex, the hits nearby would lose their order.
+const LONGEST: f64 = 100_000.0;
+
+/// How many triangles stand for the level in the search for an enclosure.
+const SAMPLES: usize = 128;
+/// An enclosure holds this share of the rest of the level,
+const HELD: f64 = 0.75;
+/// is this many agent heights across,
+const WIDE: f64 = 4.0;
+/// and has no more triangles than a fine sky dome.
+const MOST_ENCLOSING: usize = 8192;
+
+/// The solids that a mesh's faces bound.
+///
+/// An enclosure, such as a bounding box or a sky dome round the level, is no solid even though it faces outward.
+#[derive(Clone)]
+pub(crate) struct Solids<'a> {
+    pub collider: &'a Collider,
+    pub world: &'a World,
+    /// Faces that are nearer than this are taken to touch.
+    pub slack: f64,
+    /// The triangles that bound nothing.
+    ignored: FxHashSet<u32>,
+}
+
+impl<'a> Solids<'a> {
+    /// It casts about a hundred rays, so keep it for many questions.
+    pub fn new(collider: &'a Collider, world: &'a World, slack: f64) -> Self {
+        let mut solids = Self::of_one_part(collider, world, slack);
+        while let Some(enclosure) = solids.enclosure() {
+            solids.ignored.extend(enclosure);
+        }
+        solids
+    }
+
+    /// For a mesh that is no level, in which every surface bounds a solid.
+    pub fn of_one_part(collider: &'a Collider, world: &'a World, slack: f64) -> Self {
+        Self { collider, world, slack, ignored: FxHashSet::default() }
+    }
+
+    /// Leaves out more triangles, such as copies, which would count twice.
+    pub fn without(mut self, triangles: impl IntoIterator<Item = u32>) -> Self {
+        self.ignored.extend(triangles);
+        self
+    }
+
+    /// Whether a point is inside a solid or under the ground. The solid may be open at two ends, as a tree trunk is.
+    pub fn contains(&self, point: DVec3) -> bool {
+        let up = self.world.up.vector();
+        let is_covered = self.is_left_toward(point, self.along(up));
+        let below = self.crossings_toward(point, self.along(-up));
+        if is_covered && depths(&below).all(|depth| depth <= 0) {
+            return true;
+        }
+        // One ray for each of the four sides.
+        let open_ends = usize::from(!is_covered) + usize::from(!starts_inside(&below));
+        let mut escapes = self.round(up).step_by(2).filter(|&way| !self.is_left_toward(point, way));
+        escapes.nth(2 - open_ends).is_none()
+    }
+
+    /// Whether every level way out from a point leaves a solid. Up and down say less: props lack their undersides,
+    /// pillars end in the ceiling, and floors are wound either way.
+    pub fn walls_in(&self, point: DVec3) -> bool {
+        self.round(self.world.up.vector()).all(|way| self.is_left_toward(point, way))
+    }
+
+    /// Whether a point beside a surface is inside a solid, judged without looking through that surface. `side` is the
+    /// unit vector from the surface to the point. The rays round it tell a solid from a mere roof.
+    pub fn buries(&self, point: DVec3, side: DVec3) -> bool {
+        [self.along(side)].into_iter().chain(self.round(side)).all(|way| self.is_left_toward(point, way))
+    }
+
+    /// Whether one ray leaves a solid that it never entered.
+    fn is_left_toward(&self, point: DVec3, direction: DVec3) -> bool {
+        starts_inside(&self.crossings_toward(point, direction))
+    }
+
+    /// The faces on a segment, in order. Of faces back to back, the one that is entered comes first. So a two-sided
+    /// sheet is never left, and where solids touch, the next is entered before the last is left.
+    pub fn crossings(&self, from: DVec3, to: DVec3) -> Vec<RayHit> {
+        let mut hits = Vec::new();
+        self.collider.for_each_ray_hit(from, to, |hit| {
+            hits.extend((!self.ignored.contains(&hit.triangle)).then_some(hit));
+        });
+        let delay = self.slack / from.distance(to);
+        let place = |hit: &RayHit| if hit.back_face { hit.t + delay } else { hit.t };
+        // Faces in one place go by their corners, so that the order of the file does not matter.
+        let corners = |hit: &RayHit| self.collider.mesh().triangle(hit.triangle).centroid().to_array();
+        hits.sort_by(|a, b| {
+            (place(a).total_cmp(&place(b)))
+                .then_with(|| corners(a).map(f64::to_bits).cmp(&corners(b).map(f64::to_bits)))
+        });
+        hits
+    }
+
+    /// The faces from a point onward along a unit vector, out of the level.
+    pub fn crossings_toward(&self, from: DVec3, direction: DVec3) -> Vec<RayHit> {
+        self.crossings(from, from + direction * self.way_out(from))
+    }
+
+    /// Whether there is nothing at all from a point onward along a unit vector.
+    pub fn is_open_toward(&self, from: DVec3, direction: DVec3) -> bool {
+        self.first_toward(from, direction).is_none()
+    }
+
+    /// The first face from a point onward along a unit vector.
+    pub fn first_toward(&self, from: DVec3, direction: DVec3) -> Option<RayHit> {
+        let to = from + direction * self.way_out(from);
+        self.collider.ray_where(from, to, |triangle| !self.ignored.contains(&triangle))
+    }
+
+    fn way_out(&self, from: DVec3) -> f64 {
+        (1.01 * self.collider.mesh().bounds().including(from).diagonal()).min(self.world.units.metres(LONGEST))
+    }
+
+    /// Two unit vectors across an axis. Where the axis is not upright they turn with the level.
+    fn across(&self, axis: DVec3) -> (DVec3, DVec3) {
+        let level = self.world.up.vector().cross(axis);
+        if level.length() < 1e-3 {
+            return axis.any_orthonormal_pair();
+        }
+        (level.normalize(), axis.cross(level.normalize()))
+    }
+
+    /// An axis, a little askew.
+    fn along(&self, axis: DVec3) -> DVec3 {
+        let (u, v) = self.across(axis);
+        (axis + u * 0.0113 + v * 0.0071).normalize()
+    }
+
+    fn round(&self, axis: DVec3) -> impl Iterator<Item = DVec3> {
+        let (u, v) = self.across(axis);
+        let angles = (0..ROUND).map(|turn| SKEW + f64::from(turn) * std::f64::consts::TAU / f64::from(ROUND));
+        angles.map(DVec2::from_angle).map(move |at| (u * at.x + v * at.y + axis * LEAN).normalize())
+    }
+
+    /// The outermost surface that has most of the level in it, with room to stand under its back.
+    fn enclosure(&self) -> Option<FxHashSet<u32>> {
+        let (mesh, up, agent) = (self.collider.mesh(), self.world.up, self.world.agent);
+        let count = mesh.triangle_count();
+        let samples = (0..count as u32).step_by(count.div_ceil(SAMPLES).max(1));
+        let samples: Vec<u32> = samples.filter(|triangle| !self.ignored.contains(triangle)).collect();
+
+        let floors = samples.iter().map(|&triangle| mesh.triangle(triangle));
+        let floors = floors.filter(|floor| self.world.is_walkable(floor.normal()));
+        let (mut lids, mut under_sky) = (Vec::new(), Vec::new());
+        for feet in floors.map(|floor| floor.centroid() + up.vector() * 2.0 * self.slack) {
+            let above = self.crossings_toward(feet, self.along(up.vector()));
+            match above.last() {
+                Some(lid) if starts_inside(&above) && lid.point.distance(feet) >= agent.height => {
+                    lids.push(lid.triangle)
+                }
+                Some(_) => {}
+                None => under_sky.push(feet),
+            }
+        }
+        // The lid itself is under the sky, but above all that it covers. Most levels are done with here.
+        let covered = Aabb::around(lids.iter().flat_map(|&lid| mesh.triangle(lid).0));
+        if 2 * lids.len() <= under_sky.iter().filter(|&&feet| up.height(feet) < up.height(covered.min)).count() {
+            return None;
+        }
+        lids.sort_by(|&a, &b| {
+            up.height(mesh.triangle(b).centroid()).total_cmp(&up.height(mesh.triangle(a).centroid()))
+        });
+        let piece = self.piece(*lids.first()?, MOST_ENCLOSING)?;
+        let bounds = Aabb::around(piece.iter().flat_map(|&triangle| mesh.triangle(triangle).0)).grown(self.slack);
+        let others: Vec<DVec3> =
+            samples.iter().filter(|it| !piece.contains(it)).map(|&it| mesh.triangle(it).centroid()).collect();
+        let is_within = |&&point: &&DVec3| {
+            let start = point + up.vector() * 2.0 * self.slack;
+            let above = self.crossings_toward(start, self.along(up.vector()));
+            let first = above.iter().find(|hit| piece.contains(&hit.triangle));
+            bounds.contains(point) && first.is_some_and(|hit| hit.back_face)
+        };
+        let held = others.iter().filter(is_within).count();
+        let is_wide = up.ground(bounds.size()).abs().min_element() >= WIDE * agent.height;
+        (is_wide && held > 0 && held as f64 >= HELD * others.len() as f64).then_some(piece)
+    }
+
+    /// The triangles of one part that are joined to this one by corners, unless there are more than `most`.
+    pub fn piece(&self, start: u32, most: usize) -> Option<FxHashSet<u32>> {
+        let mesh = self.collider.mesh();
+        let (mut piece, mut waiting) = (FxHashSet::from_iter([start]), vec![start]);
+        while let Some(triangle) = waiting.pop() {
+            for corner in mesh.triangle(triangle).0 {
+                self.collider.for_each_overlapping(&Aabb::around([corner]).grown(self.slack), |other| {
+                    let is_joined = || mesh.triangle(other).0.iter().any(|own| own.distance(corner) <= self.slack);
+                    if !piece.contains(&other) && is_joined() && mesh.part_of(other) == mesh.part_of(start) {
+                        piece.insert(other);
+                        waiting.push(other);
+                    }
+                });
+            }
+            if piece.len() > most {
+                return None;
+            }
+        }
+        Some(piece)
+    }
+}
+
+/// After each crossing, how many more solids have been entered than left.
+pub(crate) fn depths(crossings: &[RayHit]) -> impl Iterator<Item = i32> {
+    crossings.iter().scan(0, |depth, hit| {
+        *depth += if hit.back_face { -1 } else { 1 };
+        Some(*depth)
+    })
+}
+
+/// Whether a ray at some point has left more solids than it has entered.
+pub(crate) fn starts_inside(crossings: &[RayHit]) -> bool {
+    depths(crossings).any(|depth| depth < 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{DQuat, dvec3};
+
+    use super::*;
+    use crate::Mesh;
+    use crate::geometry::{OrientedBox, Triangle};
+
+    fn faces(shape: impl Into<OrientedBox>) -> Vec<Triangle> {
+        let corners = shape.into().corners();
+        let quads = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        quads
+            .into_iter()
+            .flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]])
+            .map(|t| Triangle(t.map(|i| corners[i])))
+            .collect()
+    }
+
+    #[test]
+    fn overlapping_boxes_agree_with_their_own_equations_inside_any_number_of_enclosures() {
+        let (mut rng, world) = (fastrand::Rng::with_seed(1), World::default());
+        let mut point = |reach: f64| dvec3(rng.f64() - 0.5, rng.f64() - 0.5, rng.f64() - 0.5) * 2.0 * reach;
+        for round in 0..30 {
+            let mut random_box = || {
+                let turn = DQuat::from_scaled_axis(point(3.0));
+                OrientedBox { center: point(2.0), half_axes: DVec3::AXES.map(|axis| turn * axis * 1.2) }
+            };
+            let boxes = [(); 5].map(|()| random_box());
+            let enclosures = (0..round % 3).map(|nth| Aabb::around([DVec3::ZERO]).grown(20.0 + 9.0 * f64::from(nth)));
+            let level: Vec<Triangle> = boxes.into_iter().flat_map(faces).chain(enclosures.flat_map(faces)).collect();
+            let collider = Collider::new(Mesh::from_parts([("Level", level)]).unwrap());
+            let solids = Solids::new(&collider, &world, 1e-6);
+            for at in (0..200).map(|_| point(3.0)) {
+                let holds = |it: &OrientedBox| it.half_axes.iter().all(|a| (at - it.center).dot(*a).abs() < a.dot(*a));
+                let answers = [solids.contains(at), solids.walls_in(at), solids.buries(at, DVec3::X)];
+                assert_eq!(answers, [boxes.iter().any(holds); 3], "round {round}, at {at}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_outer_skin_of_a_hollow_building_is_no_enclosure() {
+        let [outer, inner] = [10.0, 9.0].map(|half| faces(Aabb::around([DVec3::ZERO]).grown(half)));
+        let inner = inner.into_iter().map(|Triangle([a, b, c])| Triangle([a, c, b])).collect();
+        let (collider, world) =
+            (Collider::new(Mesh::from_parts([("Outer", outer), ("Inner", inner)]).unwrap()), World::default());
+        let solids = Solids::new(&collider, &world, 1e-6);
+        assert!(solids.contains(DVec3::X * 9.5) && !solids.contains(DVec3::X));
+    }
+}

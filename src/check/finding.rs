@@ -3,7 +3,10 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::Triangle;
+use super::BlockedBy;
+use super::causes::Prop;
+use crate::geometry::{Aabb, Triangle};
+use crate::query::primitives::closest_on_triangle;
 
 /// A kind of fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -21,9 +24,9 @@ pub enum Rule {
     InsideOut,
     /// File normals that point against the winding
     NormalMismatch,
-    /// A narrow gap between open edges
+    /// A narrow gap between open edges, or in the ground
     Crack,
-    /// A loop of open edges inside a surface
+    /// An opening inside a surface
     Hole,
     /// A vertex on another triangle's edge
     TJunction,
@@ -39,6 +42,12 @@ pub enum Rule {
     Tunnel,
     /// A place where the agent can fall out of the level
     Leak,
+    /// A place that the agent gets into and never out of
+    Stuck,
+    /// A goal that no spawn leads to
+    Unreachable,
+    /// Ground that was in reach when the baseline was written
+    ReachLost,
 }
 
 /// How much a finding matters, from least to most.
@@ -46,11 +55,11 @@ pub enum Rule {
 #[cfg_attr(feature = "viewer", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
-    /// Worth knowing
+    /// It changes nothing in play
     Note,
-    /// Players may notice
+    /// It can be felt, or lets shots through
     Warning,
-    /// Players will notice
+    /// It traps the agent, drops it, blocks it unseen or lets it through something
     Error,
 }
 
@@ -60,6 +69,8 @@ pub enum Severity {
 pub struct Finding {
     /// The rule and a digest of the place, such as `crack-5f1c09`. Reordering faces does not change it.
     pub id: String,
+    /// The id of its [`Cause`](super::Cause).
+    pub cause: String,
     /// The rule that fits it best.
     pub rule: Rule,
     /// How much it matters.
@@ -82,6 +93,16 @@ pub struct Finding {
     /// For a leak, the agent's feet from the spawn; for a thin wall, its centre before and after the tick.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub path: Vec<DVec3>,
+    /// For a goal that cannot be reached, what is in the way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocked_by: Option<BlockedBy>,
+    /// Equal for the findings of one cause.
+    #[serde(skip)]
+    pub(crate) group: u32,
+    #[serde(skip)]
+    pub(super) prop: Option<Prop>,
+    #[serde(skip)]
+    pub(super) formerly: Vec<DVec3>,
     #[serde(skip)]
     pub(crate) edges: Vec<[DVec3; 2]>,
     #[serde(skip)]
@@ -92,27 +113,61 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// It has no id until it is listed with the others.
+    /// It has no id and no cause until it is listed with the others.
     pub(super) fn new(defect: Defect, reachable: Option<bool>) -> Self {
-        let Defect { rule, severity, position, size, parts, triangles, line, message, edges, faces, facing, path } =
-            defect;
-        let (id, severity) = (String::new(), if reachable == Some(false) { Severity::Note } else { severity });
         Self {
-            id,
-            rule,
-            severity,
-            position,
-            size,
-            parts,
-            triangles,
-            line,
-            message,
+            id: String::new(),
+            cause: String::new(),
+            rule: defect.rule,
+            severity: if reachable == Some(false) { Severity::Note } else { defect.severity },
+            position: defect.position,
+            size: defect.size,
+            parts: defect.parts,
+            triangles: defect.triangles,
+            line: defect.line,
+            message: defect.message,
             reachable,
-            path,
-            edges,
-            faces,
-            facing,
+            path: defect.path,
+            blocked_by: defect.blocked_by,
+            group: u32::MAX,
+            prop: defect.prop,
+            formerly: defect.formerly,
+            edges: defect.edges,
+            faces: defect.faces,
+            facing: defect.facing,
         }
+    }
+
+    /// Its position, and about `most` corners of its edges and faces.
+    pub(crate) fn outline(&self, most: usize) -> impl Iterator<Item = DVec3> + Clone {
+        let stride = (2 * self.edges.len() + 3 * self.faces.len()).div_ceil(most).max(1);
+        let faces = self.faces.iter().step_by(stride).flat_map(|face| face.0);
+        [self.position].into_iter().chain(self.edges.iter().step_by(stride).flatten().copied()).chain(faces)
+    }
+
+    pub(super) fn bounds(&self) -> Aabb {
+        Aabb::around(self.outline(usize::MAX))
+    }
+
+    /// Whether a point is on it, or no more than `drift` off.
+    pub(super) fn lies_at(&self, point: DVec3, drift: f64) -> bool {
+        // The middle of a quad that is not flat moves by up to this share of it when it is split the other way.
+        const WARP: f64 = 0.05;
+        // A crack's edges run down its middle, and a lip's along its top.
+        let width = if matches!(self.rule, Rule::Crack | Rule::Lip) { self.size / 2.0 } else { 0.0 };
+        let is_on_edge = |&[from, to]: &[DVec3; 2]| {
+            let share = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
+            from.lerp(to, share).distance(point) <= drift + width
+        };
+        let is_on_face = |face: &Triangle| {
+            let off = point - closest_on_triangle(point, face);
+            let across = off.dot(face.normal());
+            (off - face.normal() * across).length() <= drift + across.abs()
+                && across.abs() <= drift + WARP * face.longest_edge()
+                // The faces of a misfit are samples, and its furthest point may be between them.
+                || matches!(self.rule, Rule::InvisibleWall | Rule::WalkThrough) && off.length() <= drift + self.size / 4.0
+        };
+        self.position.distance(point) <= drift || self.edges.iter().any(is_on_edge) || self.faces.iter().any(is_on_face)
     }
 }
 
@@ -138,6 +193,10 @@ pub(crate) struct Defect {
     pub facing: DVec3,
     /// For a leak, the agent's feet from the spawn; for a thin wall, its centre before and after the tick.
     pub path: Vec<DVec3>,
+    pub blocked_by: Option<BlockedBy>,
+    pub prop: Option<Prop>,
+    /// Where the first release put this fault, if that was not on it. Its baselines hold these points.
+    pub formerly: Vec<DVec3>,
 }
 
 impl Defect {
@@ -156,6 +215,9 @@ impl Defect {
             faces: Vec::new(),
             facing: DVec3::ZERO,
             path: Vec::new(),
+            blocked_by: None,
+            prop: None,
+            formerly: Vec::new(),
         }
     }
 }

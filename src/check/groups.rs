@@ -3,7 +3,9 @@
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
+use crate::Units;
 use crate::disjoint_sets::DisjointSets;
+use crate::geometry::{Aabb, BoxTree};
 
 /// The items in groups that are connected through the vertices they share.
 pub(super) fn by_vertex<T: Copy, const N: usize>(items: &[T], vertices: impl Fn(T) -> [u32; N]) -> Vec<Vec<T>> {
@@ -17,22 +19,45 @@ pub(super) fn by_vertex<T: Copy, const N: usize>(items: &[T], vertices: impl Fn(
     gather(items, sets)
 }
 
-/// The items in groups whose ends lie within about `reach` of each other, and never more than twice that on any axis.
+/// The items in groups whose ends lie within `reach` of each other.
 pub(super) fn by_ends<T: Copy>(items: &[T], reach: f64, ends: impl Fn(&T) -> [DVec3; 2]) -> Vec<Vec<T>> {
     let mut sets = DisjointSets::new(items.len());
-    // Every end claims the corners of its cell, so that ends in neighbouring cells meet.
-    let mut first_at = FxHashMap::default();
-    for (index, item) in (0..).zip(items) {
-        for end in ends(item) {
-            // Off the round numbers at which levels are built, where rounding would choose the cell.
-            let cell = (end / reach + 0.371).floor().as_i64vec3().to_array();
-            for corner in 0..8 {
-                let corner: [i64; 3] = std::array::from_fn(|axis| cell[axis].wrapping_add(corner >> axis & 1));
-                sets.join(index, *first_at.entry(corner).or_insert(index));
-            }
-        }
-    }
+    join_near((0..).zip(items).flat_map(|(index, item)| ends(item).map(|end| (index, end))), reach, &mut sets);
     gather(items, sets)
+}
+
+/// Joins the members that have points within `reach` of each other, whichever way the level is turned.
+pub(super) fn join_near(points: impl Iterator<Item = (u32, DVec3)>, reach: f64, sets: &mut DisjointSets) {
+    // Bounds the work where thousands of points share a cell. Any two in one cell are within reach.
+    const MOST_COMPARED: usize = 16;
+    let side = reach / 3_f64.sqrt();
+    let mut cells: FxHashMap<[i64; 3], Vec<(u32, DVec3)>> = FxHashMap::default();
+    for (member, point) in points {
+        let own = cells.entry((point / side).floor().as_i64vec3().to_array()).or_default();
+        own.first().into_iter().for_each(|&(first, _)| sets.join(first, member));
+        own.push((member, point));
+    }
+    let cells: Vec<_> = cells.into_values().collect();
+    let bounds: Vec<Aabb> = cells.iter().map(|own| Aabb::around(own.iter().map(|&(_, point)| point))).collect();
+    let tree = BoxTree::new(bounds.iter().copied());
+    let sample = |cell: usize| cells[cell].iter().step_by(cells[cell].len().div_ceil(MOST_COMPARED));
+    for (cell, around) in bounds.iter().map(|own| own.grown(reach)).enumerate() {
+        let join = |other: usize| {
+            let [own, theirs] = [cell, other].map(|cell| cells[cell][0].0);
+            let are_near = || sample(cell).any(|a| sample(other).any(|b| a.1.distance(b.1) <= reach));
+            if other < cell && sets.find(own) != sets.find(theirs) && are_near() {
+                sets.join(own, theirs);
+            }
+        };
+        tree.for_each(|other| other.overlaps(&around), join);
+    }
+}
+
+/// About the greatest distance between two of the points: from any one to the furthest, and from that to the furthest.
+pub(super) fn diameter(points: impl Iterator<Item = DVec3> + Clone) -> f64 {
+    let furthest = |from: DVec3| points.clone().max_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
+    let one_end = points.clone().next().and_then(furthest);
+    one_end.and_then(|end| Some(end.distance(furthest(end)?))).unwrap_or(0.0)
 }
 
 fn gather<T: Copy>(items: &[T], sets: DisjointSets) -> Vec<Vec<T>> {
@@ -73,8 +98,10 @@ impl Stretch {
 pub(super) struct Run(pub Vec<Stretch>);
 
 impl Run {
-    pub fn gather(stretches: &[Stretch], reach: f64) -> impl Iterator<Item = Self> {
-        by_ends(stretches, reach, |stretch| stretch.ends).into_iter().filter_map(|mut stretches| {
+    pub fn gather(stretches: &[Stretch], units: Units) -> impl Iterator<Item = Self> {
+        // In metres. No less than the first release ever joined across, so that its baselines still hold whole runs.
+        const LINK: f64 = 0.261;
+        by_ends(stretches, units.metres(LINK), |stretch| stretch.ends).into_iter().filter_map(|mut stretches| {
             stretches.retain(|stretch| !stretch.hidden);
             (!stretches.is_empty()).then_some(Self(stretches))
         })
@@ -86,6 +113,10 @@ impl Run {
 
     pub fn length(&self) -> f64 {
         self.0.iter().map(|stretch| stretch.ends[0].distance(stretch.ends[1])).sum()
+    }
+
+    pub fn diameter(&self) -> f64 {
+        diameter(self.0.iter().flat_map(|stretch| stretch.ends))
     }
 
     /// The middle one of the stretches that are about as bad as any.
@@ -105,7 +136,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..200 {
             let start = DVec3::new(rng.f64(), rng.f64(), rng.f64()) * 20.0 - 10.0;
-            let lines = [0.0, 5.99, 13.1].map(|x| [start + DVec3::X * x, start + DVec3::X * (x + 5.0)]);
+            let lines = [0.0, 5.99, 12.01].map(|x| [start + DVec3::X * x, start + DVec3::X * (x + 5.0)]);
             assert_eq!(by_ends(&lines, 1.0, |line| *line), [&lines[..2], &lines[2..]]);
         }
     }

@@ -2,58 +2,87 @@
 
 use std::fmt;
 
-use super::{Finding, Report, Severity};
+use super::{BlockedBy, Cause, Finding, Report, Severity};
 use crate::text;
 
-/// How many findings of a rule and severity are spelt out by default.
-const MOST_LISTED: usize = 5;
+/// How many causes are spelt out by default. With the lines under them, they fill a terminal of 24 rows.
+const MOST_LISTED: usize = 9;
 
-/// A precision sets how many of each rule are listed: `{:.20}`.
+/// A precision sets how many causes are listed, and lists notes too: `{:.20}`.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let most = f.precision().unwrap_or(MOST_LISTED);
-        for group in self.groups() {
-            let Finding { rule, severity, .. } = group[0];
-            writeln!(f, "{rule}: {} ({})", text::count(group.len(), severity.name()), rule.summary())?;
-            for finding in group.iter().take(most) {
-                write!(f, "  {} at {}", finding.id, text::vector(finding.position))?;
-                for detail in self.details(finding) {
-                    write!(f, ", {detail}")?;
-                }
-                writeln!(f, "\n    {}", text::printable(&finding.message))?;
-            }
-            if group.len() > most {
-                writeln!(f, "  and {} more", text::thousands(group.len() - most))?;
-            }
-            writeln!(f)?;
-        }
-        f.write_str(&self.summary())
+        let above_notes = self.causes.iter().filter(|cause| cause.severity > Severity::Note).count();
+        let usual = if above_notes == 0 { MOST_LISTED } else { above_notes.min(MOST_LISTED) };
+        f.write_str(&self.listing(f.precision().unwrap_or(usual)))
     }
 }
 
 impl Report {
-    /// The size, the line and the reach of a finding, as phrases.
-    pub(crate) fn details(&self, finding: &Finding) -> impl Iterator<Item = String> {
-        let size = finding.rule.describe_size(finding.size, self.units);
-        let line = finding.line.map(|line| format!("line {line}"));
-        let reach = finding.reachable.map(|reachable| if reachable { "reachable" } else { "out of reach" }.to_owned());
-        [Some(size), line, reach].into_iter().flatten()
+    /// The first `most` causes, a count of the rest, and the summary.
+    pub(crate) fn listing(&self, most: usize) -> String {
+        let (listed, rest) = self.causes.split_at(most.min(self.causes.len()));
+        let mut lines = Vec::new();
+        for (cause, worst) in listed.iter().zip(self.worst_findings()) {
+            let details = self.details(worst).collect::<Vec<_>>().join(", ");
+            lines.push(format!("{}: {} at {}, {details}", cause.severity, cause.id, text::vector(cause.position)));
+            lines.push(format!("  {}", text::printable(&cause.message)));
+        }
+        if !rest.is_empty() {
+            let runs = rest.chunk_by(|a, b| (a.severity, a.rule) == (b.severity, b.rule));
+            let run = |run: &[Cause]| text::count(run.len(), &format!("{} {}", run[0].rule, run[0].severity));
+            lines.push(format!("and {}", runs.map(run).collect::<Vec<_>>().join(", ")));
+        }
+        lines.extend((!lines.is_empty()).then(String::new));
+        for played in self.played.iter().map(ToString::to_string) {
+            lines.extend(played.lines().map(str::to_owned));
+        }
+        lines.push(self.summary());
+        lines.join("\n")
     }
 
-    /// One line: "2 errors, 1 note from 10 rules; 7 accepted by the baseline".
-    pub(crate) fn summary(&self) -> String {
+    /// "gap 4 mm", "area 2.5 m²".
+    pub(crate) fn size_of(&self, finding: &Finding) -> String {
+        match finding.blocked_by {
+            Some(BlockedBy::Slope) => format!("slope {}°", text::significant(finding.size, 3)),
+            _ => finding.rule.describe_size(finding.size, self.units),
+        }
+    }
+
+    /// The size and the line of a finding, and whether it is out of reach, as phrases.
+    pub(crate) fn details(&self, finding: &Finding) -> impl Iterator<Item = String> {
+        let line = finding.line.map(|line| format!("line {line}"));
+        let reach = (finding.reachable == Some(false)).then(|| "out of reach".to_owned());
+        [Some(self.size_of(finding)), line, reach].into_iter().flatten()
+    }
+
+    /// The causes by severity: "2 errors, 1 note".
+    pub(crate) fn counts(&self) -> String {
         let of_severity = |severity: Severity| {
-            let count = self.findings.iter().filter(|finding| finding.severity == severity).count();
+            let count = self.causes.iter().filter(|cause| cause.severity == severity).count();
             (count > 0).then(|| text::count(count, severity.name()))
         };
         let counts: Vec<String> =
             [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(of_severity).collect();
-        let found = match self.accepted {
+        match self.accepted {
             _ if !counts.is_empty() => counts.join(", "),
             Some(_) => "no new findings".to_owned(),
             None => "no findings".to_owned(),
-        };
-        let accepted = self.accepted.map(|count| format!("; {} accepted by the baseline", text::thousands(count)));
-        format!("{found} from {}{}", text::count(self.rules.len(), "rule"), accepted.unwrap_or_default())
+        }
+    }
+
+    /// One line: "2 errors, 1 note in 9 places from 10 rules; 7 accepted by the baseline".
+    pub(crate) fn summary(&self) -> String {
+        let mut summary = self.counts();
+        if self.findings.len() > self.causes.len() {
+            summary += &format!(" in {}", text::count(self.findings.len(), "place"));
+        }
+        summary += &format!(" from {}", text::count(self.rules.len(), "rule"));
+        if let Some(accepted) = &self.accepted {
+            summary += &format!("; {} accepted by the baseline", text::thousands(accepted.len()));
+        }
+        if !self.unfinished.is_empty() {
+            summary += &format!("; {} did not finish", text::some_of(self.unfinished.iter().map(|it| it.name()), 9));
+        }
+        summary
     }
 }

@@ -11,10 +11,12 @@
 //! ```
 
 mod baseline;
+mod causes;
 mod finding;
 mod groups;
 mod html;
 mod listing;
+mod markers;
 mod options;
 mod report;
 mod rules;
@@ -30,12 +32,13 @@ use crate::geometry::Aabb;
 pub use crate::ground::standing::Misplaced;
 use crate::{Cancelled, Mesh, Progress};
 pub use baseline::{Baseline, BaselineError};
+pub use causes::Cause;
 pub(crate) use finding::Defect;
 pub use finding::{Finding, Rule, Severity};
 pub use options::{CheckError, CheckOptions};
 pub use report::Report;
 pub(crate) use rules::play;
-pub use rules::play::ReachError;
+pub use rules::play::{BlockedBy, Goal, ReachArea, ReachError};
 pub use rules::table::UnknownRule;
 use rules::table::{Pass, Run};
 pub(crate) use subject::Subject;
@@ -69,11 +72,16 @@ pub(crate) fn check_level(level: &Subject, options: &CheckOptions, progress: &Pr
     progress.begin("Listing findings", defects.len())?;
     let finding = |defect: Defect| {
         let reachable =
-            if defect.rule == Rule::Leak { Some(true) } else { level.can_reach(&defect, options.world.agent.radius) };
+            if defect.rule.is_played() { Some(true) } else { level.can_reach(&defect, options.world.agent.radius) };
         progress.advance(1).map(|()| Finding::new(defect, reachable))
     };
     let findings = defects.into_par_iter().map(finding).collect::<Result<_, _>>()?;
-    Ok(Report::new(findings, rules, warnings, options.world.units))
+    let mut report = Report::new(findings, rules, warnings, &options.world);
+    report.played = level.reach.as_ref().map(|reach| reach.played());
+    if level.reach.as_ref().is_some_and(|reach| !reach.is_complete()) {
+        report.unfinished = report.rules.iter().copied().filter(|rule| rule.is_played()).collect();
+    }
+    Ok(report)
 }
 
 fn defects(run: &Run) -> Result<Vec<Defect>, Cancelled> {

@@ -1,24 +1,21 @@
 //! `colliscope check`.
 
-use std::collections::HashMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
-use glam::UVec2;
+use anyhow::ensure;
+use serde::Serialize;
 
 use super::output::Format;
+use super::writing::Force;
 use super::{Ending, Given};
-use crate::Progress;
 use crate::check::{Baseline, Report, Severity};
-use crate::viewer::app::{App, picture};
+use crate::text;
+use crate::viewer::app::{App, report};
 use crate::viewer::render::{Headless, Renderer};
-use crate::viewer::saved::{self, png};
+use crate::viewer::saved::Kind;
 use crate::viewer::scene::Use;
-use crate::viewer::settings::Layer;
 use crate::viewer::terminal;
-
-const PICTURE_SIZE: UVec2 = UVec2::new(720, 450);
-/// Keeps the page to some ten megabytes.
-const MOST_PICTURES: usize = 300;
 
 /// Find what will break collision in the game
 #[derive(clap::Args)]
@@ -36,65 +33,81 @@ pub struct Options {
     /// Accept today's findings, for later runs with --baseline
     #[arg(long, value_name = "FILE")]
     write_baseline: Option<PathBuf>,
-    /// Write one self-contained page, with a picture of each finding
+    /// Write one self-contained page, with a map and a picture of each cause
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    /// Write a named pin for each cause, to lay over the level in an editor
+    #[arg(long, value_name = "FILE.glb")]
+    markers: Option<PathBuf>,
+    /// List every cause, and not only a screen of the worst
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     format: Format,
 }
 
-pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
-    let (options, scene) = (&given.options, given.open(Use::Measure)?);
-    // An unreadable baseline should fail before the checks have taken their time.
-    scene.settings.check.baseline.as_ref().map(Baseline::load).transpose()?;
-    let findings = scene.checks().findings()?;
-    if let Some(path) = &options.write_baseline {
-        let settings = &scene.settings;
-        saved::refuse_inputs(path, settings.files.iter().chain(&settings.check.visual).chain(&scene.saved_as))?;
-        Baseline::new(&*scene.checks().all_findings()?).save(path)?;
+#[derive(Serialize)]
+struct Listing<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    #[serde(skip)]
+    is_whole: bool,
+}
+
+impl fmt::Display for Listing<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.is_whole { f.write_str(&self.report.listing(usize::MAX)) } else { self.report.fmt(f) }
     }
+}
+
+pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
+    let options = &given.options;
+    let outputs = [
+        (options.write_baseline.as_deref(), Kind::Baseline),
+        (options.report.as_deref(), Kind::Report),
+        (options.markers.as_deref(), Kind::Mesh),
+    ];
+    let (scene, guard) = given.open_to_write(Use::Measure, options.force, &outputs)?;
+    // An unreadable baseline should fail before the checks have taken their time.
+    let used = scene.settings.check.baseline.as_ref().map(Baseline::load).transpose()?;
+    let findings = scene.checks().findings()?;
+    let is_finished = findings.unfinished().is_empty();
+    if let Some(path) = options.write_baseline.as_ref().filter(|_| is_finished) {
+        guard.check(path, Kind::Baseline)?;
+        renewed(path, used, &findings).save(path)?;
+    }
+    let marked = options.markers.as_ref().map(|path| guard.write(path, Kind::Mesh, &findings.markers()));
     let mut app = App::new(scene);
-    let reported = options.report.as_ref().map(|path| write_report(path, &mut app, &findings, &given.progress));
-    options.format.print(&app.scene, &*findings)?;
-    reported.transpose()?;
+    let reported = options.report.as_ref().map(|path| {
+        let pictures = Headless::open().map_err(anyhow::Error::from).and_then(|headless| {
+            report::pictures(&headless.gl, &mut Renderer::new(&headless.gl)?, &mut app, &findings, &given.progress)
+        });
+        let pictures = pictures.unwrap_or_else(|error| {
+            terminal::warn([format!("the report has no pictures, because {error:#}")]);
+            Default::default()
+        });
+        guard.write(path, Kind::Report, findings.html(&app.scene.settings.file_names(), &pictures).as_bytes())
+    });
+    options.format.print(&app.scene, &Listing { report: &findings, is_whole: options.all })?;
+    marked.into_iter().chain(reported).collect::<anyhow::Result<()>>()?;
+    ensure!(
+        is_finished,
+        "{} did not finish, so findings may be missing{}",
+        text::some_of(findings.unfinished().iter().map(|rule| rule.name()), usize::MAX),
+        if options.write_baseline.is_some() { " and no baseline was written" } else { "" }
+    );
     Ok(Ending::faulted_if(options.write_baseline.is_none() && findings.fails_on(options.fail_on)))
 }
 
-fn write_report(path: &Path, app: &mut App, findings: &Report, progress: &Progress) -> anyhow::Result<()> {
-    saved::refuse_inputs(path, app.scene.settings.paths().chain(&app.scene.saved_as))?;
-    let pictures = pictures(app, findings, progress).unwrap_or_else(|error| {
-        terminal::warn([format!("the report has no pictures, because {error:#}")]);
-        HashMap::new()
-    });
-    saved::write_output(
-        path,
-        findings.html(&app.scene.settings.file_names(), &pictures).as_bytes(),
-        &app.scene.settings,
-    )
-}
-
-fn pictures(app: &mut App, findings: &Report, progress: &Progress) -> anyhow::Result<HashMap<String, Vec<u8>>> {
-    let headless = Headless::open()?;
-    let mut renderer = Renderer::new(&headless.gl)?;
-    let mut settings = app.scene.settings.clone();
-    (settings.view.resolution, settings.view.scale, settings.view.panel) = (PICTURE_SIZE, 1.0, false);
-    settings.camera = Default::default();
-    settings.show_only(&[Layer::Mesh, Layer::Edges, Layer::BackFaces, Layer::Findings, Layer::Axes]);
-
-    // Where there are too many, each rule's worst come first.
-    let mut pictured: Vec<_> = findings.groups().flat_map(|group| group.iter().enumerate()).collect();
-    pictured.sort_by_key(|&(rank, _)| rank);
-    if pictured.drain(MOST_PICTURES.min(pictured.len())..).count() > 0 {
-        terminal::warn([format!("the report has pictures of only {MOST_PICTURES} findings, the worst of each rule")]);
+/// Today's findings, with what the baseline in use and the one to be replaced hold for the rules that did not run.
+fn renewed(path: &Path, used: Option<Baseline>, findings: &Report) -> Baseline {
+    let mut baseline = used.unwrap_or_default();
+    // A pipe must not be read, and under --force the file need not be a baseline.
+    if let Some(replaced) = path.is_file().then(|| Baseline::load(path).ok()).flatten() {
+        baseline.absorb(replaced);
     }
-    let mut pictures = HashMap::new();
-    for (done, (_, finding)) in pictured.iter().enumerate() {
-        app.scene.settings = settings.clone();
-        app.scene.settings.check.finding = Some(finding.id.clone());
-        let image = picture::take(&headless.gl, &mut renderer, app)?;
-        pictures.insert(finding.id.clone(), png::encode(&image, None)?);
-        progress.begin("Drawing the findings", pictured.len())?;
-        progress.advance(done + 1)?;
-    }
-    Ok(pictures)
+    baseline.renew(findings);
+    baseline
 }

@@ -6,7 +6,6 @@ use crate::Cancelled;
 use crate::check::groups::{Run, Stretch};
 use crate::check::surface::{Alongside, Span, Surface};
 use crate::check::{Defect, Rule, Severity};
-use crate::geometry::Aabb;
 
 /// A gap is tested this often along its length, in metres.
 const SPACING: f64 = 0.25;
@@ -41,8 +40,8 @@ pub(super) fn gaps(surface: &Surface) -> Result<Vec<Gap>, Cancelled> {
 pub(super) fn find(surface: &Surface, gaps: &[Gap]) -> Vec<Defect> {
     let stretches: Vec<Stretch> = gaps.iter().map(|gap| gap.stretch).collect();
     // A gap that is about as wide as it is long is a nick in a rim.
-    let is_slit = |run: &Run| Aabb::around(run.0.iter().flat_map(|stretch| stretch.ends)).diagonal() > 2.0 * run.size();
-    Run::gather(&stretches, 1.5 * surface.narrow()).filter(is_slit).map(|run| defect(surface, &run)).collect()
+    let is_slit = |run: &Run| run.diameter() > 2.0 * run.size();
+    Run::gather(&stretches, surface.world.units).filter(is_slit).map(|run| defect(surface, &run)).collect()
 }
 
 fn stretch(surface: &Surface, spans: [Span; 2], beside: &Alongside, shares: [f64; 2]) -> Option<Stretch> {

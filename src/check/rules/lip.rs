@@ -38,7 +38,7 @@ pub(super) fn find(surface: &Surface, gaps: &[Gap]) -> Result<Vec<Defect>, Cance
             feel_along(surface, surface.span(edge as u32), stretches);
         }
     })?;
-    let runs = Run::gather(&stretches, 1.5 * surface.narrow()).filter(|run| run.length() >= surface.metres(SHORTEST));
+    let runs = Run::gather(&stretches, surface.world.units).filter(|run| run.length() >= surface.metres(SHORTEST));
     Ok(runs.map(|run| defect(surface, &run)).collect())
 }
 

@@ -18,6 +18,7 @@ mod tunnel;
 
 use rustc_hash::FxHashSet;
 
+use super::causes::Prop;
 use super::groups::Run;
 use super::surface::Surface;
 use super::{Defect, Rule, Severity};
@@ -32,6 +33,16 @@ fn part_names(mesh: &Mesh, first: u32, triangles: &[u32]) -> Vec<String> {
     let names =
         [first].into_iter().chain(triangles.iter().copied()).map(|triangle| &mesh.parts()[mesh.part_of(triangle)].name);
     names.filter(|&name| listed.insert(name)).cloned().collect()
+}
+
+/// The part of a triangle, unless that is the whole level.
+fn prop_of(mesh: &Mesh, triangle: u32) -> Option<Prop> {
+    // Measuring a larger part for each of its findings would take long, and it is no prop.
+    const MOST_MEASURED: usize = 10_000;
+    let number = mesh.part_of(triangle);
+    let part = &mesh.parts()[number];
+    let area = part.triangle_indices().take(MOST_MEASURED).map(|index| mesh.local_triangle(index).area()).sum();
+    (mesh.parts().len() > 1).then_some(Prop { placing: [number, 0], triangles: part.triangles, area })
 }
 
 /// A defect at the worst place of a crack or lip.

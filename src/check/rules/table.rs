@@ -52,7 +52,7 @@ static TABLE: &[Entry] = &[
     Entry { rule: Rule::Flipped, name: "flipped", size: ("area", Area), summary: "faces wound against their neighbours", pass: &SURFACE },
     Entry { rule: Rule::InsideOut, name: "inside-out", size: ("volume", Volume), summary: "closed surfaces that face inward", pass: &SURFACE },
     Entry { rule: Rule::NormalMismatch, name: "normal-mismatch", size: ("area", Area), summary: "normals that point against the winding", pass: &SURFACE },
-    Entry { rule: Rule::Crack, name: "crack", size: ("gap", Length), summary: "narrow gaps between open edges", pass: &SURFACE },
+    Entry { rule: Rule::Crack, name: "crack", size: ("gap", Length), summary: "narrow gaps in a surface", pass: &SURFACE },
     Entry { rule: Rule::Hole, name: "hole", size: ("width", Length), summary: "openings inside a surface", pass: &SURFACE },
     Entry { rule: Rule::TJunction, name: "t-junction", size: ("edge", Length), summary: "vertices on another triangle's edge", pass: &SURFACE },
     Entry { rule: Rule::Lip, name: "lip", size: ("height", Length), summary: "tiny steps in level ground", pass: &SURFACE },
@@ -61,6 +61,9 @@ static TABLE: &[Entry] = &[
     Entry { rule: Rule::WalkThrough, name: "walk-through", size: ("distance", Length), summary: "visible things far outside all collision", pass: &FIT },
     Entry { rule: Rule::Tunnel, name: "tunnel", size: ("safe up to", Speed), summary: "walls that a fast agent passes in one tick", pass: &THIN_WALLS },
     Entry { rule: Rule::Leak, name: "leak", size: ("width", Length), summary: "places to fall out of the level", pass: &PLAY },
+    Entry { rule: Rule::Stuck, name: "stuck", size: ("area", Area), summary: "places to get into and never out of", pass: &PLAY },
+    Entry { rule: Rule::Unreachable, name: "unreachable", size: ("obstacle", Length), summary: "goals that no spawn leads to", pass: &PLAY },
+    Entry { rule: Rule::ReachLost, name: "reach-lost", size: ("area lost", Area), summary: "ground that the baseline's agent reached", pass: &PLAY },
 ];
 
 static SURFACE: Pass = Pass {
@@ -98,7 +101,9 @@ static THIN_WALLS: Pass = Pass {
 
 static PLAY: Pass = Pass {
     lacks: |subject, _| subject.reach.is_none().then_some("--spawn"),
-    find: |run| Ok(run.subject.renumbered(run.subject.reach.iter().flat_map(|reach| reach.leaks.clone()).collect())),
+    find: |run| {
+        Ok(run.subject.renumbered(run.subject.reach.iter().flat_map(|reach| reach.defects().to_vec()).collect()))
+    },
 };
 
 impl Rule {
@@ -122,6 +127,11 @@ impl Rule {
     /// What it finds, as a phrase.
     pub(crate) fn summary(self) -> &'static str {
         self.entry().summary
+    }
+
+    /// Whether it is found by moving the agent about, so that it is within reach by its nature.
+    pub(crate) fn is_played(self) -> bool {
+        std::ptr::eq(self.pass(), &PLAY)
     }
 
     pub(in crate::check) fn pass(self) -> &'static Pass {

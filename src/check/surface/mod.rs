@@ -14,12 +14,13 @@ mod weld;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
+use super::causes::Prop;
 use super::{Defect, Rule, Severity};
 use crate::geometry::Triangle;
 use crate::geometry::rounding;
 use crate::query::Collider;
 use crate::query::inside::Solids;
-use crate::{Cancelled, Mesh, Progress, World};
+use crate::{Cancelled, Mesh, Part, Progress, World};
 pub(super) use edges::{Edges, Link, Span};
 pub(super) use loops::Loop;
 pub(super) use seams::{Alongside, OpenEdges};
@@ -55,6 +56,7 @@ pub(super) struct Surface<'a> {
     pub edges: Edges,
     pub open: OpenEdges,
     pub shells: Shells,
+    part_areas: Vec<f64>,
 }
 
 const NO_FACE: u32 = u32::MAX;
@@ -76,6 +78,8 @@ impl<'a> Surface<'a> {
 
         let solids = Solids::new(collider, world, crate::deviation::slack(mesh, world))
             .without(copies.iter().chain(&degenerate).map(|face| face.triangle));
+        let area = |part: &Part| part.triangle_indices().map(|index| mesh.local_triangle(index).area()).sum();
+        let part_areas = mesh.parts().par_iter().map(area).collect();
         let (edges, open, shells) = Default::default();
         let mut surface = Self {
             collider,
@@ -91,6 +95,7 @@ impl<'a> Surface<'a> {
             edges,
             open,
             shells,
+            part_areas,
         };
         surface.edges = Edges::new(&surface)?;
         surface.open = OpenEdges::new(&surface)?;
@@ -165,7 +170,21 @@ impl<'a> Surface<'a> {
         parts.sort_unstable();
         parts.dedup();
         let parts = parts.into_iter().map(str::to_owned).collect();
-        Defect { parts, triangles, line, facing: self.world.up.vector(), ..Defect::new(rule, severity) }
+        let prop = triangles.iter().map(|&triangle| self.prop_of(triangle)).min_by(|a, b| a.area.total_cmp(&b.area));
+        Defect { parts, triangles, line, prop, facing: self.world.up.vector(), ..Defect::new(rule, severity) }
+    }
+
+    /// The smaller of a triangle's part and its shell: a level may be one part with many props, or many welded parts.
+    fn prop_of(&self, triangle: u32) -> Prop {
+        let part = self.mesh.part_of(triangle);
+        let whole =
+            Prop { placing: [part, 0], triangles: self.mesh.parts()[part].triangles, area: self.part_areas[part] };
+        let shell = self.face_of(triangle).map(|face| (self.shells.number_of(face), self.shells.of(face)));
+        shell.filter(|(_, shell)| shell.faces.len() < whole.triangles).map_or(whole, |(number, shell)| Prop {
+            placing: [part, number + 1],
+            triangles: shell.faces.len(),
+            area: shell.area,
+        })
     }
 
     /// A defect that runs along edges, seen from in front of the first.

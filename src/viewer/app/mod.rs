@@ -12,6 +12,7 @@ pub mod picture;
 mod play;
 mod playback;
 mod recent;
+pub mod report;
 #[cfg(test)]
 mod tests;
 mod theme;

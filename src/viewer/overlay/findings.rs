@@ -75,7 +75,7 @@ fn chosen(scene: &Scene, canvas: &mut Canvas, finding: &Finding) {
     );
     canvas.legend(Swatch::Fill(color), format!("{} {}", finding.severity, finding.id));
     canvas.picture.caption = Some(text::printable(&finding.message));
-    if let (Rule::Leak, Some(feet)) = (finding.rule, scene.chosen().leak_walker()) {
+    if let Some(feet) = scene.chosen().leak_walker() {
         let lift = world.up.vector() * world.agent.step * 0.25;
         canvas.live.path(finding.path.iter().map(|&point| point + lift), 3.0, palette::FACING);
         steering::agent(canvas, &world, feet, palette::FACING);

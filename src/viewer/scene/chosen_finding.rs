@@ -75,8 +75,8 @@ impl ChosenFinding<'_> {
 
     fn leak(&self) -> Outcome<Finding> {
         Some(self.finding()?)
-            .filter(|finding| finding.rule == Rule::Leak)
-            .ok_or(Unready::Absent("the finding is no leak"))
+            .filter(|finding| finding.rule.is_played() && finding.path.len() > 1)
+            .ok_or(Unready::Absent("the finding has no walk"))
     }
 
     pub(super) fn leak_duration(&self) -> Result<f64, Unready> {
@@ -99,6 +99,20 @@ impl ChosenFinding<'_> {
             left -= length;
         }
         leak.path.last().copied()
+    }
+
+    /// From high above, with every cause in view.
+    pub fn map_camera(&self, findings: &Report, view: &View) -> Camera {
+        let (up, aspect) = (self.scene.settings.up, view.aspect());
+        let camera = view.camera.looking_along(up.compose(DVec2::new(0.0, 0.45), -1.0));
+        // The rim of a huge ground plane would leave all the rest a speck.
+        let extent = self.scene.extent();
+        let causes = findings.causes().iter().map(|cause| cause.position);
+        let near: Vec<DVec3> = causes.filter(|&point| extent.grown(extent.diagonal()).contains(point)).collect();
+        if near.iter().all(|&point| extent.contains(point)) {
+            return self.scene.framing().everything(camera, aspect);
+        }
+        camera.framing_box(extent.union(Aabb::around(near)), aspect)
     }
 
     /// From the side that the finding faces, along whichever line of sight is the least blocked.

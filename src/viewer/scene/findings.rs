@@ -68,7 +68,7 @@ impl Checks<'_> {
         let (settings, mut options) = (&self.scene.settings.check, CheckOptions::default());
         (options.world, options.tick_rate) = (self.scene.settings.world(), self.scene.settings.throw.tick_rate);
         (options.rules, options.skip) = (settings.rules.clone(), settings.skip.clone());
-        (options.speed, options.spawn) = (settings.speed, settings.spawn);
+        self.scene.settings.put_play_options(&mut options);
         let reach = settings.spawn.map(|_| self.scene.exploring().reach()).transpose()?;
         let level = Subject {
             shapes: self.scene.collision().shapes()?,

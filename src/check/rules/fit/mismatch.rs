@@ -99,18 +99,15 @@ impl Comparison {
         let (position, triangle) = corners.max_by(|a, b| order(a.0, b.0)).expect("there are points");
         let (opened, source) = (&side.selection.opened, side.selection.source(triangle));
         Defect {
-            rule,
-            severity: Severity::Error,
             position,
             size,
             parts: part_names(opened, source, &[]),
             triangles: vec![source],
             line: opened.source_line(source),
             message: guess.message(),
-            edges: Vec::new(),
             faces: measured.iter().take(MOST_FACES).map(|&triangle| side.mesh().triangle(triangle)).collect(),
             facing: (worst.point - worst.nearest).normalize_or(self.world.up.vector()),
-            path: Vec::new(),
+            ..Defect::new(rule, Severity::Error)
         }
     }
 }

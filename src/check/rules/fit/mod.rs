@@ -8,7 +8,7 @@ mod tests;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::{MOST_FACES, part_names};
+use super::{MOST_FACES, part_names, prop_of};
 use crate::check::{Defect, Rule, Severity};
 use crate::deviation::comparison::{Comparison, Side};
 use crate::deviation::regions::{self, BUDGET, Misfit, Region};
@@ -121,18 +121,16 @@ impl Side {
         let mut patches: Vec<_> = misfits.iter().map(|misfit| &misfit.patch).collect();
         patches.sort_by(|a, b| b.radius.total_cmp(&a.radius));
         Defect {
-            rule,
-            severity: Severity::Error,
             position: worst.point,
             size: worst.distance,
             parts: part_names(opened, source, &triangles),
             line: opened.source_line(source),
             triangles,
             message,
-            edges: Vec::new(),
             faces: patches.iter().take(MOST_FACES).map(|patch| patch.shape).collect(),
             facing: (worst.point - worst.nearest).normalize_or(DVec3::Y),
-            path: Vec::new(),
+            prop: prop_of(opened, source),
+            ..Defect::new(rule, Severity::Error)
         }
     }
 }

@@ -115,8 +115,6 @@ fn defect(collider: &Collider, flood: &Flood, spawn: DVec3, Opening { form, exit
     };
     let toward_spawn = up.compose(up.ground(spawn - position).normalize_or(DVec2::X), 1.0).normalize();
     Some(Defect {
-        rule: Rule::Leak,
-        severity: Severity::Error,
         position,
         size,
         parts,
@@ -124,9 +122,9 @@ fn defect(collider: &Collider, flood: &Flood, spawn: DVec3, Opening { form, exit
         triangles,
         message,
         edges,
-        faces: Vec::new(),
         facing: toward_spawn,
         path,
+        ..Defect::new(Rule::Leak, Severity::Error)
     })
 }
 

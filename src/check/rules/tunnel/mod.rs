@@ -9,7 +9,7 @@ mod passage;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::{MOST_FACES, part_names};
+use super::{MOST_FACES, part_names, prop_of};
 use crate::check::{Defect, Rule, Severity};
 use crate::deviation::sides::Sides;
 use crate::deviation::{order, slack};
@@ -141,17 +141,16 @@ fn describe(prober: &Prober, wall: &[Spot], (spot, touching): (Spot, DVec3), spe
         length(speed),
     );
     Defect {
-        rule: Rule::Tunnel,
-        severity: Severity::Warning,
         position: spot.point,
         size: safe_speed,
         parts: part_names(mesh, spot.triangle, &triangles),
         line: mesh.source_line(spot.triangle),
         message,
-        edges: Vec::new(),
         faces: triangles.iter().take(MOST_FACES).map(|&triangle| mesh.triangle(triangle)).collect(),
         triangles,
         facing: spot.outward,
         path: vec![before, before - spot.outward * speed / tick_rate],
+        prop: prop_of(mesh, spot.triangle),
+        ..Defect::new(Rule::Tunnel, Severity::Warning)
     }
 }

@@ -148,13 +148,11 @@ fn fit(app: &mut App, ui: &mut Ui) {
 fn baseline(app: &mut App, ui: &mut Ui) {
     ui.horizontal(|ui| {
         if button(ui, "Accept all…", "Write a baseline of today's findings, so that only new ones are listed")
-            && let (Ok(findings), Some(path)) =
-                (app.scene.checks().all_findings(), dialogs::save(&mut app.notices, "baseline.json"))
+            && let Ok(findings) = app.scene.checks().all_findings()
+            && let Some(path) =
+                app.export("baseline.json", saved::Kind::Baseline, |path| Ok(Baseline::new(&findings).save(path)?))
         {
-            let written = saved::refuse_inputs(&path, &app.scene.settings.files)
-                .and_then(|()| Ok(Baseline::new(&findings).save(&path)?));
-            app.scene.settings.check.baseline = written.is_ok().then(|| path.clone());
-            app.notices.outcome(written.map(|()| format!("Saved {}", path.display())));
+            app.scene.settings.check.baseline = Some(path);
         }
         let chosen = &mut app.scene.settings.check.baseline;
         if button(ui, "Use…", "List only the findings that a baseline does not accept (--baseline)") {

@@ -8,6 +8,7 @@ flat in vec4 tint;
 out vec4 pixel;
 
 void main() {
+    write_depth();
     vec3 normal = normalize(outward);
     float facing = max(-dot(normal, view_ray(point)), 0.0);
     float rim = 1.0 - facing;

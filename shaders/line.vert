@@ -14,7 +14,7 @@ void main() {
     vec4 b = project_overlay(end + origin_from_eye);
 
     // Cut at the near plane first: an end behind the eye has no place on screen.
-    float ahead_a = a.z + a.w, ahead_b = b.z + b.w;
+    float ahead_a = a.w - a.z, ahead_b = b.w - b.z;
     if (ahead_a < 0.0 && ahead_b >= 0.0) a = mix(a, b, ahead_a / (ahead_a - ahead_b));
     if (ahead_b < 0.0 && ahead_a >= 0.0) b = mix(b, a, ahead_b / (ahead_b - ahead_a));
 

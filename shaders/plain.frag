@@ -5,5 +5,6 @@ in vec4 tint;
 out vec4 pixel;
 
 void main() {
+    write_depth();
     pixel = vec4(tint.rgb, tint.a * opacity);
 }

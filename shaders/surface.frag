@@ -9,6 +9,7 @@ flat in vec3 base;
 out vec4 pixel;
 
 void main() {
+    write_depth();
     // The normal comes from the screen derivatives, so that flat shading needs no unshared vertices.
     vec3 normal = normalize(cross(normalize(dFdx(point)), normalize(dFdy(point))));
     float light = 0.42 + 0.42 * max(dot(normal, key_light), 0.0) + 0.14 * dot(normal, world_up)

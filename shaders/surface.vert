@@ -8,5 +8,5 @@ void main() {
     point = position + origin_from_eye;
     base = color.rgb;
     gl_ClipDistance[0] = dot(section, vec4(point, 1.0));
-    gl_Position = clip_from_eye * vec4(point, 1.0);
+    gl_Position = project(point);
 }

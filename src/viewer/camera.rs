@@ -1,6 +1,6 @@
 //! The camera, and the view that it gives through a viewport.
 
-use glam::dcamera::rh::{proj::opengl, view};
+use glam::dcamera::rh::{proj::directx, view};
 use glam::{DMat4, DQuat, DVec2, DVec3, DVec4};
 
 use crate::Up;
@@ -130,18 +130,17 @@ impl View {
     fn depth_range(&self) -> (f64, f64) {
         let Camera { position, orthographic, .. } = self.camera;
         let reach = position.distance(self.scene.center()) + self.scene.diagonal() * 2.0 + self.camera.distance();
-        // The near plane goes as far out as it can, because depth precision falls with it.
         let gap = position.distance(position.clamp(self.scene.min, self.scene.max));
         let near = (gap * 0.1).clamp(self.camera.distance() * 0.004, self.camera.distance() * 0.1);
         (if orthographic { -reach } else { near }, reach)
     }
 
-    /// Takes points relative to the eye.
+    /// Takes points relative to the eye. Depth falls from 1 at the near plane toward 0, where floats are finest.
     pub fn clip_from_eye(&self) -> DMat4 {
         let (near, far) = self.depth_range();
         let projection = match self.ortho_extent() {
-            Some(y) => opengl::orthographic(-y * self.aspect(), y * self.aspect(), -y, y, near, far),
-            None => opengl::perspective(FIELD_OF_VIEW, self.aspect(), near, far.max(near * 1e5)),
+            Some(y) => directx::orthographic(-y * self.aspect(), y * self.aspect(), -y, y, far, near),
+            None => directx::perspective_infinite_reverse(FIELD_OF_VIEW, self.aspect(), near),
         };
         projection * view::look_to_mat4(DVec3::ZERO, self.camera.forward(), self.camera.screen_up())
     }

@@ -2,10 +2,11 @@
 
 use std::marker::PhantomData;
 use std::num::NonZeroU32;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
 use glow::HasContext;
-use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::config::{Api, ColorBufferType, Config, ConfigTemplateBuilder};
 use glutin::context::{
     ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, PossiblyCurrentContext, Version,
 };
@@ -16,6 +17,8 @@ use glutin_winit::{DisplayBuilder, GlWindow};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Window, WindowAttributes};
+
+use super::depth;
 
 #[cfg(target_os = "linux")]
 const ADVICE: &str = "Install a driver, or Mesa, which needs no GPU. On Debian or Ubuntu: \
@@ -41,6 +44,8 @@ fn unavailable(cause: impl ToString) -> GlError {
 #[derive(Clone)]
 pub struct Gl {
     pub(super) functions: Arc<glow::Context>,
+    /// Whether the shaders must write depth themselves.
+    pub(super) needs_own_depth: bool,
     not_send: PhantomData<*const ()>,
 }
 
@@ -55,7 +60,8 @@ impl std::ops::Deref for Gl {
 impl Gl {
     fn load(display: &Display) -> Self {
         let functions = unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) };
-        Self { functions: Arc::new(functions), not_send: PhantomData }
+        let needs_own_depth = !depth::store_unmapped(&functions, display);
+        Self { functions: Arc::new(functions), needs_own_depth, not_send: PhantomData }
     }
 
     /// The driver's name for what it draws with.
@@ -82,18 +88,25 @@ pub struct WindowSurface {
 
 impl WindowSurface {
     pub fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self, GlError> {
-        Self::finish(window_builder(attributes).build(event_loop, ConfigTemplateBuilder::new(), plainest))
+        Self::build(|| window_builder(attributes).build(event_loop, colour_only(), plainest))
     }
 
-    fn finish(built: Result<(Option<Window>, Config), Box<dyn std::error::Error>>) -> Result<Self, GlError> {
+    fn build(
+        build: impl FnOnce() -> Result<(Option<Window>, Config), Box<dyn std::error::Error>>,
+    ) -> Result<Self, GlError> {
+        let built = catch_unwind(AssertUnwindSafe(build)).map_err(|cause| match cause.downcast::<NoConfig>() {
+            Ok(_) => unavailable("the display offers no pixel format that it can draw in"),
+            Err(other) => resume_unwind(other),
+        })?;
         let (window, config) = built.map_err(unavailable)?;
         let window = window.ok_or_else(|| unavailable("no window was made"))?;
-        let context = create_context(&config, Some(window.window_handle().map_err(unavailable)?.as_raw()))?;
+        let handle = window.window_handle().map_err(unavailable)?.as_raw();
+        let context = create_context(&config, Some(handle))?;
         let attributes = window.build_surface_attributes(Default::default()).map_err(unavailable)?;
         let surface = unsafe { config.display().create_window_surface(&config, &attributes) }.map_err(unavailable)?;
         let context = context.make_current(&surface).map_err(unavailable)?;
         // Without vertical sync the window still works, so a refusal is no error.
-        surface.set_swap_interval(&context, SwapInterval::Wait(NonZeroU32::MIN)).ok();
+        surface.set_swap_interval(&context, swap_interval(handle)).ok();
         Ok(Self { gl: Gl::load(&config.display()), surface, context, window })
     }
 
@@ -102,6 +115,7 @@ impl WindowSurface {
     }
 
     pub fn present(&self) -> Result<(), GlError> {
+        self.window.pre_present_notify();
         self.surface.swap_buffers(&self.context).map_err(|error| GlError::Driver(error.to_string()))
     }
 }
@@ -110,10 +124,39 @@ fn window_builder(attributes: WindowAttributes) -> DisplayBuilder {
     DisplayBuilder::new().with_window_attributes(Some(attributes))
 }
 
-/// The scene is drawn off screen and copied, which needs a window with no multisampling of its own.
+/// On Wayland a swap that waits blocks for as long as the window is hidden. There the compositor's frame
+/// callbacks set the pace instead, which [`WindowSurface::present`] asks for.
+fn swap_interval(window: RawWindowHandle) -> SwapInterval {
+    match window {
+        RawWindowHandle::Wayland(_) => SwapInterval::DontWait,
+        _ => SwapInterval::Wait(NonZeroU32::MIN),
+    }
+}
+
+/// The scene is drawn off screen and copied, so a window needs no depth, stencil or alpha, and 16 bits will do.
+fn colour_only() -> ConfigTemplateBuilder {
+    let least = ColorBufferType::Rgb { r_size: 5, g_size: 5, b_size: 5 };
+    let template = ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_buffer_type(least);
+    template.with_alpha_size(0).with_depth_size(0).with_stencil_size(0)
+}
+
+/// glutin's picker must return a configuration even when it is given none, so it can only unwind with this.
+struct NoConfig;
+
+/// Copying needs a window with no multisampling of its own. Eight bits a channel show what a picture would.
 fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
-    let cost = |config: &Config| (config.num_samples(), config.supports_transparency() == Some(true));
-    configs.min_by_key(cost).expect("glutin reports an error when there are no configurations")
+    let cost = |config: &Config| {
+        let is_usual = matches!(config.color_buffer_type(), Some(ColorBufferType::Rgb { r_size: 8, .. }));
+        (config.num_samples(), !is_usual, config.supports_transparency() == Some(true))
+    };
+    configs.min_by_key(cost).unwrap_or_else(|| resume_unwind(Box::new(NoConfig)))
+}
+
+/// winit's message, without the line of its own source that it starts with.
+fn plain(error: &impl ToString) -> String {
+    let message = error.to_string();
+    let cause = message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
+    cause.map_or(&*message, |(_, cause)| cause).trim_end_matches('.').to_owned()
 }
 
 /// A context for pictures, which shows nothing on screen.
@@ -126,8 +169,9 @@ impl Headless {
     /// Through EGL where there is one; macOS has none and Windows rarely, so they get a hidden window.
     pub fn open() -> Result<Self, GlError> {
         #[cfg(not(target_vendor = "apple"))]
-        return Self::on_egl_device().or_else(|first_failure| Self::in_hidden_window().map_err(|_| first_failure));
-        #[cfg(target_vendor = "apple")]
+        if let Ok(headless) = Self::on_egl_device() {
+            return Ok(headless);
+        }
         Self::in_hidden_window()
     }
 
@@ -139,7 +183,7 @@ impl Headless {
             let display =
                 Display::Egl(unsafe { egl::display::Display::with_device(&device, None) }.map_err(unavailable)?);
             // The default template asks for a window surface, which no device offers.
-            let template = ConfigTemplateBuilder::new().with_surface_type(glutin::config::ConfigSurfaceTypes::empty());
+            let template = colour_only().with_surface_type(glutin::config::ConfigSurfaceTypes::empty());
             let config = unsafe { display.find_configs(template.build()) }.map_err(unavailable)?.next();
             let config = config.ok_or_else(|| unavailable("EGL offers no configuration"))?;
             let NotCurrentContext::Egl(context) = create_context(&config, None)? else {
@@ -159,9 +203,10 @@ impl Headless {
     }
 
     fn in_hidden_window() -> Result<Self, GlError> {
-        let event_loop = EventLoop::new().map_err(unavailable)?;
+        let event_loop = EventLoop::new()
+            .map_err(|error| unavailable(format!("no hidden window could be opened ({})", plain(&error))))?;
         let builder = window_builder(Window::default_attributes().with_visible(false));
-        let surface = WindowSurface::finish(builder.build(&event_loop, ConfigTemplateBuilder::new(), plainest))?;
+        let surface = WindowSurface::build(|| builder.build(&event_loop, colour_only(), plainest))?;
         Ok(Self { gl: surface.gl.clone(), _keeps_context_alive: Box::new((surface, event_loop)) })
     }
 }

@@ -1,4 +1,4 @@
-//! The only code that calls OpenGL. It needs 3.3 core and nothing more.
+//! The only code that calls OpenGL. It needs 3.3 core and nothing more, and uses one extension if it is there.
 //!
 //! Every `unsafe` block here is a GL call, sound because a [`Gl`] exists only once its context is
 //! current on this thread, and cannot leave the thread.
@@ -6,6 +6,7 @@
 #![expect(clippy::undocumented_unsafe_blocks, reason = "the one argument for all GL calls stands above")]
 
 mod context;
+mod depth;
 mod geometry;
 mod pacer;
 mod passes;

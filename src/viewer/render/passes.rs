@@ -10,7 +10,7 @@ use super::geometry::{Buffer, SketchBuffers, SurfaceBuffers, UnitShape, UnitShap
 use super::pacer::{self, Pacer};
 use super::program::{Program, Programs};
 use super::renderer::Stats;
-use super::{Gl, Quality, Shot};
+use super::{Gl, Quality, Shot, depth};
 use crate::geometry::Aabb;
 use crate::viewer::draw::{Ball, Chunked, Color, Line, Plane, Sketch, Surface, SurfaceStyle, Vertex, WireBox};
 
@@ -88,7 +88,10 @@ impl Pass<'_> {
             let program = self.begin(&self.programs.surface, origin);
             program.set("back_tint", &style.back_tint.unwrap_or_default().to_floats());
             let opaque = fill == fill.with_alpha(1.0);
-            self.as_solid(opaque, || draw(program, fill, !surface.colors.is_empty()));
+            self.as_solid(opaque, |setback| {
+                program.set("setback", &setback);
+                draw(program, fill, !surface.colors.is_empty());
+            });
         }
         if let Some(edges) = style.edges {
             unsafe { gl.polygon_mode(glow::FRONT_AND_BACK, glow::LINE) };
@@ -100,9 +103,9 @@ impl Pass<'_> {
 
     pub fn sketch(&self, sketch: &Sketch, buffers: &SketchBuffers) {
         if sketch.hidden_opacity > 0.0 {
-            unsafe { self.gl.depth_func(glow::GREATER) };
+            unsafe { self.gl.depth_func(depth::BEHIND) };
             self.primitives(sketch, buffers, sketch.hidden_opacity);
-            unsafe { self.gl.depth_func(glow::LEQUAL) };
+            unsafe { self.gl.depth_func(depth::IN_FRONT) };
         }
         self.primitives(sketch, buffers, 1.0);
     }
@@ -110,7 +113,12 @@ impl Pass<'_> {
     fn primitives(&self, sketch: &Sketch, buffers: &SketchBuffers, opacity: f32) {
         let (programs, shapes, origin) = (self.programs, self.shapes, sketch.origin);
         let begin = |program| move || self.begin(program, origin).set("opacity", &[opacity]);
-        self.as_solid(sketch.solid, || self.vertices(&sketch.faces, &buffers.faces, origin, begin(&programs.plain)));
+        self.as_solid(sketch.solid, |setback| {
+            self.vertices(&sketch.faces, &buffers.faces, origin, || {
+                begin(&programs.plain)();
+                programs.plain.set("setback", &setback);
+            });
+        });
         self.vertices(&sketch.hairlines, &buffers.hairlines, origin, begin(&programs.plain));
         self.instances(&shapes.cube, &sketch.wire_boxes, &buffers.wire_boxes, origin, begin(&programs.wire_box));
         self.switch(glow::CULL_FACE, true);
@@ -121,14 +129,14 @@ impl Pass<'_> {
 
     /// Solid faces write depth, a hair further back so that glass on them never z-fights. Any further, and back
     /// faces would show along the outline.
-    fn as_solid(&self, solid: bool, draw: impl FnOnce()) {
+    fn as_solid(&self, solid: bool, draw: impl FnOnce([f32; 2])) {
         let set = |solid: bool| {
             unsafe { self.gl.depth_mask(solid) };
-            self.switch(glow::POLYGON_OFFSET_FILL, solid);
+            self.switch(glow::POLYGON_OFFSET_FILL, solid && !self.gl.needs_own_depth);
             self.switch(glow::BLEND, !solid);
         };
         set(solid);
-        draw();
+        draw(if solid { depth::SETBACK } else { [0.0; 2] });
         set(false);
     }
 
@@ -192,6 +200,7 @@ impl Pass<'_> {
         program.set("viewport", &self.shot.size.as_vec2().to_array());
         program.set("pixels_per_point", &[(f64::from(self.shot.size.y) / view.size.y) as f32]);
         program.set("ortho_extent", &[view.ortho_extent().unwrap_or(0.0) as f32]);
+        program.set("setback", &[0.0; 2]);
         program.set("section", &section.as_vec4().to_array());
         (0..ATTRIBUTES).for_each(|location| unsafe { self.gl.disable_vertex_attrib_array(location) });
         program

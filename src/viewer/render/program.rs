@@ -6,11 +6,7 @@ use super::{Gl, GlError};
 
 macro_rules! glsl {
     ($file:literal) => {
-        concat!(
-            "#version 330 core\n",
-            include_str!("../../../shaders/camera.glsl"),
-            include_str!(concat!("../../../shaders/", $file))
-        )
+        include_str!(concat!("../../../shaders/", $file))
     };
 }
 
@@ -24,7 +20,12 @@ pub struct Programs {
 
 impl Programs {
     pub fn compile(gl: &Gl) -> Result<Self, GlError> {
-        let link = |vertex, fragment| Program::link(gl, vertex, fragment).map_err(GlError::Driver);
+        let switches = if gl.needs_own_depth { "#define OWN_DEPTH\n" } else { "" };
+        let start = ["#version 330 core\n", switches, glsl!("camera.glsl")].concat();
+        let link = |vertex, fragment| {
+            let fragment = [&*start, glsl!("fragment.glsl"), fragment].concat();
+            Program::link(gl, &[&*start, vertex].concat(), &fragment).map_err(GlError::Driver)
+        };
         Ok(Self {
             surface: link(glsl!("surface.vert"), glsl!("surface.frag"))?,
             plain: link(glsl!("plain.vert"), glsl!("plain.frag"))?,

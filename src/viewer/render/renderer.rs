@@ -10,7 +10,7 @@ use super::geometry::{Buffers, UnitShapes};
 use super::pacer::Pacer;
 use super::passes::Pass;
 use super::program::Programs;
-use super::{Gl, GlError, Target};
+use super::{Gl, GlError, Target, depth};
 use crate::viewer::camera::View;
 use crate::viewer::draw::{Color, DrawList, Item, Plane};
 
@@ -150,6 +150,15 @@ impl Renderer {
         Ok(stats.get())
     }
 
+    /// Fills a target, or the window for `None`. At some scales, rounding leaves a row between the panels.
+    pub fn clear(&self, destination: Option<&Target>, color: Color) {
+        unsafe {
+            self.gl.bind_framebuffer(glow::FRAMEBUFFER, destination.map(|target| target.framebuffer));
+            self.gl.disable(glow::SCISSOR_TEST);
+        }
+        clear(&self.gl, color);
+    }
+
     /// Whether the last frame showed a draft, so that another should follow once the camera rests.
     pub fn shows_draft(&self) -> bool {
         matches!(self.still_shows, Some((_, Quality::Draft)))
@@ -177,13 +186,14 @@ impl Renderer {
             gl.bind_vertex_array(Some(self.vertex_array));
             gl.disable(glow::SCISSOR_TEST);
             gl.enable(glow::DEPTH_TEST);
-            gl.depth_func(glow::LEQUAL);
+            gl.depth_func(depth::IN_FRONT);
             gl.depth_mask(false);
             gl.enable(glow::CLIP_DISTANCE0);
             gl.enable(glow::BLEND);
             gl.blend_equation(glow::FUNC_ADD);
             gl.blend_func_separate(glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA, glow::ZERO, glow::ONE);
-            gl.polygon_offset(0.1, 2.0);
+            // Its constant part grows with a triangle's nearest corner, so the shaders add their own.
+            gl.polygon_offset(-depth::SETBACK[1], 0.0);
         }
     }
 }
@@ -206,6 +216,7 @@ fn clear(gl: &Gl, background: Color) {
     unsafe {
         gl.depth_mask(true);
         gl.clear_color(red, green, blue, 1.0);
+        gl.clear_depth_f64(depth::FARTHEST);
         gl.clear(COLOR_AND_DEPTH);
         gl.depth_mask(false);
     }

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use glow::HasContext;
 
-use super::{Gl, GlError};
+use super::{Gl, GlError, depth};
 
 /// RGB rows from the top.
 #[derive(Clone, PartialEq)]
@@ -24,7 +24,7 @@ impl Target {
         let framebuffer = unsafe { gl.create_framebuffer() }.map_err(GlError::Driver)?;
         let mut target = Self { gl: gl.clone(), framebuffer, renderbuffers: Vec::new(), size };
         target.bind();
-        let buffers = [(glow::RGBA8, glow::COLOR_ATTACHMENT0), (glow::DEPTH_COMPONENT24, glow::DEPTH_ATTACHMENT)];
+        let buffers = [(glow::RGBA8, glow::COLOR_ATTACHMENT0), (depth::FORMAT, glow::DEPTH_ATTACHMENT)];
         for (format, attachment) in buffers {
             let buffer = unsafe { gl.create_renderbuffer() }.map_err(GlError::Driver)?;
             target.renderbuffers.push(buffer);

@@ -3,6 +3,7 @@
 
 mod commands;
 mod folder;
+mod outputs;
 mod picture;
 mod pictures;
 mod query;

@@ -206,7 +206,7 @@ fn no_display_and_no_opengl_each_say_what_to_do() {
             folder.command(arguments).env("__EGL_VENDOR_LIBRARY_FILENAMES", "none").output().unwrap(),
         )
     };
-    without_gl("room.obj -o shot.png").exits(2).says(&["OpenGL", "libegl-mesa0"]);
+    without_gl("room.obj -o shot.png").exits(2).says(&["OpenGL", "hidden window", "DISPLAY", "libegl-mesa0"]);
     assert!(!folder.path("shot.png").exists());
     without_gl("check room.obj --report report.html").exits(1).says(&["no pictures"]);
     assert!(!folder.read("report.html").contains("<img"));
@@ -231,4 +231,31 @@ fn draw_calls_do_not_grow_with_parts_and_a_dragged_probe_uploads_nothing_static(
     assert!(figure(&many, "orbit", "primitives") < figure(&many, "exact", "primitives") * 2 / 3, "{many}");
     assert!(figure(&many, "drag", "primitives") < 500, "{many}");
     assert!(["orbit", "exact", "drag"].iter().all(|frame| figure(&many, frame, "uploaded_bytes") < 20_000), "{many}");
+}
+
+#[test]
+fn every_pixel_beside_the_panel_is_written_at_an_uneven_scale() {
+    let picture = Folder::new().picture("room.obj --only mesh --panel --set view.scale=1.25 --resolution 1366x767");
+    // Nothing that is drawn here is darker than the panel's text fields, and fresh memory is black.
+    assert_eq!(picture.count(|pixel| pixel == [0; 3]), 0);
+}
+
+#[test]
+fn faces_10_cm_apart_at_200_m_keep_their_order_when_the_focal_point_is_1_m_away() {
+    let folder = Folder::new();
+    // The further wall shows its back, which is purple. The floor keeps the near plane close.
+    let wall = |z: f64, face: &str| format!("v -50 0 {}\nv 50 0 {z}\nv 50 40 {z}\nv -50 40 {0}\nf {face}\n", z + 9.0);
+    let (near, far) = (wall(-200.0, "-4 -3 -2 -1"), wall(-200.1, "-1 -2 -3 -4"));
+    let floor = "v -5 0 5\nv 5 0 5\nv 0 0 -5\nf 1 2 3\n";
+    let view = "walls.obj --only mesh,back-faces --camera-position 0,2,0 --resolution 480x360 -o walls.png";
+    for extensions in ["", "-GL_ARB_clip_control"] {
+        let purple = |walls: &[&str]| {
+            folder.write("walls.obj", floor.to_owned() + &walls.concat());
+            let mut command = folder.command(&format!("{view} --camera-focal-point 0,2,-1"));
+            crate::folder::Run::from(command.env("MESA_EXTENSION_OVERRIDE", extensions).output().unwrap()).exits(0);
+            Picture::read(&folder.path("walls.png")).count(PURPLE)
+        };
+        assert!(purple(&[&far]) > 10_000);
+        assert_eq!([purple(&[&near, &far]), purple(&[&far, &near])], [0, 0], "with {extensions:?}");
+    }
 }

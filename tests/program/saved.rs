@@ -52,6 +52,19 @@ fn a_changed_mesh_is_noticed_and_a_missing_one_can_be_given() {
 }
 
 #[test]
+fn a_screenshot_reopens_without_its_baseline() {
+    let folder = Folder::new();
+    folder.run("check room.obj --write-baseline accepted.json").exits(0);
+    folder.run(&format!("{VIEW} --baseline accepted.json -o bug.png")).exits(0);
+    std::fs::rename(folder.path("accepted.json"), folder.path("moved.json")).unwrap();
+    folder.run("bug.png -o again.png").exits(0);
+    folder.run("check bug.png").exits(1);
+    folder.run("check bug.png moved.json").exits(0);
+    folder.write("more.obj", ROOM);
+    assert_eq!(folder.json("info bug.png more.obj")["triangles"], 28);
+}
+
+#[test]
 #[cfg(unix)]
 fn a_picture_outside_the_home_folder_does_not_name_it() {
     let folder = Folder::new();

@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use crate::folder::{Folder, ROOM};
+use crate::folder::{Folder, ROOM, Run};
 use crate::picture::{ORANGE, Picture};
 
 /// Only reached when the test is failing.
@@ -20,6 +20,17 @@ impl Drop for Process {
     }
 }
 
+/// The server and its display. `screen` is its size and depth, and any other options.
+fn x_server(screen: &str) -> (Process, String) {
+    let mut server = Command::new("Xvfb");
+    server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0"]).args(screen.split(' '));
+    let mut server = Process(
+        server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed by scripts/test"),
+    );
+    let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+    (server, display)
+}
+
 struct Window<'a> {
     folder: &'a Folder,
     display: String,
@@ -30,13 +41,11 @@ struct Window<'a> {
 
 impl<'a> Window<'a> {
     fn open(folder: &'a Folder, arguments: &str) -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
-        let mut server = Process(
-            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed by scripts/test"),
-        );
-        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        Self::open_on("1280x720x24", folder, arguments)
+    }
 
+    fn open_on(screen: &str, folder: &'a Folder, arguments: &str) -> Self {
+        let (server, display) = x_server(screen);
         let mut program = folder.command(arguments);
         let mut program = Process(
             program.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").stderr(Stdio::piped()).spawn().unwrap(),
@@ -142,4 +151,15 @@ fn watch_follows_an_export_and_keeps_the_last_good_scene() {
     export.write_all(wall.as_bytes()).unwrap();
     drop(export);
     assert_eq!(window.wait_for("Reloaded"), "Reloaded: 14 triangles");
+}
+
+#[test]
+fn a_16_bit_display_without_glx_is_enough_and_an_8_bit_one_is_refused_in_words() {
+    let folder = Folder::new();
+    let window = Window::open_on("1300x760x16 -extension GLX", &folder, "room.obj --only probe");
+    assert!(window.screenshot().count(ORANGE) > 0);
+
+    let (_server, display) = x_server("1300x760x8 -extension GLX");
+    let run = Run::from(folder.command("room.obj").env("DISPLAY", display).output().unwrap());
+    run.exits(2).says(&["OpenGL 3.3 is not available"]);
 }

@@ -5,37 +5,62 @@ use std::time::Duration;
 
 use anyhow::Context;
 
+use super::unsaved::Leaving;
 use super::watcher::Watcher;
 use super::{App, dialogs, history::History, playback::Playback};
 use crate::viewer::saved::scene_file::Opening;
 use crate::viewer::saved::{self, Kind};
 use crate::viewer::scene::tours::Tour;
 use crate::viewer::scene::{Clock, Job, Scene, Use};
+use crate::viewer::settings::Settings;
 use crate::viewer::settings::command_line::command_line;
 use crate::{files, text};
 
 pub struct Loading {
     pub job: Job<Scene>,
-    /// A reload keeps the settings as they are when it ends.
-    is_reload: bool,
+    kind: Load,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Load {
+    AnotherScene,
+    /// This scene with more files.
+    Addition,
+    /// It keeps the settings as they are when it ends.
+    Reload,
+}
+
+/// The settings that say which meshes to read.
+#[derive(Clone, PartialEq)]
+pub struct Meshes {
+    files: Vec<PathBuf>,
+    visual: Option<PathBuf>,
+}
+
+impl Meshes {
+    pub fn of(settings: &Settings) -> Self {
+        Self { files: settings.files.clone(), visual: settings.check.visual.clone() }
+    }
 }
 
 impl App {
     pub(super) fn open_paths(&mut self, paths: Vec<PathBuf>) {
+        self.leave(Leaving::Open(paths));
+    }
+
+    pub(super) fn load_paths(&mut self, paths: Vec<PathBuf>) {
         let job = Job::start(move |progress| Scene::open(Opening::of(&paths)?, Use::Window, progress));
-        self.loading = Some(Loading { job, is_reload: false });
+        self.loading = Some(Loading { job, kind: Load::AnotherScene });
     }
 
-    pub(super) fn open(&mut self, opening: Opening) {
-        self.loading =
-            Some(Loading { job: Job::start(|progress| Scene::open(opening, Use::Window, progress)), is_reload: false });
+    fn load(&mut self, settings: Settings, kind: Load) {
+        let job = Job::start(|progress| Scene::open(settings.into(), Use::Window, progress));
+        self.loading = Some(Loading { job, kind });
     }
 
-    /// Reads the files again, also after the list of them has changed.
+    /// Reads the files again.
     pub(super) fn reload(&mut self) {
-        let opening = Opening::from(self.scene.settings.clone());
-        self.loading =
-            Some(Loading { job: Job::start(|progress| Scene::open(opening, Use::Window, progress)), is_reload: true });
+        self.load(self.scene.settings.clone(), Load::Reload);
     }
 
     pub(super) fn ask_what_to_open(&mut self) {
@@ -48,7 +73,7 @@ impl App {
     pub(super) fn add_paths(&mut self, paths: Vec<PathBuf>) {
         let mut settings = self.scene.settings.clone();
         settings.files.extend(paths);
-        self.open(settings.into());
+        self.load(settings, Load::Addition);
     }
 
     pub(super) fn ask_what_to_add(&mut self) {
@@ -81,6 +106,7 @@ impl App {
         };
         if let Some(path) = self.write_to(path, Kind::Scene, write) {
             self.recent.add(&path);
+            self.mark_edits_saved();
             self.scene.saved_as = Some(path);
         }
     }
@@ -99,32 +125,44 @@ impl App {
             (false, false) => self.open_paths(dropped),
         }
 
-        self.watcher.take_if(|_| !self.watches);
-        if self.watches && self.watcher.is_none() {
-            self.watcher =
-                Watcher::start(self.scene.settings.paths(), context).map_err(|error| self.notices.error(error)).ok();
-            self.watches = self.watcher.is_some();
-        }
-        let is_opening = self.loading.as_ref().is_some_and(|loading| !loading.is_reload);
-        if !is_opening && self.watcher.as_ref().is_some_and(|watcher| watcher.take_change(context)) {
-            self.reload();
-        }
-
         if let Some(loading) = &self.loading
             && let Some(loaded) = loading.job.wait(Duration::ZERO)
         {
-            match loaded {
-                Ok(scene) if loading.is_reload => self.take_reloaded(scene),
-                Ok(scene) => self.take_opened(scene),
-                Err(error) => self.notices.error(format!("{error:#}\nThe scene that was open is kept.")),
+            match (loaded, loading.kind) {
+                (Ok(scene), Load::Reload) => self.take_reloaded(scene),
+                (Ok(scene), kind) => self.take_opened(scene, kind),
+                (Err(error), _) => {
+                    self.notices.error(format!("{error:#}\nThe scene that was open is kept."));
+                    let (settings, read) = (&mut self.scene.settings, self.meshes_read.clone());
+                    (settings.files, settings.check.visual) = (read.files, read.visual);
+                }
             }
             self.loading = None;
+            self.watch(context);
+        }
+        if self.watches != self.watcher.is_some() {
+            self.watch(context);
+        }
+
+        let is_opening = self.loading.as_ref().is_some_and(|loading| loading.kind != Load::Reload);
+        // As after choosing a visible mesh, or undoing that.
+        let names_other_meshes = self.loading.is_none() && Meshes::of(&self.scene.settings) != self.meshes_read;
+        if names_other_meshes || !is_opening && self.watcher.as_ref().is_some_and(Watcher::take_change) {
+            self.reload();
         }
         self.tell_changed_findings();
     }
 
+    /// A watcher of the right files stays, so that a change during a load is not lost.
+    fn watch(&mut self, context: &egui::Context) {
+        let files = self.scene.settings.paths().cloned().collect();
+        let kept = self.watcher.take().filter(|watcher| watcher.files == files);
+        self.watcher = self.watches.then(|| kept.unwrap_or_else(|| Watcher::start(files, context)));
+    }
+
     fn take_reloaded(&mut self, mut scene: Scene) {
         self.findings_before_reload = self.scene.checks().last_findings().or(self.findings_before_reload.take());
+        self.meshes_read = Meshes::of(&scene.settings);
         scene.settings = self.scene.settings.clone();
         scene.saved_as = self.scene.saved_as.take();
         // Numbers mean nothing in the new export.
@@ -133,18 +171,26 @@ impl App {
         self.notices.news(format!("Reloaded: {}", text::count(self.scene.mesh().triangle_count(), "triangle")));
     }
 
-    fn take_opened(&mut self, scene: Scene) {
+    fn take_opened(&mut self, scene: Scene, kind: Load) {
+        self.meshes_read = Meshes::of(&scene.settings);
         self.replace_scene(scene);
+        if kind == Load::AnotherScene {
+            self.mark_edits_saved();
+        }
         (self.history, self.playback, self.watcher) = (History::default(), Playback::default(), None);
         (self.findings_before_reload, self.selected, self.flight) = (None, None, None);
         self.panel.generation += 1;
         self.greet_scene();
     }
 
-    /// The demo's files are built in and small, so this does not wait for another frame.
     pub(super) fn start_tour(&mut self, tour: &Tour) {
+        self.leave(Leaving::Tour(tour.clone()));
+    }
+
+    /// The demo's files are built in and small, so this does not wait for another frame.
+    pub(super) fn load_tour(&mut self, tour: &Tour) {
         match Scene::open((tour.settings)().into(), Use::Window, &Default::default()) {
-            Ok(scene) => self.take_opened(scene),
+            Ok(scene) => self.take_opened(scene, Load::AnotherScene),
             Err(error) => self.notices.error(error),
         }
         if let Some(clock) = tour.plays {

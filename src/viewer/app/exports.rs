@@ -19,6 +19,14 @@ impl App {
         self.write_to(path, kind, write)
     }
 
+    pub(super) fn export_hitboxes(&mut self) {
+        if let Ok(hitboxes) = self.scene.actor().hitboxes()
+            && self.export("hitboxes.json", Kind::Hitboxes, |path| Ok(hitboxes.export(path)?)).is_some()
+        {
+            self.mark_edits_saved();
+        }
+    }
+
     pub(super) fn write_to(
         &mut self,
         path: PathBuf,

@@ -23,7 +23,7 @@ pub const HELP: &[(&str, &str)] = &[
     ("Wheel", "Zoom toward the cursor"),
     ("Hold right + W A S D Q E", "Look and fly; Shift is faster"),
     ("Click; double click", "Inspect; set the orbit centre"),
-    ("Drag a handle", "Move the probe, its move, the route, a zone or the spawn"),
+    ("Drag a handle", "Move the probe, its move, the route, a zone, a spawn, a goal or a hitbox"),
     ("Ctrl + click or drag", "Put the probe on the surface"),
     ("Arrows, Page Up, Page Down", "Nudge the probe; Shift is faster"),
     ("F; Home", "Frame the selection or the probe; frame everything"),
@@ -32,7 +32,8 @@ pub const HELP: &[(&str, &str)] = &[
     ("M, L, B", "Mesh, edges, boxes"),
     ("G, C, N, T", "All cells, the probe's cell, its normals, its facing triangles"),
     ("X; R; Z", "Shoot; measure; place a no-go zone"),
-    ("Delete", "Remove the no-go zone under the cursor"),
+    ("P", "Play: W A S D move, Space jumps, V is first person, Backspace restarts"),
+    ("Delete", "Remove the zone, spawn or goal under the cursor, or the chosen hitbox"),
     ("Esc", "Back to inspecting; clear the selection and messages"),
     ("Ctrl + Z; Ctrl + Shift + Z", "Undo; redo"),
     ("Ctrl + O; Ctrl + S; F5", "Open; save the scene; reload"),
@@ -57,6 +58,7 @@ impl App {
                 Key::S if modifiers.command => self.save_scene(),
                 _ if typing => {}
                 _ if modifiers.command => self.handle_shortcut(key, modifiers),
+                _ if self.play_key(key) => {}
                 _ => self.handle_key(key, modifiers, view),
             }
             context.request_repaint();

@@ -16,6 +16,7 @@ pub mod report;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod unsaved;
 mod viewport;
 mod watcher;
 pub mod window;
@@ -72,6 +73,13 @@ pub struct App {
     history: history::History,
     notices: notices::Notices,
     loading: Option<documents::Loading>,
+    /// The meshes that the scene was read from, which the settings may since have left behind.
+    meshes_read: documents::Meshes,
+    /// The edits to hitboxes as they were last opened, saved or exported.
+    saved_edits: unsaved::Edits,
+    /// What waits for the user to say what becomes of the edits.
+    leaving: Option<unsaved::Leaving>,
+    is_closed: bool,
     watches: bool,
     watcher: Option<watcher::Watcher>,
     findings_before_reload: Option<Arc<Report>>,
@@ -85,6 +93,10 @@ impl App {
     pub fn new(scene: Scene) -> Self {
         let size = scene.settings.view.resolution.as_dvec2();
         Self {
+            meshes_read: documents::Meshes::of(&scene.settings),
+            saved_edits: unsaved::Edits::of(&scene.settings),
+            leaving: None,
+            is_closed: false,
             scene,
             drawings: Default::default(),
             status: Status::default(),
@@ -126,6 +138,7 @@ impl App {
             let seconds = f64::from(context.input(|input| input.stable_dt).min(LONGEST_FRAME));
             self.playback.advance(&mut self.scene, seconds);
             self.fly_on(seconds);
+            self.play_on(&context, seconds);
         }
         let before = self.scene.settings.clone();
         if output == Output::Window || before.view.panel {
@@ -142,7 +155,9 @@ impl App {
         self.window_size = window.as_dvec2() / scale;
 
         if output == Output::Window {
-            self.handle_keys(&context, &self.view());
+            if self.leaving.is_none() {
+                self.handle_keys(&context, &self.view());
+            }
             self.handle_pointer(ui, rect);
             self.accept_edits(before, &context);
         }
@@ -204,6 +219,7 @@ impl App {
         self.paint_handles(ui, rect, view);
         viewport::hud::tool_hint(ui, rect, self.tool);
         viewport::hud::help(context, rect, &mut self.help_open);
+        self.ask_about_edits(context);
         self.notices.show(context, rect, &self.status.problems);
 
         self.status.running.extend(self.loading.iter().map(|loading| loading.job.progress.clone()));
@@ -232,6 +248,6 @@ impl App {
     }
 }
 
-fn title(settings: &Settings) -> String {
-    format!("{} - colliscope", settings.file_names())
+fn title(settings: &Settings, has_unsaved_edits: bool) -> String {
+    format!("{}{} - colliscope", if has_unsaved_edits { "* " } else { "" }, settings.file_names())
 }

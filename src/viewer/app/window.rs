@@ -10,8 +10,10 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
+use super::unsaved::Leaving;
 use super::{App, Output, panel, picture, theme};
 use crate::viewer::camera::View;
+use crate::viewer::overlay::palette;
 use crate::viewer::render::{Quality, Renderer, UiPainter, WindowSurface};
 use crate::viewer::saved::scene_file::Opening;
 use crate::viewer::scene::{Clock, Job, Scene, Use};
@@ -31,7 +33,7 @@ pub struct Start {
 pub fn run(opening: Opening, start: Start) -> anyhow::Result<()> {
     crate::files::interrupts::wait_for_writes();
     let size = window_size(&opening.settings.view);
-    let title = super::title(&opening.settings);
+    let title = super::title(&opening.settings, false);
     let loading = Job::start(move |progress| Scene::open(opening, Use::Window, progress));
     // A file that fails at once should not flash a window, nor be blamed on the display.
     let content = match loading.wait(Duration::from_millis(150)) {
@@ -124,6 +126,7 @@ impl Shell {
                 Content::Open(app) => shot = app.frame(ui, Output::Window),
             });
         screen.input.handle_platform_output(&screen.surface.window, std::mem::take(&mut output.platform_output));
+        screen.renderer.clear(None, palette::BACKGROUND);
         let drawn = shot.map(|shot| {
             let quality = screen.quality(shot.view, &self.context);
             screen.renderer.draw(&shot, quality, None)
@@ -143,7 +146,7 @@ impl Shell {
             app.notices.outcome(saved.map(|path| format!("Saved {}", path.display())));
             self.context.request_repaint();
         }
-        let title = super::title(&app.scene.settings);
+        let title = super::title(&app.scene.settings, app.has_unsaved_edits());
         if title != self.title {
             screen.surface.window.set_title(&title);
             self.title = title;
@@ -182,10 +185,20 @@ impl ApplicationHandler<Instant> for Shell {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(screen) = &mut self.screen else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => match &mut self.content {
+                Content::Open(app) if app.has_unsaved_edits() => {
+                    app.leave(Leaving::Close);
+                    screen.surface.window.request_redraw();
+                }
+                _ => event_loop.exit(),
+            },
+            WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
                 let drawn = self.frame();
                 self.stop_on_failure(event_loop, drawn);
+                if matches!(&self.content, Content::Open(app) if app.is_closed) {
+                    event_loop.exit();
+                }
             }
             event => {
                 if matches!(event, WindowEvent::Resized(size) if size.width > 0 && size.height > 0) {

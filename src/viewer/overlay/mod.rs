@@ -32,6 +32,7 @@ type Painter = fn(&Scene, &mut Canvas) -> Drawn;
 const LAYERS: &[(Layer, Painter)] = &[
     (Layer::Fit, fit::distances),
     (Layer::Ground, marks::ground),
+    (Layer::Slope, reach::slope),
     (Layer::Reach, reach::reach),
     (Layer::Influence, steering::influence),
     (Layer::Traps, steering::traps),
@@ -53,6 +54,7 @@ const LAYERS: &[(Layer, Painter)] = &[
     (Layer::Bullets, character::bullets),
     (Layer::Path, steering::path),
     (Layer::Findings, findings::findings),
+    (Layer::Player, reach::player),
     (Layer::Probe, probe::probe),
     (Layer::Contacts, probe::contacts),
 ];

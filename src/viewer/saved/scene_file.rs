@@ -28,6 +28,7 @@ pub struct Opening {
     pub hashes: Hashes,
     /// The scene file or picture that the settings came from.
     pub saved_as: Option<PathBuf>,
+    pub warnings: Vec<String>,
 }
 
 impl Opening {
@@ -72,6 +73,11 @@ impl Opening {
         let hashes = settings.paths().zip(hashes).filter_map(|(path, hash)| Some((path.clone(), hash?))).collect();
         settings.files.extend(added);
 
+        // Without it more findings are listed, so nothing passes that should not.
+        let lost_baseline = settings.check.baseline.take_if(|baseline| is_missing(baseline)).map(|baseline| {
+            let baseline = text::printable(&baseline.to_string_lossy());
+            format!("the scene's baseline {baseline} is not there, so the findings that it accepts are listed too")
+        });
         ensure!(!settings.files.is_empty(), "it names no mesh; add one to `files`, or give it as a second argument");
         if let Some(missing) = settings.paths().find(|path| is_missing(path)) {
             let [missing, name] = [missing.as_os_str(), missing.file_name().unwrap_or_default()]
@@ -81,7 +87,7 @@ impl Opening {
                 path.display()
             );
         }
-        Ok(Self { settings, hashes, saved_as: Some(path.to_owned()) })
+        Ok(Self { settings, hashes, saved_as: Some(path.to_owned()), warnings: Vec::from_iter(lost_baseline) })
     }
 }
 
@@ -95,18 +101,21 @@ fn is_missing(path: &Path) -> bool {
     !demo::is_built_in(path) && !path.exists()
 }
 
-/// Each stand-in replaces the file of its name, or else one that is missing. Returns those that replace none.
+/// Each stand-in replaces the file of its name, or else one of its kind that is missing.
+/// Returns those that replace none.
 fn replace_files(settings: &mut Settings, mut stand_ins: Vec<PathBuf>) -> Vec<PathBuf> {
     for stored in settings.paths_mut() {
         if let Some(namesake) = stand_ins.iter().position(|path| path.file_name() == stored.file_name()) {
             *stored = stand_ins.remove(namesake);
         }
     }
-    let mut rest = stand_ins.into_iter();
-    for (missing, stand_in) in settings.paths_mut().filter(|stored| is_missing(stored)).zip(&mut rest) {
-        *missing = stand_in;
+    let is_json = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    for missing in settings.paths_mut().filter(|stored| is_missing(stored)) {
+        if let Some(alike) = stand_ins.iter().position(|path| is_json(path) == is_json(missing)) {
+            *missing = stand_ins.remove(alike);
+        }
     }
-    rest.collect()
+    stand_ins
 }
 
 fn is_saved_scene(path: &Path) -> bool {

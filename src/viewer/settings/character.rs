@@ -21,6 +21,8 @@ table!(CharacterSettings {
     hitboxes: Option<PathBuf>,
     /// Boxes that replace the fitted or loaded ones.
     adjusted: Vec<JointBox>,
+    /// The joints whose boxes were deleted.
+    removed: Vec<String>,
     hierarchy_level: u32 = 1,
     bullet_speed: Option<f64>,
     swept_bullets: bool = true,

@@ -5,7 +5,6 @@ use egui::Ui;
 use super::widgets::{self, button, choice, fold, layers, note, slider, slider_or, switch, vector};
 use crate::character::{BulletOutcome, Character};
 use crate::viewer::app::{App, Tool, dialogs};
-use crate::viewer::saved::Kind;
 use crate::viewer::scene::Clock;
 use crate::viewer::settings::Layer;
 use crate::{NameFilter, text};
@@ -114,10 +113,8 @@ fn coverage(app: &mut App, ui: &mut Ui) {
         }
     }
     ui.horizontal(|ui| {
-        if button(ui, "Export…", "Write the boxes in joint space, for an engine")
-            && let Ok(hitboxes) = app.scene.actor().hitboxes()
-        {
-            app.export("hitboxes.json", Kind::Hitboxes, |path| Ok(hitboxes.export(path)?));
+        if button(ui, "Export…", "Write the boxes in joint space, for an engine") {
+            app.export_hitboxes();
         }
         let settings = &mut app.scene.settings.character;
         if button(ui, "Load…", "Score the boxes of a hitbox file (--hitboxes)")

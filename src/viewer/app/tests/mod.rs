@@ -247,3 +247,18 @@ fn a_failed_load_keeps_the_scene_and_each_tour_opens() {
     session.key(Modifiers::NONE, Key::H);
     assert!(session.has("Zoom toward the cursor"));
 }
+
+#[test]
+fn the_visible_mesh_in_use_is_the_one_that_the_settings_name() {
+    let mut session = Session::tour("boxes");
+    let in_use =
+        |session: &Session| (session.scene().files().visual.is_some(), session.settings().check.visual.is_some());
+    session.0.state_mut().scene.settings.check.visual = Some(demo::FAULTS.into());
+    session.settle();
+    assert_eq!(in_use(&session), (true, true));
+    session.click("Undo");
+    assert_eq!(in_use(&session), (false, false));
+    session.0.state_mut().scene.settings.check.visual = Some("no-such-mesh.obj".into());
+    session.settle();
+    assert!(in_use(&session) == (false, false) && session.has("no-such-mesh.obj"));
+}

@@ -21,6 +21,8 @@ pub enum Handle {
     WalkFrom,
     WalkTo,
     Spawn,
+    LaterSpawn(usize),
+    Goal(usize),
     Character,
     Zone(usize),
     ZoneRim(usize),
@@ -70,7 +72,9 @@ impl App {
         let points = route
             .into_iter()
             .filter(|_| scene.shows(Layer::Path))
-            .chain([(Handle::Spawn, settings.check.spawn), (Handle::Character, stands_at)]);
+            .chain([(Handle::Spawn, settings.check.spawn), (Handle::Character, stands_at)])
+            .chain(settings.check.more_spawns.iter().enumerate().map(|(nth, &at)| (Handle::LaterSpawn(nth), Some(at))))
+            .chain(settings.check.goals.iter().enumerate().map(|(nth, &at)| (Handle::Goal(nth), Some(at))));
         grips.extend(points.filter_map(|(handle, point)| disc(handle, point?, 0.0)));
         for (index, zone) in settings.steering.no_go.iter().enumerate().filter(|_| scene.shows(Layer::Influence)) {
             grips.extend(disc(Handle::Zone(index), zone.center, 0.0));
@@ -134,6 +138,13 @@ impl App {
             Handle::WalkFrom => scene.settings.steering.from = on_surface.or(scene.settings.steering.from),
             Handle::WalkTo => scene.settings.steering.to = on_surface.or(scene.settings.steering.to),
             Handle::Spawn => scene.settings.check.spawn = on_surface.or(scene.settings.check.spawn),
+            Handle::LaterSpawn(index) | Handle::Goal(index) => {
+                let check = &mut scene.settings.check;
+                let points = if handle == Handle::Goal(index) { &mut check.goals } else { &mut check.more_spawns };
+                if let Some(point) = points.get_mut(index) {
+                    *point = on_surface.unwrap_or(*point);
+                }
+            }
             Handle::Character => scene.settings.character.position = on_surface.or(scene.settings.character.position),
             Handle::Zone(index) | Handle::ZoneRim(index) => {
                 let Some(zone) = scene.settings.steering.no_go.get_mut(index) else { return };
@@ -144,6 +155,18 @@ impl App {
                     zone.radius = view.unproject(place, zone.center).distance(zone.center).max(least);
                 }
             }
+        }
+    }
+
+    /// Removes what a handle holds, where there may be any number of those.
+    pub(super) fn remove_handle(&mut self, handle: Handle) {
+        let (check, steering) = (&mut self.scene.settings.check, &mut self.scene.settings.steering);
+        match handle {
+            Handle::Zone(index) | Handle::ZoneRim(index) => _ = steering.no_go.remove(index),
+            Handle::Goal(index) => _ = check.goals.remove(index),
+            Handle::LaterSpawn(index) => _ = check.more_spawns.remove(index),
+            Handle::Spawn => check.spawn = (!check.more_spawns.is_empty()).then(|| check.more_spawns.remove(0)),
+            _ => {}
         }
     }
 

@@ -100,10 +100,8 @@ impl App {
             self.zoom(view, cursor, factor);
         }
         match self.handle_at(view, cursor) {
-            Some((Handle::Zone(zone) | Handle::ZoneRim(zone), _))
-                if ui.input(|input| input.key_pressed(egui::Key::Delete)) =>
-            {
-                self.scene.settings.steering.no_go.remove(zone);
+            Some((handle, _)) if ui.input(|input| input.key_pressed(egui::Key::Delete)) => {
+                self.remove_handle(handle);
                 self.drag = None;
             }
             _ if self.tool != Tool::Inspect => ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair),
@@ -134,7 +132,8 @@ impl App {
                 settings.layers.insert(Layer::Influence, true);
                 self.tool = Tool::Inspect;
             }
-            (Tool::Ruler | Tool::Zone, None) | (Tool::Play, _) => {}
+            (Tool::Play, Some(point)) => self.play_from(point),
+            (Tool::Ruler | Tool::Zone | Tool::Play, None) => {}
         }
     }
 

@@ -12,6 +12,7 @@ pub mod character;
 pub mod check;
 pub mod geometry;
 pub mod import;
+pub mod level;
 pub mod query;
 pub mod steering;
 
@@ -19,7 +20,6 @@ mod deviation;
 mod disjoint_sets;
 mod files;
 mod ground;
-mod level;
 mod mesh;
 mod names;
 mod progress;

@@ -33,6 +33,22 @@ impl NameFilter {
         self.patterns.iter().any(|(_, glob)| glob.matches(&name))
     }
 
+    /// Whether a pattern is this very name, or is a glob that matches it. That is how a parent is named, since a word
+    /// in the name of a scene's root would otherwise take in the whole scene.
+    pub(crate) fn matches_whole(&self, name: &str) -> bool {
+        let name = name.to_lowercase();
+        self.patterns.iter().any(|pattern| matches_whole(pattern, &name))
+    }
+
+    /// The patterns that match none of these names whole.
+    pub(crate) fn without_matches_of<'a>(&self, names: impl Iterator<Item = &'a str>) -> Self {
+        let mut patterns = self.patterns.clone();
+        for name in names.take_while(|_| !self.is_empty()).map(str::to_lowercase) {
+            patterns.retain(|pattern| !matches_whole(pattern, &name));
+        }
+        Self { patterns }
+    }
+
     /// A warning for each pattern that matches no part.
     pub(crate) fn unmatched_warnings(&self, option: &str, mesh: &Mesh) -> Vec<String> {
         let names = || mesh.parts().iter().map(|part| part.name.as_str());
@@ -44,6 +60,10 @@ impl NameFilter {
             })
             .collect()
     }
+}
+
+fn matches_whole((pattern, glob): &(String, WildMatch), lower_case: &str) -> bool {
+    glob.matches(lower_case) && (pattern.contains(['*', '?']) || pattern.to_lowercase() == lower_case)
 }
 
 #[cfg(test)]

@@ -123,3 +123,15 @@ impl Rig {
         self.pose(&[], 0.0).world_from_node.iter().position(|world| !in_range(world)).map(|node| &self.nodes[node])
     }
 }
+
+impl Pose {
+    pub(crate) fn world_from_node(&self, node: usize) -> DAffine3 {
+        self.world_from_node[node]
+    }
+}
+
+impl super::Clip {
+    pub(crate) fn moved_nodes(&self) -> impl Iterator<Item = usize> {
+        self.tracks.iter().map(|track| track.node)
+    }
+}

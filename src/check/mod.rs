@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod artefacts;
 mod baseline;
 mod causes;
 mod finding;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::play::{self, Reach};
-use super::{CheckError, CheckOptions, Defect};
+use super::play::Reach;
+use super::{CheckError, CheckOptions, Defect, Report};
 use crate::boxes::PartBoxes;
 use crate::deviation::Comparison;
 use crate::geometry::Triangle;
-use crate::level::Shapes;
+use crate::level::{Level, LevelOptions, NOTHING_COLLIDES, Shapes};
 use crate::query::Collider;
 use crate::{Mesh, Progress};
 
@@ -26,21 +26,45 @@ pub(crate) struct Subject {
     pub reach: Option<Arc<Reach>>,
 }
 
+impl Level {
+    /// Runs every chosen rule that the options allow. What collides, kills and is seen was settled when the level was
+    /// made, so `collision`, `kill` and `visual` of these options are not used.
+    pub fn check(&self, options: &CheckOptions, progress: &Progress) -> Result<Report, CheckError> {
+        super::check_level(&Subject::of_level(self, options, progress)?, options, progress)
+    }
+}
+
 impl Subject {
     pub fn new(mesh: Arc<Mesh>, options: &CheckOptions, progress: &Progress) -> Result<Self, CheckError> {
         options.validate()?;
-        let boxes = options.boxes.as_ref().map(|boxes| PartBoxes::build(&mesh, boxes, progress)).transpose()?;
-        let shapes = Shapes::new(mesh, options.visual.clone(), &options.collision, progress)?;
-        let collider = Collider::new(Arc::clone(shapes.collision()));
-        let reach = options.spawn.map(|spawn| play::explore(&collider, &options.world, spawn, progress)).transpose()?;
-        let tolerance = options.tolerance.unwrap_or(options.world.units.metres(0.1));
-        let comparison = Comparison::new(&shapes, boxes.as_ref(), &options.world, tolerance).map(Arc::new);
-        Ok(Self { shapes: Arc::new(shapes), collider: Arc::new(collider), comparison, reach: reach.map(Arc::new) })
+        let naming = LevelOptions {
+            collision: options.collision.clone(),
+            kill: options.kill.clone(),
+            visual: options.visual.clone(),
+            up: options.world.up,
+            units: options.world.units,
+            ..LevelOptions::default()
+        };
+        Self::of_level(&Level::from_mesh(mesh, &naming, progress)?, options, progress)
     }
 
-    /// Defects that were found on the collision mesh, with the opened file's triangle numbers. Their part names and
-    /// lines are right already.
+    fn of_level(level: &Level, options: &CheckOptions, progress: &Progress) -> Result<Self, CheckError> {
+        options.validate()?;
+        let shapes = Arc::clone(level.shapes().ok_or_else(|| CheckError::BadOption(NOTHING_COLLIDES.to_owned()))?);
+        let boxes = options.boxes.as_ref().map(|boxes| PartBoxes::build(level.mesh(), boxes, progress)).transpose()?;
+        let collider = Collider::new(Arc::clone(shapes.collision()));
+        let kill_volumes = level.kill_volumes().map(Collider::new);
+        let explore = |course| Reach::explore(&collider, kill_volumes.as_ref(), &course, progress);
+        let reach = options.course().map(explore).transpose()?;
+        let tolerance = options.tolerance.unwrap_or(options.world.units.metres(0.1));
+        let comparison = Comparison::new(&shapes, boxes.as_ref(), &options.world, tolerance).map(Arc::new);
+        Ok(Self { shapes, collider: Arc::new(collider), comparison, reach: reach.map(Arc::new) })
+    }
+
+    /// Defects that were found on the collision mesh, with the opened file's triangle numbers, and less those that
+    /// come of how we cut a shape into triangles. Their part names and lines are right already.
     pub(super) fn renumbered(&self, mut defects: Vec<Defect>) -> Vec<Defect> {
+        defects.retain(|defect| !super::artefacts::is_our_doing(defect, &self.shapes));
         for defect in defects.iter_mut().filter(|_| self.shapes.is_renumbered()) {
             defect.triangles = self.shapes.collision_selection().sources_of(defect.triangles.iter().copied());
         }
@@ -50,7 +74,7 @@ impl Subject {
     /// With a spawn, whether the agent can touch any of a defect. `spacing` is how finely its edges are tried.
     pub(super) fn can_reach(&self, defect: &Defect, spacing: f64) -> Option<bool> {
         const MOST_EDGES: usize = 2_000;
-        let reach = self.reach.as_ref()?;
+        let reach = self.reach.as_ref().filter(|reach| reach.is_complete())?;
         let stride = (defect.edges.len() + 3 * defect.faces.len()).div_ceil(MOST_EDGES).max(1);
         let faces = defect.faces.iter().step_by(stride);
         let edges = defect.edges.iter().step_by(stride).copied().chain(faces.clone().flat_map(Triangle::edges));

@@ -9,6 +9,7 @@ use super::{Ending, Given};
 use crate::boxes::{BoxVolume, PartBoxes};
 use crate::character::{Character, Clip};
 use crate::geometry::Aabb;
+use crate::level::Body;
 use crate::spatial::GridStats;
 use crate::viewer::scene::Use;
 use crate::{Part, text};
@@ -32,7 +33,8 @@ struct Info<'a> {
     dropped: usize,
     area: f64,
     bounds: Aabb,
-    parts: &'a [Part],
+    parts: Vec<&'a Part>,
+    bodies: Vec<&'a Body>,
     boxes: &'a PartBoxes,
     box_volume: BoxVolume,
     grid: GridStats,
@@ -43,21 +45,29 @@ struct Info<'a> {
 
 pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     let scene = given.open(Use::Measure)?;
-    let (mesh, boxes, grid) = (scene.mesh(), scene.collision().boxes()?, scene.collision().grid()?);
+    let (contents, level, boxes) = (scene.contents(), scene.collision().level()?, scene.collision().boxes()?);
+    let grid = level.collision_mesh().map(|_| scene.collision().grid()).transpose()?;
+    let own = contents.own.parts().iter().enumerate().filter(|&(part, _)| contents.is_own(part));
+    let parts: Vec<&Part> = own.map(|(_, part)| part).collect();
     let info = Info {
-        triangles: mesh.triangle_count(),
-        dropped: mesh.dropped_count(),
-        area: mesh.area(),
-        bounds: mesh.bounds(),
-        parts: mesh.parts(),
+        triangles: parts.iter().map(|part| part.triangles).sum(),
+        dropped: contents.own.dropped_count(),
+        area: if parts.is_empty() { 0.0 } else { contents.own.area() },
+        bounds: contents.own.bounds(),
+        parts,
+        bodies: level.bodies().iter().filter(|body| body.collides).collect(),
         boxes: &boxes,
         box_volume: boxes.volume(),
-        grid: grid.stats(),
+        grid: grid.map(|grid| grid.stats()).unwrap_or_default(),
         joints: scene.character().map_or(0, Character::skin_joint_count),
         clips: scene.character().map_or(&[], Character::clips),
-        warnings: scene.warnings(),
+        warnings: scene
+            .warnings()
+            .into_iter()
+            .chain(scene.assumptions().doubts.into_iter().filter(|_| scene.has_level()))
+            .collect(),
     };
-    given.options.format.print(&scene, &info)?;
+    given.options.format.print_about_level(&scene, &info)?;
     Ok(Ending::Done)
 }
 
@@ -74,13 +84,23 @@ impl fmt::Display for Info<'_> {
         write!(out, "grid       {} of size {}, ", text::count(cells, "cell"), text::significant(cell_size, 6))?;
         writeln!(out, "{}, at most {} in a cell", text::count(references, "reference"), text::thousands(max_per_cell))?;
         writeln!(out, "boxes      {}; {}", text::thousands(self.boxes.boxes().len()), self.box_volume)?;
-        let part = |part: &Part| {
+        let part = |part: &&Part| {
             (
                 text::printable(&part.name),
                 format!("{}, {}", text::count(part.triangles, "triangle"), span(&part.bounds)),
             )
         };
-        list(out, "parts", self.parts, part)?;
+        list(out, "parts", &self.parts, part)?;
+        let body = |body: &&Body| {
+            let (shape, kind) = (body.shape.name(), body.kind.name());
+            (text::printable(&body.name), format!("{kind} {shape}, layers {}, {}", body.layers, span(&body.bounds)))
+        };
+        let is_a_part = |body: &&Body| body.seen && body.is_solid() && !body.shape.is_faceted_by_us();
+        if self.bodies.len() == self.parts.len() && self.bodies.iter().all(is_a_part) {
+            writeln!(out, "bodies     every part collides as it is")?;
+        } else {
+            list(out, "bodies", &self.bodies, body)?;
+        }
         if self.joints > 0 || !self.clips.is_empty() {
             writeln!(out, "joints     {}", text::thousands(self.joints))?;
             list(out, "clips", self.clips, |clip| {

@@ -53,11 +53,11 @@ pub fn run() -> ExitCode {
 
 fn dispatch(matches: &ArgMatches) -> anyhow::Result<Ending> {
     match matches.subcommand() {
-        Some(("info", matches)) => info::run(Given::parse(matches, flags::SHARED)?),
+        Some(("info", matches)) => info::run(Given::parse(matches, flags::SHARED)?.about(Concern::Size)),
         Some(("query", matches)) => query::run(Given::parse(matches, flags::SHARED)?),
         Some(("hitboxes", matches)) => hitboxes::run(Given::parse(matches, flags::SHARED)?),
-        Some(("steer", matches)) => steer::run(Given::parse(matches, flags::SHARED)?),
-        Some(("check", matches)) => check::run(Given::parse(matches, flags::CHECKING)?),
+        Some(("steer", matches)) => steer::run(Given::parse(matches, flags::SHARED)?.about(Concern::Play)),
+        Some(("check", matches)) => check::run(Given::parse(matches, flags::CHECKING)?.about(Concern::Play)),
         Some((_, matches)) => {
             let mut script = Vec::new();
             clap_complete::generate(
@@ -110,7 +110,18 @@ struct Given<'a, Options> {
     files: Vec<PathBuf>,
     matches: &'a ArgMatches,
     groups: &'static [Group],
+    concern: Concern,
     progress: Progress,
+}
+
+/// How much of the world a command's result depends on.
+#[derive(Clone, Copy, PartialEq)]
+enum Concern {
+    Geometry,
+    /// The units and the up axis too.
+    Size,
+    /// And the player, whom a level may describe.
+    Play,
 }
 
 impl<'a, Options: FromArgMatches> Given<'a, Options> {
@@ -121,8 +132,13 @@ impl<'a, Options: FromArgMatches> Given<'a, Options> {
             files,
             matches,
             groups,
+            concern: Concern::Geometry,
             progress: terminal::progress(),
         })
+    }
+
+    fn about(self, concern: Concern) -> Self {
+        Self { concern, ..self }
     }
 
     fn override_settings(&self, opening: Opening) -> anyhow::Result<Opening> {
@@ -130,7 +146,19 @@ impl<'a, Options: FromArgMatches> Given<'a, Options> {
     }
 
     fn open(&self, used_for: Use) -> anyhow::Result<Scene> {
-        Scene::open(self.override_settings(Opening::of(&self.files)?)?, used_for, &self.progress)
+        self.open_scene(self.override_settings(Opening::of(&self.files)?)?, used_for)
+    }
+
+    fn open_scene(&self, opening: Opening, used_for: Use) -> anyhow::Result<Scene> {
+        let mut scene = Scene::open(opening, used_for, &self.progress)?;
+        if self.concern == Concern::Play {
+            scene.adopt_player();
+        }
+        // At once, because in the wrong units the work can take a hundred times as long.
+        if self.concern != Concern::Geometry && scene.has_level() {
+            terminal::warn(scene.assumptions().doubts);
+        }
+        Ok(scene)
     }
 }
 

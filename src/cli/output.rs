@@ -6,6 +6,7 @@ use std::io::{ErrorKind, Write};
 use anyhow::Context;
 use serde::Serialize;
 
+use crate::level::Assumptions;
 use crate::viewer::scene::Scene;
 use crate::viewer::terminal;
 
@@ -19,7 +20,30 @@ pub struct Format {
     json: bool,
 }
 
+/// A result, after what was assumed of the level.
+#[derive(Serialize)]
+struct AboutLevel<'a, T> {
+    #[serde(flatten)]
+    result: &'a T,
+    assumed: Assumptions,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    player: Option<&'a str>,
+}
+
+impl<T: Display> Display for AboutLevel<'_, T> {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        writeln!(out, "assumed: {}", self.assumed)?;
+        self.player.iter().try_for_each(|player| writeln!(out, "assumed {player}"))?;
+        self.result.fmt(out)
+    }
+}
+
 impl Format {
+    /// As [`Self::print`], for a result that depends on the units and the up axis, and so states them.
+    pub fn print_about_level(&self, scene: &Scene, result: &(impl Serialize + Display)) -> anyhow::Result<()> {
+        self.print(scene, &AboutLevel { result, assumed: scene.assumptions(), player: scene.adopted.as_deref() })
+    }
+
     /// The scene's warnings to standard error, and then the result.
     pub fn print(&self, scene: &Scene, result: &(impl Serialize + Display)) -> anyhow::Result<()> {
         terminal::warn(scene.warnings());

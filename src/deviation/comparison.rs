@@ -3,15 +3,11 @@
 use std::sync::Arc;
 
 use super::gauge::Gauge;
-use super::sides::Sides;
 use super::slack;
 use crate::boxes::{PartBox, PartBoxes};
-use crate::level::{Role, Selection, SelectionBuilder, Shapes};
+use crate::level::{Facets, Role, Selection, SelectionBuilder, Shapes};
 use crate::query::Collider;
 use crate::{Mesh, World};
-
-/// A box's faces, anticlockwise from outside when its axes are right-handed.
-const BOX_FACES: [[usize; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
 /// A level's collision and its looks, where they are not the same.
 pub(crate) struct Comparison {
@@ -38,8 +34,9 @@ impl Comparison {
     /// file's units.
     pub fn new(shapes: &Shapes, boxes: Option<&PartBoxes>, world: &World, tolerance: f64) -> Option<Self> {
         // A part that a collider replaces keeps that collider, which `--boxes Crate` matches as well.
+        let can_be_boxed = |part: usize| matches!(shapes.role(part), Role::Both | Role::Collider);
         let boxes: Vec<&PartBox> =
-            boxes.into_iter().flat_map(PartBoxes::boxes).filter(|each| shapes.role(each.part) != Role::Seen).collect();
+            boxes.into_iter().flat_map(PartBoxes::boxes).filter(|each| can_be_boxed(each.part)).collect();
         if boxes.is_empty() && !shapes.are_apart() {
             return None;
         }
@@ -56,9 +53,7 @@ impl Comparison {
 
     pub(crate) fn gauge<'a>(&'a self, from: &'a Side, to: &'a Side) -> Gauge<'a> {
         let slack = slack(self.collision.mesh(), &self.world).max(slack(self.seen.mesh(), &self.world));
-        let [from, to] = [from, to].map(|side| Sides { collider: &side.collider, world: &self.world, slack });
-        // A shape that is out by exactly the tolerance passes, however it was rounded.
-        Gauge { from, to, tolerance: self.tolerance + slack }
+        Gauge::new([&from.collider, &to.collider], &self.world, slack, self.tolerance)
     }
 }
 
@@ -96,8 +91,6 @@ impl SelectionBuilder {
     /// Adds a part whose faces all stand for the first triangle of the box's part.
     pub(crate) fn add_box(&mut self, part_box: &PartBox) {
         let source = self.opened().parts()[part_box.part].ranges[0].start;
-        let corners = part_box.shape().corners().map(|corner| corner - self.opened().origin());
-        let faces = BOX_FACES.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
-        self.add_part(&part_box.name, &corners, faces.map(|face| (face, source)));
+        self.add_part(&part_box.name, &Facets::of_box(part_box.shape()), std::iter::repeat(source));
     }
 }

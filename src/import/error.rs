@@ -59,7 +59,7 @@ impl ImportError {
         match self.fault.cause {
             Missing | Folder | NotAFile | Changed | Io(_) | Gltf(GltfError::Buffer { .. }) => ErrorKind::Unreadable,
             NotAMesh | Foreign { .. } => ErrorKind::UnknownFormat,
-            PastLimit(_) | Gltf(GltfError::Limit { .. }) => ErrorKind::TooLarge,
+            PastLimit(_) | Gltf(GltfError::Limit { .. } | GltfError::Memory(_)) => ErrorKind::TooLarge,
             Empty | NoTriangles { .. } | NothingFinite | Gltf(GltfError::NoTriangles(_)) => ErrorKind::NoTriangles,
             Cancelled => ErrorKind::Cancelled,
             _ => ErrorKind::Malformed,

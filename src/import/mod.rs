@@ -8,20 +8,24 @@ mod error;
 mod format;
 mod gltf;
 mod limits;
+mod memory;
 mod numbers;
 mod obj;
 mod ply;
 mod polygon;
+mod rigged;
 mod source;
 mod stl;
 mod warnings;
 mod words;
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::character::Character;
-use crate::{Mesh, Progress, text};
+use crate::level::{Contents, Description, Level, LevelOptions};
+use crate::{Cancelled, Mesh, Progress, World, text};
 use draft::Draft;
 use error::Fault;
 pub use error::{ErrorKind, ImportError};
@@ -32,7 +36,8 @@ use source::{OpenFile, Source};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Model {
-    /// Its triangles. Those of a character stand as the file's nodes place them.
+    /// Its triangles. Those of a character stand as the file's nodes place them. For a file that has only
+    /// colliders, they are the triangles of those. [`Self::into_level`] gives what collides.
     pub mesh: Mesh,
     /// Its skeleton and clips, if it is a glTF file with a skin or an animation.
     pub character: Option<Character>,
@@ -40,6 +45,38 @@ pub struct Model {
     pub warnings: Vec<String>,
     /// Of the other files that its geometry came from; zero for none.
     pub(crate) buffers_hash: u64,
+    /// The other files that it was made from.
+    pub(crate) companions: Vec<PathBuf>,
+    pub(crate) description: Description,
+    /// The share of its surface that nothing animates.
+    still_share: f64,
+}
+
+impl Model {
+    fn new(mesh: Mesh, description: Description) -> Self {
+        let (warnings, companions) = (Vec::new(), Vec::new());
+        Self { mesh, character: None, warnings, buffers_hash: 0, companions, description, still_share: 1.0 }
+    }
+
+    /// Its bodies: those that the file declares, or else those that its names and the options give.
+    pub fn into_level(self, options: &LevelOptions, progress: &Progress) -> Result<Level, Cancelled> {
+        Level::new(&Contents::new(Arc::new(self.mesh), [Arc::new(self.description)]), options, progress)
+    }
+
+    /// Whether it is a place rather than a character, although a door or a windmill in it may be animated.
+    pub(crate) fn is_level(&self, world: &World) -> bool {
+        /// In heights of the agent. A turret also stands mostly still, but is smaller than this.
+        const LEAST_SIZE: f64 = 3.0;
+        let is_large = self.mesh.bounds().size().max_element() > LEAST_SIZE * world.agent.height;
+        self.character.is_none() || self.still_share > 0.5 && (is_large || self.description.declares_collision())
+    }
+}
+
+/// The folder of the Godot project that a file lies in.
+fn godot_project_of(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let path = path.parent()?.canonicalize().ok()?;
+    path.ancestors().find(|folder| folder.join("project.godot").is_file()).map(Path::to_owned)
 }
 
 /// Reads a mesh file. Its content tells the format, whatever the extension says.
@@ -80,20 +117,22 @@ fn read(
 ) -> Result<Model, Fault> {
     let source = Source::new(reader, len, progress)?;
     let stem = path.file_stem().unwrap_or("mesh".as_ref()).to_string_lossy();
-    let (mut warnings, mut buffers_hash) = (Vec::new(), 0);
-    let finish = |draft: Draft, warnings: &mut _| draft.finish(warnings, progress).map(|mesh| (mesh, None));
-    let (mesh, character) = match Format::of(&source, path)? {
+    let mut warnings = Vec::new();
+    let finish = |draft: Draft, warnings: &mut _| {
+        draft.finish(warnings, progress).map(|mesh| Model::new(mesh, Description::default()))
+    };
+    let mut model = match Format::of(&source, path)? {
         Format::Obj => finish(obj::read(source.into_text(), &stem, folder, &mut warnings)?, &mut warnings)?,
         Format::BinaryStl => finish(stl::binary::read(source, &stem, &mut warnings)?, &mut warnings)?,
         Format::TextStl => finish(stl::text::read(source.into_text(), &stem, &mut warnings)?, &mut warnings)?,
         Format::Ply => finish(ply::read(source, &stem, &mut warnings)?, &mut warnings)?,
-        Format::Gltf => gltf::read(&source.into_whole(limits::GLTF_BYTES)?, folder, &mut buffers_hash, &mut warnings)?,
+        Format::Gltf => gltf::read(&source.into_whole(limits::GLTF_BYTES)?, folder, &mut warnings)?,
     };
-    warnings.extend(warnings::about_dropped(&mesh));
-
+    model.description.is_in_godot_project = folder.is_some() && godot_project_of(path).is_some();
+    warnings.extend(warnings::about_dropped(&model.mesh));
     let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-    let warnings = warnings.iter().map(|warning| text::printable(&format!("{name}: {warning}"))).collect();
-    Ok(Model { mesh, character, warnings, buffers_hash })
+    model.warnings = warnings.iter().map(|warning| text::printable(&format!("{name}: {warning}"))).collect();
+    Ok(model)
 }
 
 #[cfg(test)]

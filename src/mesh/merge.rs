@@ -25,11 +25,15 @@ impl Mesh {
             raw.append(mesh, |_| true);
             files.resize(raw.part_names.len(), file);
         }
-        let mut merged = raw.finish()?;
-        for (part, file) in merged.parts.iter_mut().zip(files) {
+        Ok(raw.finish()?.with_files(files))
+    }
+
+    /// Says which of the scene's files each part came from.
+    pub(crate) fn with_files(mut self, files: Vec<usize>) -> Self {
+        for (part, file) in self.parts.iter_mut().zip(files) {
             part.file = file;
         }
-        Ok(merged)
+        self
     }
 
     /// How far rounding may have moved corners within these bounds against each other.

@@ -38,6 +38,9 @@ pub struct Part {
     /// Which of the scene's files it came from.
     #[serde(skip)]
     pub(crate) file: usize,
+    /// Its place among the parts that the reader began, some of which may have been left with no triangles.
+    #[serde(skip)]
+    pub(crate) number_as_read: usize,
 }
 
 impl Part {

@@ -71,6 +71,16 @@ impl RawMesh {
         self.part_names.push(name.into());
     }
 
+    /// Adds a part from points in the file's coordinates. None of its triangles is ever dropped.
+    pub fn push_part(&mut self, name: &str, points: &[DVec3], faces: &[[u32; 3]]) {
+        let first = self.positions.len() as u32;
+        let stored = |point: &DVec3| (*point - self.origin).as_vec3().max(Vec3::MIN).min(Vec3::MAX);
+        self.positions
+            .extend(points.iter().map(stored).map(|point| Vec3::select(point.is_nan_mask(), Vec3::ZERO, point)));
+        self.start_part(name);
+        self.triangles.extend(faces.iter().map(|face| face.map(|corner| first + corner)));
+    }
+
     /// Drops triangles with a non-finite corner and parts with no triangles, and measures the rest.
     pub fn finish(mut self) -> Result<Mesh, MeshError> {
         if !self.corner_normals.is_empty() {
@@ -135,7 +145,14 @@ impl RawMesh {
             }
             let number = *renumbered[run.part as usize].get_or_insert_with(|| {
                 let name = std::mem::take(&mut names[run.part as usize]);
-                parts.push(Part { name, triangles: 0, bounds: Aabb::EMPTY, ranges: Vec::new(), file: 0 });
+                parts.push(Part {
+                    name,
+                    triangles: 0,
+                    bounds: Aabb::EMPTY,
+                    ranges: Vec::new(),
+                    file: 0,
+                    number_as_read: run.part as usize,
+                });
                 parts.len() as u32 - 1
             });
             let part = &mut parts[number as usize];

@@ -4,9 +4,9 @@ use glam::DVec3;
 use serde::Serialize;
 use wide::f32x4;
 
-use super::Shape;
 use super::primitives::Separation;
 use super::session::Session;
+use super::shape::Round;
 use crate::geometry::Triangle;
 use crate::spatial::{Boxes, Gauge, Index, Observer, Packet, Region, Search, Sifted, squared_limit};
 
@@ -32,13 +32,13 @@ pub(super) struct Nearest {
 
 impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     pub fn closest(&mut self, at: DVec3, max_distance: f64) -> Option<Closest> {
-        let Nearest { index, separation, .. } = self.nearest(self.local(at)?, Shape::POINT, max_distance)?;
+        let Nearest { index, separation, .. } = self.nearest(self.local(at)?, Round::POINT, max_distance)?;
         Some(Closest { distance: separation.distance, point: self.world(separation.point), triangle: index })
     }
 
     /// The triangle nearest to the shape's core, about the mesh's origin.
     #[inline]
-    pub fn nearest(&mut self, center: DVec3, shape: Shape, max_distance: f64) -> Option<Nearest> {
+    pub(super) fn nearest(&mut self, center: DVec3, shape: Round, max_distance: f64) -> Option<Nearest> {
         let search = NearestSearch {
             region: Region::new(shape.core(center)),
             gauge: Gauge::new(center, shape.half_axis),

@@ -96,8 +96,13 @@ impl Collider {
     pub(crate) fn first_block(&self, from: DVec3, to: DVec3, shape: Shape) -> Option<SweepHit> {
         let mut session = self.session(any);
         let (from, to) = (session.local(from)?, session.local(to)?);
-        let hit = session.first_block(from, to - from, session.mover(shape, from, to))?;
+        let hit = session.first_block(from, to - from, &session.mover(shape, from, to))?;
         Some(SweepHit { point: session.world(hit.point), ..hit })
+    }
+
+    /// Any query, against the triangles that `keep` accepts.
+    pub(crate) fn only<K: Fn(u32) -> bool>(&self, keep: K) -> Session<'_, Tree, K, ()> {
+        self.session(keep)
     }
 
     fn session<K>(&self, keep: K) -> Session<'_, Tree, K, ()> {

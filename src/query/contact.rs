@@ -4,10 +4,11 @@ use glam::DVec3;
 use serde::Serialize;
 use wide::f32x4;
 
-use super::Shape;
 use super::closest::Nearest;
 use super::primitives::Separation;
 use super::session::Session;
+use super::shape::{Form, Round};
+use super::{Shape, box_probe};
 use crate::geometry::{Triangle, rounding};
 use crate::spatial::{Boxes, Gauge, Index, Observer, Packet, Region, Search, Sifted, squared_limit};
 
@@ -40,21 +41,13 @@ pub struct ContactPoint {
 impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     pub fn contact(&mut self, at: DVec3, shape: Shape) -> Contact {
         let Some(center) = self.local(at) else { return Contact::default() };
-        // A shape that exactly touches is in contact, whichever way its distance rounds.
-        let reach = shape.radius + self.rounding(center.abs() + shape.half_axis + shape.radius);
-        let ContactSearch { mut triangles, deepest, .. } = self.run(ContactSearch {
-            region: Region::new(shape.core(center)),
-            gauge: Gauge::new(center, shape.half_axis),
-            limit: squared_limit(reach + rounding::along(center.abs() + shape.half_axis + reach, DVec3::ONE)),
-            center,
-            half_axis: shape.half_axis,
-            reach,
-            triangles: Vec::new(),
-            to_beat: (f64::INFINITY, u32::MAX),
-            deepest: None,
-        });
-        triangles.sort_unstable();
-        let deepest = deepest.map(|nearest| self.describe(nearest, center, shape));
+        let (triangles, deepest) = match shape.0 {
+            Form::Round(round) => self.round_contact(center, round),
+            Form::Box(cuboid) => {
+                let contacts = self.box_contacts(center, cuboid);
+                (contacts.iter().map(|contact| contact.triangle).collect(), box_probe::deepest(&contacts))
+            }
+        };
         Contact {
             triangles,
             normal: deepest.map(|point| point.normal),
@@ -63,21 +56,53 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     }
 
     pub fn contact_points(&mut self, at: DVec3, shape: Shape) -> Vec<ContactPoint> {
-        let (center, triangles) = (at - self.mesh.origin(), self.contact(at, shape).triangles);
-        let measure = |index| {
-            let triangle = self.mesh.local_triangle(index);
-            Nearest { index, triangle, separation: Separation::new(center, shape.half_axis, &triangle) }
-        };
-        triangles.into_iter().map(|index| self.describe(measure(index), center, shape)).collect()
+        let Some(center) = self.local(at) else { return Vec::new() };
+        let mut contacts = self.local_contacts(center, shape);
+        contacts.iter_mut().for_each(|contact| contact.point = self.world(contact.point));
+        contacts
     }
 
-    fn describe(&self, Nearest { index, triangle, separation }: Nearest, center: DVec3, shape: Shape) -> ContactPoint {
-        ContactPoint {
-            triangle: index,
-            point: self.world(separation.point),
-            normal: separation.normal(center, &triangle),
-            depth: (shape.radius - separation.distance).max(0.0),
-        }
+    /// About the mesh's origin.
+    pub(super) fn local_contacts(&mut self, center: DVec3, shape: Shape) -> Vec<ContactPoint> {
+        let round = match shape.0 {
+            Form::Round(round) => round,
+            Form::Box(cuboid) => return self.box_contacts(center, cuboid),
+        };
+        let (triangles, _) = self.round_contact(center, round);
+        let measure = |index| {
+            let triangle = self.mesh.local_triangle(index);
+            Nearest { index, triangle, separation: Separation::new(center, round.half_axis, &triangle) }
+        };
+        triangles.into_iter().map(|index| describe(measure(index), center, round)).collect()
+    }
+
+    #[inline]
+    fn round_contact(&mut self, center: DVec3, shape: Round) -> (Vec<u32>, Option<ContactPoint>) {
+        // A shape that exactly touches is in contact, whichever way its distance rounds.
+        let reach = shape.radius + self.rounding(center.abs() + shape.half_axis.abs() + shape.radius);
+        let ContactSearch { mut triangles, deepest, .. } = self.run(ContactSearch {
+            region: Region::new(shape.core(center)),
+            gauge: Gauge::new(center, shape.half_axis),
+            limit: squared_limit(reach + rounding::along(center.abs() + shape.half_axis.abs() + reach, DVec3::ONE)),
+            center,
+            half_axis: shape.half_axis,
+            reach,
+            triangles: Vec::new(),
+            to_beat: (f64::INFINITY, u32::MAX),
+            deepest: None,
+        });
+        triangles.sort_unstable();
+        (triangles, deepest.map(|nearest| describe(nearest, center, shape)))
+    }
+}
+
+#[inline]
+fn describe(Nearest { index, triangle, separation }: Nearest, center: DVec3, shape: Round) -> ContactPoint {
+    ContactPoint {
+        triangle: index,
+        point: separation.point,
+        normal: separation.normal(center, &triangle),
+        depth: (shape.radius - separation.distance).max(0.0),
     }
 }
 

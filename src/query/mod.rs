@@ -13,6 +13,7 @@
 //! ```
 
 mod answer;
+mod box_probe;
 mod cell;
 mod closest;
 mod collider;
@@ -40,6 +41,7 @@ pub use error::QueryError;
 pub(crate) use explain::{Explanation, Verdict};
 pub use ray::RayHit;
 pub(crate) use request::{Faces, IndexKind, Op, Request, RequestError, Target};
+pub(crate) use session::faces;
 pub use shape::Shape;
 pub(crate) use simulation::{CollisionTest, Physics, Simulation, SimulationState};
 pub use slide::Slide;

@@ -19,6 +19,11 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
                 visit(index);
             }
         };
+        self.for_each_near(local, visit);
+    }
+
+    /// Each triangle whose box may overlap `local`, which is about the mesh's origin, as the triangles are.
+    pub(super) fn for_each_near(&mut self, local: Aabb, visit: impl FnMut(u32, &Triangle)) {
         self.run(OverlapSearch { region: Region::new(local), visit });
     }
 }

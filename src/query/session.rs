@@ -9,7 +9,7 @@ use crate::spatial::{Boxes, Index, Observer, Packet, Search, Sifted};
 use crate::{Mesh, NormalSource};
 
 /// Each query is a method of this, in a file of its own.
-pub(super) struct Session<'a, I, K, O> {
+pub(crate) struct Session<'a, I, K, O> {
     pub mesh: &'a Mesh,
     pub index: &'a I,
     /// Whether a triangle takes part.

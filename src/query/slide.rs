@@ -7,9 +7,10 @@
 use glam::DVec3;
 use serde::Serialize;
 
-use super::Shape;
 use super::session::Session;
 use super::sweep::Mover;
+use super::{Shape, SweepHit};
+use crate::World;
 use crate::spatial::{Index, Observer};
 
 /// The shape stops where it is after this many sweeps.
@@ -17,6 +18,10 @@ const MAX_LEGS: usize = 256;
 
 /// How many pushes may free an overlapping shape. One that is wedged stays overlapping.
 const MAX_PUSHES: usize = 16;
+/// The triangles of one flat floor have normals that differ by less than this.
+const SAME_NORMAL: f64 = 1e-5;
+/// A shape that is no more than this many skins from a surface rests on it.
+const RESTING_SKINS: f64 = 4.0;
 
 /// Where a sliding shape's centre went.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -29,6 +34,23 @@ pub struct Slide {
     /// The triangles that turned or pushed it, ascending.
     #[serde(skip)]
     pub(crate) triangles: Vec<u32>,
+    /// The normals of what turned or pushed it, in the order in which it met them.
+    pub normals: Vec<DVec3>,
+    /// The normals of what it touches where it stopped, whether or not it ran into that.
+    #[serde(skip)]
+    pub(crate) resting: Vec<DVec3>,
+}
+
+impl Slide {
+    /// Whether it ended on ground that the agent of this world can stand on.
+    pub fn ended_on_ground(&self, world: &World) -> bool {
+        self.resting.iter().any(|&normal| world.is_walkable(normal))
+    }
+
+    pub(crate) fn unhindered(from: DVec3, to: DVec3) -> Self {
+        let path = if from == to || !to.is_finite() { vec![from] } else { vec![from, to] };
+        Self { end: path[path.len() - 1], path, triangles: Vec::new(), normals: Vec::new(), resting: Vec::new() }
+    }
 }
 
 /// A slide in progress, about the mesh's origin.
@@ -37,12 +59,20 @@ struct Track {
     position: DVec3,
     turns: Vec<DVec3>,
     triangles: Vec<u32>,
+    normals: Vec<DVec3>,
 }
 
 impl Track {
+    fn meet(&mut self, hit: &SweepHit) {
+        self.triangles.push(hit.triangle);
+        if self.normals.last().is_none_or(|last| !last.abs_diff_eq(hit.normal, SAME_NORMAL)) {
+            self.normals.push(hit.normal);
+        }
+    }
+
     /// Records the position, unless it is within a hair of the last one that was recorded.
     fn mark(&mut self) -> bool {
-        let hair = 1e-6 * self.mover.shape.radius;
+        let hair = 1e-6 * self.mover.shape().radius();
         let moved = self.turns.last().is_none_or(|last| last.distance(self.position) > hair);
         if moved {
             self.turns.push(self.position);
@@ -54,10 +84,11 @@ impl Track {
 impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     pub fn slide(&mut self, from: DVec3, to: DVec3, shape: Shape) -> Slide {
         let (Some(start), Some(goal)) = (self.local(from), self.local(to)) else {
-            return Slide { end: from, path: vec![from], triangles: Vec::new() };
+            return Slide::unhindered(from, from);
         };
         let mover = self.mover(shape, start, goal);
-        let mut track = Track { mover, position: start, turns: vec![start], triangles: Vec::new() };
+        let mut track =
+            Track { mover, position: start, turns: vec![start], triangles: Vec::new(), normals: Vec::new() };
         if self.push_out(&mut track) {
             track.mark();
         }
@@ -73,7 +104,9 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
         (path[0], path[last]) = (from, end);
         track.triangles.sort_unstable();
         track.triangles.dedup();
-        Slide { end, path, triangles: track.triangles }
+        let touching = mover.shape().grown(RESTING_SKINS * mover.skin(track.position, DVec3::ONE));
+        let resting = self.local_contacts(track.position, touching).iter().map(|contact| contact.normal).collect();
+        Slide { end, path, triangles: track.triangles, normals: track.normals, resting }
     }
 
     /// Frees the shape from what it overlaps, deepest first, and says whether there was any.
@@ -82,10 +115,10 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
         let mut pushed = false;
         for _ in 0..MAX_PUSHES {
             let (before, mover) = (track.position, track.mover);
-            let overlap = self.deepest(before, mover).filter(|hit| hit.depth > mover.skin(before, hit.normal) / 2.0);
+            let overlap = self.deepest(before, &mover).filter(|hit| hit.depth > mover.skin(before, hit.normal) / 2.0);
             let Some(overlap) = overlap else { break };
             pushed = true;
-            track.triangles.push(overlap.triangle);
+            track.meet(&overlap);
             self.glide(track, overlap.normal * overlap.depth);
             if track.position == before {
                 break;
@@ -100,7 +133,7 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
         let mut blocks: Vec<DVec3> = Vec::new();
         for _ in 0..MAX_LEGS {
             let step = nearest_allowed(wanted, &blocks);
-            let Some(hit) = self.first_block(track.position, step, track.mover) else {
+            let Some(hit) = self.first_block(track.position, step, &track.mover) else {
                 track.position += step;
                 return;
             };
@@ -112,7 +145,7 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
                 return;
             }
             blocks.push(hit.normal);
-            track.triangles.push(hit.triangle);
+            track.meet(&hit);
         }
     }
 }

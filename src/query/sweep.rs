@@ -9,9 +9,11 @@ use serde::Serialize;
 use wide::f32x4;
 
 use super::Shape;
+use super::box_probe::{self, MovingBox};
 use super::closest::Nearest;
-use super::primitives::{Face, Separation, first_touch};
+use super::primitives::{Cuboid, Face, Separation, first_touch};
 use super::session::Session;
+use super::shape::{Form, Round};
 use crate::geometry::{Triangle, rounding};
 use crate::spatial::{Beam, Boxes, Gauge, Index, Observer, Packet, Search, Sifted};
 
@@ -33,21 +35,63 @@ pub struct SweepHit {
     pub depth: f64,
 }
 
+/// A move that slopes into a face by no more than this runs level with it, but for rounding.
+pub(super) const LEVEL: f64 = 1e-11;
+
 /// A shape ready to move about the mesh's origin.
 #[derive(Clone, Copy)]
-pub(super) struct Mover {
-    pub shape: Shape,
+pub(super) enum Mover {
+    Round(MovingRound),
+    Box(MovingBox),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct MovingRound {
+    shape: Round,
     /// What the file's `f64` coordinates round by.
     rounding: f64,
 }
 
+/// The overlap that still counts as resting: a millionth of the radius, and what `f32` corners as far out as
+/// `furthest` round by along the normal. It never passes a hundredth of the radius.
+#[inline]
+pub(super) fn skin(radius: f64, furthest: DVec3, normal: DVec3, rounding: f64) -> f64 {
+    (1e-6 * radius + 2.0 * rounding::along(furthest, normal) + rounding).min(0.01 * radius)
+}
+
+impl MovingRound {
+    fn skin(&self, center: DVec3, normal: DVec3) -> f64 {
+        skin(self.shape.radius, center.abs() + self.shape.half_axis.abs(), normal, self.rounding)
+    }
+}
+
 impl Mover {
-    /// The overlap that still counts as resting: a millionth of the radius, and what `f32` corners
-    /// round by along the normal. It never passes a hundredth of the radius.
+    #[inline]
+    fn new(shape: Shape, rounding: f64) -> Self {
+        match shape.0 {
+            Form::Round(shape) => Self::Round(MovingRound { shape, rounding }),
+            Form::Box(cuboid) => Self::Box(MovingBox { cuboid, rounding }),
+        }
+    }
+
+    pub fn shape(&self) -> Shape {
+        Shape(match self {
+            Self::Round(round) => Form::Round(round.shape),
+            Self::Box(moving) => Form::Box(moving.cuboid),
+        })
+    }
+
     pub fn skin(&self, center: DVec3, normal: DVec3) -> f64 {
-        let Shape { radius, half_axis } = self.shape;
-        let corners = 2.0 * rounding::along(center.abs() + half_axis, normal);
-        (1e-6 * radius + corners + self.rounding).min(0.01 * radius)
+        match self {
+            Self::Round(round) => round.skin(center, normal),
+            Self::Box(moving) => moving.skin(center, normal),
+        }
+    }
+
+    fn rounding(&self) -> f64 {
+        match *self {
+            Self::Round(MovingRound { rounding, .. }) | Self::Box(MovingBox { rounding, .. }) => rounding,
+        }
     }
 }
 
@@ -55,37 +99,54 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     pub fn sweep(&mut self, from: DVec3, to: DVec3, shape: Shape) -> Option<SweepHit> {
         let (from, to) = (self.local(from)?, self.local(to)?);
         let mover = self.mover(shape, from, to);
-        let exact = Mover { shape, ..mover };
-        let overlap = self.deepest(from, exact).filter(|hit| hit.depth > exact.skin(from, hit.normal));
-        let hit = overlap.or_else(|| self.first_block(from, to - from, mover))?;
+        let exact = Mover::new(shape, mover.rounding());
+        let overlap = self.deepest(from, &exact).filter(|hit| hit.depth > exact.skin(from, hit.normal));
+        let hit = overlap.or_else(|| self.first_block(from, to - from, &mover))?;
         Some(SweepHit { point: self.world(hit.point), ..hit })
     }
 
-    /// A point gets just enough of a radius to stay on its own side of a surface.
-    pub fn mover(&self, shape: Shape, from: DVec3, to: DVec3) -> Mover {
+    /// A point, or a flat box, gets just enough of a thickness to stay on its own side of a surface.
+    #[inline]
+    pub(super) fn mover(&self, shape: Shape, from: DVec3, to: DVec3) -> Mover {
         // However far away the move starts or ends, any touch is within the mesh's box.
         let bounds = self.mesh.bounds().moved(-self.mesh.origin());
         let touch = from.abs().max(to.abs()).min(bounds.min.abs().max(bounds.max.abs()));
         let rounding = self.rounding(from.abs().max(touch));
         let least = (1e-9 * touch.max_element()).max(100.0 * rounding).max(1e-60);
-        Mover { shape: Shape { radius: shape.radius.max(least), ..shape }, rounding }
+        let thick = match shape.0 {
+            Form::Round(round) => Form::Round(Round { radius: round.radius.max(least), ..round }),
+            Form::Box(cuboid) => {
+                Form::Box(Cuboid { half_extents: cuboid.half_extents.max(DVec3::splat(least)), ..cuboid })
+            }
+        };
+        Mover::new(Shape(thick), rounding)
     }
 
     /// The deepest contact of a shape where it stands, about the mesh's origin.
-    pub fn deepest(&mut self, center: DVec3, Mover { shape, .. }: Mover) -> Option<SweepHit> {
-        let Nearest { index, triangle, separation } = self.nearest(center, shape, shape.radius)?;
-        let normal = separation.normal(center, &triangle);
-        let depth = shape.radius - separation.distance;
-        Some(SweepHit { t: 0.0, point: separation.point, normal, triangle: index, started_inside: true, depth })
+    #[inline]
+    pub(super) fn deepest(&mut self, center: DVec3, mover: &Mover) -> Option<SweepHit> {
+        let (triangle, point, normal, depth) = match mover {
+            Mover::Round(MovingRound { shape, .. }) => {
+                let Nearest { index, triangle, separation } = self.nearest(center, *shape, shape.radius)?;
+                (index, separation.point, separation.normal(center, &triangle), shape.radius - separation.distance)
+            }
+            Mover::Box(moving) => {
+                let contact = box_probe::deepest(&self.box_contacts(center, moving.cuboid))?;
+                (contact.triangle, contact.point, contact.normal, contact.depth)
+            }
+        };
+        Some(SweepHit { t: 0.0, point, normal, triangle, started_inside: true, depth })
     }
 
     /// The first triangle that stops a move, about the mesh's origin. One that the shape overlaps
     /// already stops it only from going deeper.
-    pub fn first_block(&mut self, from: DVec3, step: DVec3, mover: Mover) -> Option<SweepHit> {
-        if step.length_squared() == 0.0 {
-            return None;
-        }
-        let beam = Beam::new(from, step, mover.shape.half_axis + mover.shape.radius);
+    pub(super) fn first_block(&mut self, from: DVec3, step: DVec3, mover: &Mover) -> Option<SweepHit> {
+        let mover = match *mover {
+            _ if step.length_squared() == 0.0 => return None,
+            Mover::Box(moving) => return self.box_block(from, step, moving),
+            Mover::Round(round) => round,
+        };
+        let beam = Beam::new(from, step, mover.shape.half_axis.abs() + mover.shape.radius);
         let gauge = Gauge::new(from, mover.shape.half_axis);
         let search =
             SweepSearch { beam, gauge, from, step, mover, to_beat: (1.0, f64::INFINITY, u32::MAX), best: None };
@@ -98,7 +159,7 @@ struct SweepSearch {
     gauge: Gauge,
     from: DVec3,
     step: DVec3,
-    mover: Mover,
+    mover: MovingRound,
     /// The best hit's `t`, its distance at the start, and its triangle. The distance lets the face
     /// under a resting shape win over the edge of the next one.
     to_beat: (f64, f64, u32),
@@ -149,7 +210,7 @@ impl Search for SweepSearch {
 impl SweepSearch {
     /// When the shape touches the triangle, if it does within the move.
     fn touch(&self, start: &Separation, triangle: &Triangle) -> Option<f64> {
-        let Shape { radius, half_axis } = self.mover.shape;
+        let Round { radius, half_axis } = self.mover.shape;
         let t =
             if start.distance > radius { first_touch(self.from, self.step, half_axis, radius, triangle)? } else { 0.0 };
         // A move that ends exactly in touch has hit, whichever way `t` rounds.
@@ -158,7 +219,7 @@ impl SweepSearch {
 
     /// Whether the shape would pass through the skin, by the end of the move or within a radius of the touch.
     fn sinks_in(&self, t: f64, start: &Separation, skin: f64, triangle: &Triangle) -> bool {
-        let Shape { radius, half_axis } = self.mover.shape;
+        let Round { radius, half_axis } = self.mover.shape;
         let horizon = (t + radius / self.step.length()).max(1.0);
         let inner = (radius - skin).min(start.distance - skin / 8.0);
         if inner <= 0.0 {
@@ -179,6 +240,6 @@ impl SweepSearch {
         if !(1e-15..=slack).contains(&(1.0 - face.dot(normal))) || slope > 2.0 * slack.sqrt() {
             return Some(normal);
         }
-        (slope > 1e-11).then_some(face)
+        (slope > LEVEL).then_some(face)
     }
 }

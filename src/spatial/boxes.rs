@@ -57,7 +57,7 @@ pub(crate) fn squared_limit(distance: f64) -> f32 {
     (distance * distance * (1.0 + SLACK)) as f32 + f32::MIN_POSITIVE
 }
 
-/// A point, an upright segment or a box, from which squared distances are measured.
+/// A point or a box, from which squared distances are measured.
 pub(crate) struct Region(Boxes);
 
 impl Region {

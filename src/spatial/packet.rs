@@ -60,7 +60,7 @@ impl Packet {
     }
 }
 
-/// The point or upright segment `center ± half_axis`, from which triangles are measured.
+/// The point or segment `center ± half_axis`, from which triangles are measured.
 pub(crate) struct Gauge {
     center: Vector,
     half_axis: Vector,
@@ -81,8 +81,10 @@ impl Gauge {
     #[inline]
     pub fn new(center: DVec3, half_axis: DVec3) -> Self {
         let rounded = center.as_vec3();
-        let error = (center - rounded.as_dvec3()).abs().element_sum() as f32 * (1.0 + SLACK);
-        let half_axis = half_axis.as_vec3() * (1.0 + SLACK);
+        let half_axis = half_axis.as_vec3();
+        // Rounding both shortens the axis and turns it.
+        let error = (center - rounded.as_dvec3()).abs().element_sum() as f32 * (1.0 + SLACK)
+            + half_axis.abs().element_sum() * SLACK;
         Self { center: splat(rounded), half_axis: splat(half_axis), error: f32x4::splat(error) }
     }
 

@@ -3,6 +3,7 @@
 
 mod commands;
 mod folder;
+mod levels;
 mod outputs;
 mod picture;
 mod pictures;

@@ -1,6 +1,7 @@
 //! `colliscope query`. Its flags are turned into a batch line, so that both are read and answered by the same code.
 
 mod batch;
+mod level_answer;
 mod question;
 mod reply;
 
@@ -30,7 +31,7 @@ use question::{OPS, Question};
   closest    --at                   the nearest point of the mesh
   contact    --at --radius          the triangles within the radius, and the deepest contact
   ray        --from --to            the first triangle on a segment
-  sweep      --from --to --radius   the first thing that a moving sphere hits
+  sweep      --from --to --radius   the first thing that a moving probe hits
   slide      --from --to --radius   where it ends, sliding along what it meets
   hitbox     --at                   the joints whose boxes hold a point
   shoot      --from --to            the first hitbox on a segment
@@ -68,6 +69,12 @@ struct Fields {
     /// Make the probe an upright capsule of this total height
     #[arg(long, value_name = "H", value_parser = number, allow_hyphen_values = true)]
     height: Option<f64>,
+    /// Make the probe a box that reaches this far from its centre, in place of --radius
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    half_extents: Option<DVec3>,
+    /// Turn a box or a capsule by this quaternion
+    #[arg(long, value_name = "X,Y,Z,W", value_parser = quaternion, allow_hyphen_values = true)]
+    rotation: Option<[f64; 4]>,
     /// The way that the walker is heading
     #[arg(long, value_name = "D", value_parser = vector, allow_hyphen_values = true)]
     heading: Option<DVec3>,
@@ -82,6 +89,11 @@ struct Fields {
     index: Option<IndexKind>,
 }
 
+fn quaternion(text: &str) -> Result<[f64; 4], String> {
+    let numbers = text.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
+    numbers.try_into().map_err(|_| "use 4 numbers with commas between them: x,y,z,w".to_owned())
+}
+
 pub fn describe_files(files: Arg) -> Arg {
     files.help("The meshes, and then the op")
 }
@@ -89,7 +101,7 @@ pub fn describe_files(files: Arg) -> Arg {
 pub(super) fn run(mut given: Given<Options>) -> anyhow::Result<Ending> {
     if let Some(batch) = &given.options.batch {
         if let Some(name) = given_fields(&given.options.fields)?.keys().next() {
-            bail!("--{name} is for a single query; with --batch, put \"{name}\" in each line");
+            bail!("--{} is for a single query; with --batch, put \"{name}\" in each line", name.replace('_', "-"));
         }
         let lines = batch::open(batch).with_context(|| format!("cannot read the batch {}", batch.display()))?;
         return batch::run(lines, &given.open(Use::Measure)?);

@@ -5,7 +5,8 @@ use glam::DVec3;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::reply::{self, Reply};
+use super::level_answer::LevelAnswer;
+use super::reply::Reply;
 use crate::query::{Op, Request};
 use crate::text;
 use crate::viewer::scene::Scene;
@@ -60,8 +61,8 @@ impl Question {
     pub fn prepare(&self, scene: &Scene) -> anyhow::Result<Prepared> {
         Ok(match *self {
             Self::Mesh(request) => {
-                let (asked, shapes) = (scene.collision().ask(request)?, scene.collision().shapes()?);
-                Box::new(move || Ok(Reply::Mesh(reply::renumbered(asked.answer()?, &shapes))))
+                let (asked, world) = (scene.collision().ask(request)?, scene.settings.world());
+                Box::new(move || Ok(Reply::Mesh(LevelAnswer::new(asked.answer()?, &asked.level, &world))))
             }
             Self::Other(Other::Boxes { at, to }) => {
                 let boxes = scene.collision().boxes()?;

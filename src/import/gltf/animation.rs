@@ -20,7 +20,7 @@ pub(super) fn read(
     for (index, animation) in document.animations.iter().enumerate() {
         let mut tracks = Vec::new();
         for channel in &animation.channels {
-            let (Some(node), Valid(property)) = (channel.target.node, channel.target.path) else {
+            let Some((node, property)) = channel.target.of_node() else {
                 skipped += 1;
                 continue;
             };

@@ -1,9 +1,9 @@
 //! Buffers and their views, each read on first use, so that those of images never are.
 
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -35,6 +35,7 @@ pub(super) struct Buffers<'a> {
     external_bytes: Cell<usize>,
     /// The sum of the hashes of the external buffers that have been read.
     pub external_hash: Cell<u64>,
+    pub external_files: RefCell<Vec<PathBuf>>,
     numbers_decoded: Cell<usize>,
 }
 
@@ -54,6 +55,7 @@ impl<'a> Buffers<'a> {
             file_bytes,
             external_bytes: Cell::new(0),
             external_hash: Cell::new(0),
+            external_files: RefCell::default(),
             numbers_decoded: Cell::new(0),
         }
     }
@@ -129,9 +131,11 @@ impl<'a> Buffers<'a> {
         let limit = usize::try_from(MAX_EXTERNAL_BYTES).unwrap_or(usize::MAX);
         GltfError::within(self.external_bytes.get().saturating_add(length), limit, "bytes of external buffers")?;
         // Some exporters write a name with a percent sign as it is.
-        let bytes = read_start(&folder.join(&name), length)
-            .or_else(|error| read_start(&folder.join(uri), length).or(Err(error)))
+        let read = |path: PathBuf| read_start(&path, length).map(|bytes| (path, bytes));
+        let (path, bytes) = read(folder.join(&name))
+            .or_else(|error| read(folder.join(uri)).or(Err(error)))
             .map_err(|error| failed(error.to_string()))?;
+        self.external_files.borrow_mut().push(path);
         self.external_bytes.set(self.external_bytes.get() + bytes.len());
         self.external_hash.update(|sum| sum.wrapping_add(xxhash_rust::xxh3::xxh3_64(&bytes)));
         Ok(bytes)

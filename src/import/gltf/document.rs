@@ -9,15 +9,21 @@ use gltf::json::{self, validation::Checked};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::GltfError;
+use super::{GltfError, physics};
 
 /// The required extensions that change geometry and are understood.
-const GEOMETRY_EXTENSIONS: [&str; 5] = [
+const GEOMETRY_EXTENSIONS: [&str; 11] = [
     "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
     "EXT_meshopt_compression",
     "KHR_meshopt_compression",
     "EXT_mesh_gpu_instancing",
+    "KHR_node_visibility",
+    "KHR_animation_pointer",
+    physics::KHR_BODIES,
+    physics::KHR_SHAPES,
+    physics::OMI_BODY,
+    physics::OMI_SHAPE,
 ];
 /// An extension with one of these in its name cannot change where a triangle is.
 const HARMLESS_WORDS: [&str; 9] = [
@@ -28,8 +34,8 @@ const HARMLESS_WORDS: [&str; 9] = [
     "_audio",
     "_xmp",
     "_metadata",
-    "_node_visibility",
-    "_animation_pointer",
+    "_node_selectability",
+    "_node_hoverability",
 ];
 
 #[derive(Default, Deserialize)]
@@ -40,6 +46,9 @@ pub(super) struct Document {
     pub buffers: Vec<json::Buffer>,
     pub buffer_views: Vec<json::buffer::View>,
     pub cameras: Vec<IgnoredAny>,
+    pub extensions: serde_json::Value,
+    pub extensions_used: Vec<String>,
+    pub extras: serde_json::Value,
     pub materials: Vec<Material>,
     pub meshes: Vec<json::Mesh>,
     pub nodes: Vec<Node>,
@@ -73,6 +82,8 @@ pub(super) struct Node {
 pub(super) struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
+    #[serde(flatten)]
+    pub others: BTreeMap<String, serde_json::Value>,
 }
 
 #[derive(Deserialize)]
@@ -105,6 +116,23 @@ pub(super) struct Channel {
 pub(super) struct Target {
     pub node: Option<usize>,
     pub path: Checked<json::animation::Property>,
+    #[serde(default)]
+    pub extensions: serde_json::Value,
+}
+
+impl Target {
+    /// The node and what of it is animated, also where a `KHR_animation_pointer` says so.
+    pub fn of_node(&self) -> Option<(usize, json::animation::Property)> {
+        if let (Some(node), Checked::Valid(property)) = (self.node, self.path) {
+            return Some((node, property));
+        }
+        let pointer = self.extensions["KHR_animation_pointer"]["pointer"].as_str()?;
+        let (node, path) = pointer.strip_prefix("/nodes/")?.split_once('/')?;
+        match Checked::deserialize(serde_json::Value::from(path)).ok()? {
+            Checked::Valid(property) => Some((node.parse().ok()?, property)),
+            Checked::Invalid => None,
+        }
+    }
 }
 
 /// Read first and alone, because glTF 1.0 lays out everything else differently.
@@ -132,8 +160,10 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Document, GltfError> {
     if version.split('.').next() != Some("2") {
         return Err(GltfError::Version(version));
     }
-    let is_fine =
-        |name: &str| GEOMETRY_EXTENSIONS.contains(&name) || HARMLESS_WORDS.iter().any(|word| name.contains(word));
+    let is_fine = |name: &str| {
+        GEOMETRY_EXTENSIONS.contains(&name)
+            || HARMLESS_WORDS.iter().chain(&physics::WITHOUT_SHAPES).any(|word| name.contains(word))
+    };
     match header.extensions_required.into_iter().find(|name| !is_fine(name)) {
         Some(name) => Err(GltfError::Extension(name)),
         None => serde_json::from_str(text).map_err(invalid),

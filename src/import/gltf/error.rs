@@ -29,6 +29,8 @@ pub(crate) enum GltfError {
     Limit { what: &'static str, limit: usize },
     #[error("it has no triangles: it holds {0}; export it with its faces")]
     NoTriangles(String),
+    #[error(transparent)]
+    Memory(#[from] crate::import::memory::OutOfMemory),
 }
 
 impl GltfError {

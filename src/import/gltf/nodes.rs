@@ -54,6 +54,15 @@ impl NodeTree {
         }
     }
 
+    /// Where each of `nodes` stands with no clip.
+    pub fn world_from_nodes(&self) -> Vec<DAffine3> {
+        let mut all: Vec<DAffine3> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            all.push(node.parent.map_or(DAffine3::IDENTITY, |parent| all[parent]) * node.parent_from_node_at_rest());
+        }
+        all
+    }
+
     /// The place in `nodes` of the node with this number in the file.
     pub fn place(&self, node: usize) -> Result<usize, GltfError> {
         Ok(entry(&self.places, "node", node)?.unwrap_or_default())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat4, DVec3};
 use gltf::json::accessor::Type;
-use gltf::json::mesh::Mode;
+use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::validation::Checked::Valid;
 
 use super::accessor::Accessor;
@@ -12,7 +12,9 @@ use super::document::{self, Document, size};
 use super::nodes::{NodeTree, unit_rotation};
 use super::surface::{self, Blemishes, declared_triangles};
 use super::{Buffers, GltfError, MAX_DEFORMATIONS, MAX_PIECES, MAX_TRIANGLES, entry};
-use crate::character::{Piece, Placement, Rig, Skin, Surface};
+use crate::Mesh;
+use crate::character::{Node, Piece, Placement, Rig, Skin, Surface};
+use crate::import::memory;
 use crate::mesh::Material;
 use crate::text::count;
 
@@ -22,21 +24,26 @@ struct Tally {
     triangles: usize,
     primitives: usize,
     points_and_lines: usize,
+    vertices: usize,
 }
 
 /// A surface, and how many joints a skin must have to move it.
 type Drawn = (Arc<Surface>, usize);
 
+/// `colliders` is how many triangles the declared colliders will add. With any, the scene need draw nothing.
 pub(super) fn read<'a>(
     document: &'a Document,
     buffers: &'a Buffers<'a>,
     tree: NodeTree,
+    colliders: usize,
     warnings: &mut Vec<String>,
 ) -> Result<Rig, GltfError> {
     let users: Vec<(usize, usize)> =
         tree.shown.iter().filter_map(|&node| Some((node, document.nodes[node].mesh?))).collect();
     let tally = tally(document, &users)?;
-    if tally.triangles == 0 {
+    let with_colliders = GltfError::within(tally.triangles.saturating_add(colliders), MAX_TRIANGLES, "triangles")?;
+    memory::check(with_colliders, tally.vertices)?;
+    if with_colliders == 0 {
         return Err(GltfError::NoTriangles(contents(document, tally, users.is_empty())));
     }
     let skins: Vec<Skin> =
@@ -75,6 +82,46 @@ pub(super) fn read<'a>(
     })
 }
 
+/// One of the file's meshes, in its own space, for a collider.
+pub(super) fn mesh_alone<'a>(buffers: &'a Buffers<'a>, mesh: usize) -> Result<Mesh, GltfError> {
+    let weights = entry(&buffers.document.meshes, "mesh", mesh)?.weights.iter().flatten().map(|&weight| weight.into());
+    gathered(buffers, vec![(mesh, DAffine3::IDENTITY, weights.collect())], format!("mesh {mesh}"))
+}
+
+/// The meshes of a node and of all below it, in that node's space, for a collider.
+pub(super) fn mesh_under<'a>(buffers: &'a Buffers<'a>, tree: &NodeTree, root: usize) -> Result<Mesh, GltfError> {
+    let (mut waiting, mut placed) = (vec![(root, DAffine3::IDENTITY)], Vec::new());
+    while let Some((number, root_from_node)) = waiting.pop() {
+        buffers.allow(size_of::<DAffine3>())?;
+        let (node, source) = (&tree.nodes[tree.place(number)?], &buffers.document.nodes[number]);
+        if source.skin.is_some() {
+            return Err(GltfError::damaged(format!("node {number}"), "a skinned mesh cannot be a collider here"));
+        }
+        placed.extend(source.mesh.map(|mesh| (mesh, root_from_node, node.morph_weights.clone())));
+        for &child in &source.children {
+            waiting.push((child, root_from_node * tree.nodes[tree.place(child)?].parent_from_node_at_rest()));
+        }
+    }
+    gathered(buffers, placed, format!("node {root}"))
+}
+
+/// Meshes, each with its place and its morph weights, as one.
+fn gathered<'a>(
+    buffers: &'a Buffers<'a>,
+    placed: Vec<(usize, DAffine3, Vec<f64>)>,
+    owner: String,
+) -> Result<Mesh, GltfError> {
+    let mut rig = Rig { nodes: Vec::new(), skins: Vec::new(), pieces: Vec::new(), materials: Vec::new() };
+    for (node, (mesh, matrix, morph_weights)) in placed.into_iter().enumerate() {
+        let rest = Placement { translation: DVec3::ZERO, rotation: glam::DQuat::IDENTITY, scale: DVec3::ONE };
+        rig.nodes.push(Node { name: String::new(), parent: None, rest, matrix: Some(matrix), morph_weights });
+        let surfaces = read_mesh(buffers, &buffers.document.meshes[mesh], &mut Blemishes::default())?;
+        let piece = |(surface, _)| Piece { surface, node, skin: None, node_from_surface: DAffine3::IDENTITY };
+        rig.pieces.extend(surfaces.into_iter().map(piece));
+    }
+    rig.mesh(&rig.pose(&[], 0.0)).map_err(|_| GltfError::damaged(owner, "it has no triangles"))
+}
+
 /// Counts before anything is decoded, so that a scene past the limits is refused at once.
 fn tally(document: &Document, users: &[(usize, usize)]) -> Result<Tally, GltfError> {
     let mut of_mesh: Vec<Option<Tally>> = vec![None; document.meshes.len()];
@@ -88,6 +135,7 @@ fn tally(document: &Document, users: &[(usize, usize)]) -> Result<Tally, GltfErr
         let add = |total: usize, each: usize| total.saturating_add(each.saturating_mul(copies));
         all.triangles = GltfError::within(add(all.triangles, one.triangles), MAX_TRIANGLES, "triangles")?;
         all.primitives = GltfError::within(add(all.primitives, one.primitives), MAX_PIECES, "drawn primitives")?;
+        all.vertices = add(all.vertices, one.vertices);
         all.points_and_lines += one.points_and_lines;
     }
     Ok(all)
@@ -96,7 +144,12 @@ fn tally(document: &Document, users: &[(usize, usize)]) -> Result<Tally, GltfErr
 fn tally_mesh(document: &Document, mesh: &gltf::json::Mesh) -> Result<Tally, GltfError> {
     let mut tally = Tally { primitives: mesh.primitives.len(), ..Tally::default() };
     for primitive in &mesh.primitives {
-        tally.triangles = tally.triangles.saturating_add(declared_triangles(document, primitive)?);
+        let triangles = declared_triangles(document, primitive)?;
+        let positions =
+            primitive.attributes.get(&Valid(Semantic::Positions)).and_then(|it| document.accessors.get(it.value()));
+        tally.triangles = tally.triangles.saturating_add(triangles);
+        tally.vertices =
+            tally.vertices.saturating_add(positions.map_or(0, |it| size(it.count)).min(triangles.saturating_mul(3)));
         let is_thin = matches!(primitive.mode, Valid(Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip));
         tally.points_and_lines += usize::from(is_thin);
     }

@@ -5,7 +5,7 @@ mod run;
 #[cfg(test)]
 mod tests;
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::{GridError, QueryError};
@@ -26,6 +26,11 @@ pub(crate) struct Request {
     pub radius: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub height: Option<f64>,
+    /// Makes the probe a box, in place of `radius`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub half_extents: Option<DVec3>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rotation: Option<DQuat>,
     pub faces: Faces,
     pub explain: bool,
     /// By default the tree answers and the grid explains. `cell` always uses the grid.
@@ -89,6 +94,8 @@ pub(crate) enum RequestError {
     Missing { op: &'static str, field: &'static str },
     #[error("`{op}` takes no `{field}`; leave it out")]
     Unused { op: &'static str, field: &'static str },
+    #[error("`half_extents` makes the probe a box, which has no `{0}`; leave one of the two out")]
+    NotOfABox(&'static str),
     #[error(transparent)]
     Query(#[from] QueryError),
     #[error(transparent)]
@@ -114,7 +121,7 @@ impl Op {
         matches!(self, Self::Ray | Self::Sweep | Self::Slide)
     }
 
-    /// Whether it takes `radius` and `height`.
+    /// Whether it takes the fields of a shape.
     pub fn has_shape(self) -> bool {
         matches!(self, Self::Contact | Self::Sweep | Self::Slide)
     }

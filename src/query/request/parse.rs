@@ -6,7 +6,8 @@ use serde_json::Value;
 use super::{Request, RequestError};
 use crate::text;
 
-const FIELDS: [&str; 9] = ["op", "at", "from", "to", "radius", "height", "faces", "explain", "index"];
+const FIELDS: [&str; 11] =
+    ["op", "at", "from", "to", "radius", "height", "half_extents", "rotation", "faces", "explain", "index"];
 const VECTOR: &str = "three numbers, as in [0, 1, 0]";
 
 impl TryFrom<Value> for Request {
@@ -25,6 +26,8 @@ impl TryFrom<Value> for Request {
                 "to" => request.to = field.read(VECTOR)?,
                 "radius" => request.radius = field.read("a number")?,
                 "height" => request.height = field.read("a number")?,
+                "half_extents" => request.half_extents = field.read(VECTOR)?,
+                "rotation" => request.rotation = field.read("a quaternion, as in [0, 0, 0, 1]")?,
                 "faces" => request.faces = field.read("\"both\" or \"front\"")?,
                 "explain" => request.explain = field.read("true or false")?,
                 "index" => request.index = field.read("\"grid\" or \"tree\"")?,

@@ -16,6 +16,8 @@ pub(crate) struct Target<'a> {
     pub mesh: &'a Mesh,
     pub up: Up,
     pub normals: NormalSource,
+    /// Whether a triangle takes part in a query that starts at a point.
+    pub admits: &'a dyn Fn(u32, DVec3) -> bool,
     pub collider: &'a dyn Fn() -> &'a Collider,
     pub grid: &'a dyn Fn() -> Result<&'a Grid, GridError>,
 }
@@ -31,7 +33,10 @@ struct Probe {
 impl Request {
     pub fn answer(&self, target: &Target<'_>) -> Result<Answer, RequestError> {
         let probe = self.probe(target.up)?;
-        let keep = |index| self.faces == Faces::Both || faces(target.mesh, index, probe.from, target.normals);
+        let keep = |index| {
+            (target.admits)(index, probe.from)
+                && (self.faces == Faces::Both || faces(target.mesh, index, probe.from, target.normals))
+        };
         if !self.explain {
             return Ok(Answer { outcome: self.run(target, probe, keep, ())?.0, explanation: None });
         }
@@ -60,18 +65,32 @@ impl Request {
         };
         let from = if moves { point("from", self.from)? } else { point("at", self.at)? };
         let to = if moves { point("to", self.to)? } else { from };
-        let radius = if has_shape { self.radius.ok_or(RequestError::Missing { op, field: "radius" })? } else { 0.0 };
         let unused = [
             ("at", moves && self.at.is_some()),
             ("from", !moves && self.from.is_some()),
             ("to", !moves && self.to.is_some()),
             ("radius", !has_shape && self.radius.is_some()),
             ("height", !has_shape && self.height.is_some()),
+            ("half_extents", !has_shape && self.half_extents.is_some()),
+            ("rotation", !has_shape && self.rotation.is_some()),
         ];
+        let shape = if has_shape { self.shape(up)? } else { Shape::sphere(0.0)? };
         match unused.into_iter().find(|&(_, unused)| unused) {
             Some((field, _)) => Err(RequestError::Unused { op, field }),
-            None => Ok(Probe { from, to, shape: Shape::new(radius, self.height, up)? }),
+            None => Ok(Probe { from, to, shape }),
         }
+    }
+
+    fn shape(&self, up: Up) -> Result<Shape, RequestError> {
+        let shape = match (self.half_extents, self.radius, self.height) {
+            (None, Some(radius), height) => Shape::new(radius, height, up)?,
+            (None, None, _) => return Err(RequestError::Missing { op: self.op.name(), field: "radius" }),
+            (Some(half_extents), None, None) => Shape::cuboid(half_extents)?,
+            (Some(_), radius, _) => {
+                return Err(RequestError::NotOfABox(if radius.is_some() { "radius" } else { "height" }));
+            }
+        };
+        Ok(self.rotation.map_or(Ok(shape), |rotation| shape.rotated(rotation))?)
     }
 
     fn run<O: Observer>(

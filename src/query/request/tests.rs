@@ -39,7 +39,14 @@ impl Scene {
             Ok(&self.grid)
         };
         let mesh = self.collider.mesh();
-        request.answer(&Target { mesh, up: Up::Y, normals: self.normals, collider: &collider, grid: &grid })
+        request.answer(&Target {
+            mesh,
+            up: Up::Y,
+            normals: self.normals,
+            admits: &|_, _| true,
+            collider: &collider,
+            grid: &grid,
+        })
     }
 
     fn ask(&self, line: Value) -> Result<Answer, RequestError> {

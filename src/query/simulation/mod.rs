@@ -189,12 +189,12 @@ impl Simulation {
             _ => collider.contact_points(position, shape),
         };
         let deepest = touched.into_iter().max_by(|a, b| a.depth.total_cmp(&b.depth));
-        let deepest = deepest.filter(|contact| contact.depth > 1e-6 * shape.radius)?;
+        let deepest = deepest.filter(|contact| contact.depth > 1e-6 * shape.radius())?;
         // A centre that has just passed the surface is caught by its other side, and goes back.
         let passed = if test == CollisionTest::BothSides { collider.ray(from, position) } else { None };
         Some(match passed.filter(|hit| hit.normal.dot(deepest.normal) < 0.0) {
             Some(RayHit { point, normal, triangle, .. }) => {
-                let depth = shape.radius + normal.dot(shape.half_axis).abs() + normal.dot(point - position);
+                let depth = shape.reach_along(normal) + normal.dot(point - position);
                 ContactPoint { triangle, point, normal, depth }
             }
             None => deepest,
@@ -204,7 +204,7 @@ impl Simulation {
     /// Static friction. Without it a probe at rest on a slope would creep by each tick's push.
     fn hold(&mut self, collider: &Collider, from: DVec3) {
         let creep = 2.0 * self.physics.tick_gain().length() / self.physics.tick_rate;
-        let touching = Shape { radius: self.shape.radius * (1.0 + 1e-3), ..self.shape };
+        let touching = self.shape.grown(self.shape.radius() * 1e-3);
         if from.distance(self.position) <= creep && collider.contact(from, touching).normal.is_some() {
             self.position = from;
         }
@@ -226,7 +226,7 @@ impl Simulation {
 
     /// Says whether the probe has moved since the trail's last point.
     fn extend_trail(&mut self) -> bool {
-        let moved = self.trail.last().is_none_or(|last| last.distance(self.position) > 1e-6 * self.shape.radius);
+        let moved = self.trail.last().is_none_or(|last| last.distance(self.position) > 1e-6 * self.shape.radius());
         if moved {
             self.trail.push(self.position);
         }
@@ -236,12 +236,13 @@ impl Simulation {
     fn judge(&mut self, collider: &Collider, before: DVec3) -> SimulationState {
         let Physics { gravity, tick_rate, .. } = self.physics;
         // A thousandth of what a tick of free fall would do, or with no gravity, of the probe in a second.
-        let slow = if gravity == DVec3::ZERO { self.shape.radius } else { self.physics.tick_gain().length() } / 1000.0;
+        let slow =
+            if gravity == DVec3::ZERO { self.shape.radius() } else { self.physics.tick_gain().length() } / 1000.0;
         let still = self.velocity.length() <= slow && before.distance(self.position) * tick_rate <= slow;
         self.still_ticks = if still { self.still_ticks + 1 } else { 0 };
 
         let bounds = collider.mesh().bounds();
-        let near = bounds.grown(bounds.diagonal() / 2.0 + 4.0 * (self.shape.radius + self.shape.half_axis.length()));
+        let near = bounds.grown(bounds.diagonal() / 2.0 + 4.0 * self.shape.outer_radius());
         let outward = self.position - self.position.clamp(near.min, near.max);
         let leaving =
             |k: usize| outward[k] != 0.0 && outward[k] * self.velocity[k] >= 0.0 && outward[k] * gravity[k] >= 0.0;

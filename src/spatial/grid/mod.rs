@@ -62,7 +62,7 @@ pub enum GridError {
 }
 
 /// A grid in numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct GridStats {
     pub cell_size: f64,
     pub cells: usize,

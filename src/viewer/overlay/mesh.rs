@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Canvas, Drawn, Swatch, palette};
+use super::{Canvas, Drawn, Swatch, bodies, palette};
 use crate::Mesh;
-use crate::level::Shapes;
+use crate::level::Level;
 use crate::viewer::draw::{Color, Item, Surface, SurfaceStyle};
 use crate::viewer::scene::{Derived, Outcome, Same, Scene};
 use crate::viewer::settings::{ColorBy, Layer, ShownShape};
@@ -13,12 +13,12 @@ use crate::viewer::settings::{ColorBy, Layer, ShownShape};
 /// Fewer triangles than this need no stand-ins.
 const LIGHT_MESH: usize = 50_000;
 
-type Kept = Derived<(), (Same<Mesh>, Option<Same<Shapes>>, ColorBy, BTreeSet<String>), Surface>;
+type Kept = Derived<(), (Same<Mesh>, Option<Same<Level>>, ColorBy, BTreeSet<String>), Surface>;
 
 #[derive(Default)]
 pub struct Surfaces {
     seen: Kept,
-    collision: Kept,
+    bodies: bodies::Kept,
     character: Kept,
 }
 
@@ -40,36 +40,19 @@ fn character(scene: &Scene, canvas: &mut Canvas, is_animated: bool) -> Drawn {
 }
 
 fn level(scene: &Scene, canvas: &mut Canvas) -> Drawn {
-    let (shapes, kept, shown) = (scene.collision().shapes()?, &canvas.drawings.surfaces, scene.settings.check.shape);
+    let (level, kept, shown) = (scene.collision().level()?, &canvas.drawings.surfaces, scene.settings.check.shape);
     let solid = style(scene, if scene.has_level() { palette::MESH } else { palette::CHARACTER });
-    if !shapes.are_apart() || shown != ShownShape::Collision {
-        let (mesh, roles) = match scene.files().visual.clone() {
-            Some(visual) => (visual, None),
-            None => (scene.mesh(), Some(shapes.clone()).filter(|shapes| shapes.are_apart())),
-        };
-        canvas.picture.list.still.push(Item::Surface(build(scene, &kept.seen, mesh, roles)?, solid));
+    let visual = scene.files().visual.clone().filter(|_| scene.settings.check.visual.is_some());
+    let is_plain = visual.is_none() && level.is_plain();
+    if is_plain || shown != ShownShape::Collision {
+        let of_bodies = Some(level.clone()).filter(|_| !is_plain && visual.is_none());
+        let surface = build(scene, &kept.seen, visual.unwrap_or_else(|| level.mesh().clone()), of_bodies)?;
+        canvas.picture.list.still.push(Item::Surface(surface, solid));
     }
-    if shapes.are_apart() && shown != ShownShape::Visible {
-        let style = if shown == ShownShape::Both {
-            canvas.legend(Swatch::Fill(palette::COLLISION), "collision that is not seen");
-            let fill = solid.fill.map(|_| palette::COLLISION.with_alpha(0.3));
-            SurfaceStyle {
-                fill,
-                back_tint: None,
-                edges: Some(palette::COLLISION.with_alpha(0.6)),
-                cull_back_faces: false,
-            }
-        } else {
-            solid
-        };
-        let only_apart = Some(shapes.clone()).filter(|_| shown == ShownShape::Both && scene.files().visual.is_none());
-        let mesh = shapes.collision().clone();
-        canvas
-            .picture
-            .list
-            .still
-            .push(Item::Surface(build_collision(scene, &kept.collision, mesh, only_apart)?, style));
+    if !is_plain && shown != ShownShape::Visible {
+        bodies::draw(scene, canvas, &kept.bodies, solid)?;
     }
+    bodies::inspected(scene, canvas);
     if solid.cull_back_faces {
         canvas.legend(Swatch::Line(palette::BACK_FACE, 1.0), "back faces are culled");
     } else if solid.fill.is_some() && solid.back_tint.is_some() && back_faces_show(scene, canvas) {
@@ -99,40 +82,16 @@ fn style(scene: &Scene, color: Color) -> SurfaceStyle {
     }
 }
 
-/// With `roles`, only the parts that are seen.
-fn build(scene: &Scene, kept: &Kept, mesh: Arc<Mesh>, roles: Option<Arc<Shapes>>) -> Outcome<Surface> {
-    let key = roles.clone();
-    build_parts(scene, kept, mesh, key, scene.settings.view.color_by, move |_, part| {
-        roles.as_ref().is_none_or(|shapes| shapes.role(part).is_seen())
-    })
-}
-
-/// With `roles`, only the parts that are not drawn already as seen.
-fn build_collision(scene: &Scene, kept: &Kept, mesh: Arc<Mesh>, roles: Option<Arc<Shapes>>) -> Outcome<Surface> {
-    let (key, opened) = (roles.clone(), scene.mesh());
-    build_parts(scene, kept, mesh, key, ColorBy::Plain, move |mesh, part| {
-        let first = mesh.parts()[part].triangle_indices().next().unwrap_or_default();
-        roles.as_ref().is_none_or(|shapes| !shapes.role(opened.part_of(shapes.opened_triangle(first))).is_seen())
-    })
-}
-
-fn build_parts(
-    scene: &Scene,
-    kept: &Kept,
-    mesh: Arc<Mesh>,
-    roles: Option<Arc<Shapes>>,
-    color_by: ColorBy,
-    wanted: impl Fn(&Mesh, usize) -> bool + Send + 'static,
-) -> Outcome<Surface> {
-    let hidden = scene.settings.view.hidden_parts.clone();
-    let needs_stand_ins = scene.is_live() && mesh.triangle_count() > LIGHT_MESH;
-    kept.get(&scene.workshop, (), (Same(mesh.clone()), roles.map(Same), color_by, hidden.clone()), move |progress| {
+/// With a level, only the parts that are seen in it.
+fn build(scene: &Scene, kept: &Kept, mesh: Arc<Mesh>, level: Option<Arc<Level>>) -> Outcome<Surface> {
+    let (view, is_live) = (&scene.settings.view, scene.is_live());
+    let (color_by, hidden) = (view.color_by, view.hidden_parts.clone());
+    let key = (Same(mesh.clone()), level.clone().map(Same), color_by, hidden.clone());
+    kept.get(&scene.workshop, (), key, move |progress| {
         progress.begin("Preparing the mesh", 1)?;
-        let parts = mesh
-            .parts()
-            .iter()
-            .enumerate()
-            .filter(|(index, part)| wanted(&mesh, *index) && !hidden.contains(&part.name));
+        let is_seen = |part: usize| level.as_ref().is_none_or(|level| level.bodies_of_part(part)[0].seen);
+        let parts =
+            mesh.parts().iter().enumerate().filter(|&(index, part)| is_seen(index) && !hidden.contains(&part.name));
         let by_part = |index| palette::of_part(mesh.part_of(index));
         let by_material = |index| palette::of_material(mesh.material_of(index).and_then(|material| material.color));
         let color_of: Option<&dyn Fn(u32) -> Color> = match color_by {
@@ -141,6 +100,11 @@ fn build_parts(
             ColorBy::Material => Some(&by_material),
         };
         let surface = Surface::new(mesh.clone(), parts.flat_map(|(_, part)| part.triangle_indices()), color_of);
-        Ok(if needs_stand_ins { surface.with_stand_ins() } else { surface })
+        Ok(with_stand_ins_if(is_live, surface))
     })
+}
+
+/// Only a window, whose camera moves, has a use for them.
+pub(super) fn with_stand_ins_if(is_live: bool, surface: Surface) -> Surface {
+    if is_live && surface.mesh.triangle_count() > LIGHT_MESH { surface.with_stand_ins() } else { surface }
 }

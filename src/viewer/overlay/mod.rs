@@ -1,5 +1,6 @@
 //! A function for each layer, from a [`Scene`] to plain draw data.
 
+pub mod bodies;
 mod boxes;
 mod canvas;
 mod character;

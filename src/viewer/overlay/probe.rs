@@ -12,8 +12,14 @@ use crate::{Mesh, text};
 /// The length of a direction's arrow, in points.
 const ARROW: f64 = 46.0;
 
-fn ball(canvas: &mut Canvas, probe: &Probe, center: DVec3, color: Color, alpha: f64) {
-    canvas.live.ball(center, probe.half_axis(), probe.radius, color.with_alpha(alpha));
+fn figure(canvas: &mut Canvas, probe: &Probe, center: DVec3, color: Color, alpha: f64) {
+    match probe.shape.as_box(center) {
+        Some(shape) => {
+            canvas.live.filled_box(shape, color.with_alpha(alpha * 0.6));
+            canvas.live.outlined_box(shape, 1.5, color.with_alpha((alpha * 2.0).min(1.0)));
+        }
+        None => canvas.live.ball(center, probe.half_axis(), probe.radius, color.with_alpha(alpha)),
+    }
 }
 
 fn direction(canvas: &mut Canvas, from: DVec3, way: DVec3, color: Color) {
@@ -23,22 +29,24 @@ fn direction(canvas: &mut Canvas, from: DVec3, way: DVec3, color: Color) {
 
 pub fn probe(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let Some((probe, at_rest)) = scene.probing().probe().zip(scene.probing().at_rest()) else { return Ok(()) };
-    ball(canvas, &probe, probe.center, palette::PROBE, 0.5);
+    figure(canvas, &probe, probe.center, palette::PROBE, 0.5);
     // The dot keeps it in sight from afar, and under the ground.
     canvas.on_top.dot(probe.center, 7.5, palette::EDGE);
     canvas.on_top.dot(probe.center, 5.5, palette::PROBE);
-    let kind = if probe.half_axis() == DVec3::ZERO { "probe" } else { "capsule probe" };
-    canvas.legend(
-        Swatch::Dot(palette::PROBE),
-        format!("{kind} at {}, radius {}", short(scene, probe.center), text::number(probe.radius)),
-    );
+    let (at, radius) = (short(scene, probe.center), text::number(probe.radius));
+    let words = match scene.settings.probe.half_extents {
+        Some(half_extents) => format!("box probe at {at}, half extents {}", text::vector(half_extents)),
+        None if probe.half_axis() == DVec3::ZERO => format!("probe at {at}, radius {radius}"),
+        None => format!("capsule probe at {at}, radius {radius}"),
+    };
+    canvas.legend(Swatch::Dot(palette::PROBE), words);
     if let Some(to) = probe.to {
-        ball(canvas, &probe, to, palette::PROBE, 0.16);
+        figure(canvas, &probe, to, palette::PROBE, 0.16);
         canvas.on_top.dashes([probe.center, to], 1.5, palette::PROBE);
         canvas.legend(Swatch::Line(palette::PROBE, 1.5), format!("its move to {}", short(scene, to)));
     }
     if let Ok(throw) = scene.probing().throw() {
-        ball(canvas, &probe, at_rest.center, palette::PROBE, 0.16);
+        figure(canvas, &probe, at_rest.center, palette::PROBE, 0.16);
         trail(canvas, &throw, scene.timeline(Clock::Throw)?.step());
     }
     Ok(())
@@ -63,7 +71,7 @@ fn trail(canvas: &mut Canvas, throw: &Simulation, tick: usize) {
 }
 
 pub fn contacts(scene: &Scene, canvas: &mut Canvas) -> Drawn {
-    let (found, mesh) = (scene.probing().answer()?, scene.collision().mesh()?);
+    let (found, mesh) = (scene.probing().answer()?, scene.collision().query_collider()?.mesh().clone());
     if let Ok(throw) = scene.probing().throw() {
         impacts(scene, canvas, &throw, &found.probe, &mesh)?;
     } else if !scene.shows(Layer::Explain) {
@@ -110,7 +118,7 @@ fn outcome(canvas: &mut Canvas, outcome: &Outcome, probe: &Probe) {
         }
         Outcome::Ray { hit: Some(hit) } => first_hit(canvas, probe.center, step, hit.t, hit.point, hit.normal),
         Outcome::Sweep { hit: Some(hit) } => {
-            ball(canvas, probe, probe.center + step * hit.t, palette::HIT, 0.3);
+            figure(canvas, probe, probe.center + step * hit.t, palette::HIT, 0.3);
             first_hit(canvas, probe.center, step, hit.t, hit.point, hit.normal);
         }
         Outcome::Ray { hit: None } | Outcome::Sweep { hit: None } => {
@@ -119,7 +127,7 @@ fn outcome(canvas: &mut Canvas, outcome: &Outcome, probe: &Probe) {
         }
         Outcome::Slide(slide) => {
             canvas.on_top.path(slide.path.iter().copied(), 2.5, palette::RESULT);
-            ball(canvas, probe, slide.end, palette::RESULT, 0.3);
+            figure(canvas, probe, slide.end, palette::RESULT, 0.3);
             if let [_, turns @ .., _] = &slide.path[..] {
                 turns.iter().for_each(|&turn| canvas.on_top.dot(turn, 8.0, palette::HIT));
             }
@@ -160,7 +168,7 @@ fn impacts(scene: &Scene, canvas: &mut Canvas, throw: &Simulation, probe: &Probe
     for miss in misses.iter().take(16) {
         canvas.live.outlined_face(mesh.triangle(miss.hit.triangle), 0.3, 2.5, palette::HIT);
         canvas.on_top.line([miss.from, miss.to], 4.0, palette::HIT);
-        ball(canvas, probe, miss.from.lerp(miss.to, miss.hit.t), palette::HIT, 0.3);
+        figure(canvas, probe, miss.from.lerp(miss.to, miss.hit.t), palette::HIT, 0.3);
         canvas.label(miss.hit.point, format!("missed at tick {}", miss.tick), palette::WHITE);
     }
     if !misses.is_empty() {
@@ -174,7 +182,7 @@ fn impacts(scene: &Scene, canvas: &mut Canvas, throw: &Simulation, probe: &Probe
 }
 
 pub fn explanation(scene: &Scene, canvas: &mut Canvas) -> Drawn {
-    let (found, mesh) = (scene.probing().answer()?, scene.collision().mesh()?);
+    let (found, mesh) = (scene.probing().answer()?, scene.collision().query_collider()?.mesh().clone());
     let Some(explanation) = &found.answer.explanation else { return Ok(()) };
     let color = if explanation.index == crate::query::IndexKind::Grid { palette::CELLS } else { palette::TREE };
     for &bounds in explanation.visited.iter().take(MOST_LIVE) {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::{Derived, Outcome, Same, Scene, Unready};
+use super::{Derived, Memo, Outcome, Same, Scene, Unready};
 use crate::boxes::{BoxOptions, PartBoxes};
-use crate::level::Shapes;
+use crate::level::{BodyKind, Contents, Level, LevelOptions, NOTHING_COLLIDES, Shapes};
 use crate::query::{Answer, Collider, IndexKind, RayHit, Request, RequestError, Target};
 use crate::spatial::{CellSurvey, Grid, HistogramBar, SizeEstimate};
 use crate::viewer::settings::ShownShape;
@@ -17,7 +17,11 @@ const HISTOGRAM_BARS: usize = 24;
 
 #[derive(Default)]
 pub struct Caches {
-    shapes: Derived<Same<Mesh>, Vec<String>, Shapes>,
+    level: Derived<Same<Contents>, LevelOptions, Level>,
+    /// Over the collision mesh with its planes reaching to the horizon, where it has any.
+    query_collider: Derived<Same<Mesh>, (), Collider>,
+    kill_mesh: Memo<Same<Level>, Option<Arc<Mesh>>>,
+    kill_volumes: Derived<Same<Mesh>, (), Collider>,
     collider: Derived<Same<Mesh>, (), Collider>,
     /// Over the mesh as it was opened, where that is not what collides.
     opened_collider: Derived<Same<Mesh>, (), Collider>,
@@ -31,6 +35,7 @@ pub struct Caches {
 /// A request with all that it needs, so that any thread can answer it.
 pub struct Asked {
     request: Request,
+    pub level: Arc<Level>,
     mesh: Arc<Mesh>,
     up: Up,
     normals: NormalSource,
@@ -48,6 +53,7 @@ impl Asked {
             mesh: &self.mesh,
             up: self.up,
             normals: self.normals,
+            admits: &|triangle, start| self.level.admits(triangle, start, u32::MAX),
             collider: &collider,
             grid: &grid,
         })
@@ -68,13 +74,35 @@ impl Scene {
 }
 
 impl Collision<'_> {
+    pub fn level(&self) -> Outcome<Level> {
+        let (contents, settings) = (self.scene.contents(), &self.scene.settings);
+        // The file stays loaded when choosing it is undone.
+        let visual = self.scene.files.visual.clone().filter(|_| settings.check.visual.is_some());
+        let options = LevelOptions { visual, ..settings.level_options() };
+        self.caches.level.get(&self.scene.workshop, Same(contents.clone()), options.clone(), move |progress| {
+            Ok(Level::new(&contents, &options, progress)?)
+        })
+    }
+
     /// Which geometry collides and which is seen.
     pub fn shapes(&self) -> Outcome<Shapes> {
-        let (mesh, visual, named) =
-            (self.scene.mesh(), self.scene.files.visual.clone(), self.scene.settings.check.collision.clone());
-        self.caches.shapes.get(&self.scene.workshop, Same(mesh.clone()), named.clone(), move |progress| {
-            Ok(Shapes::new(mesh, visual, &NameFilter::new(named), progress)?)
-        })
+        self.level()?.shapes().cloned().ok_or(Unready::Absent(NOTHING_COLLIDES))
+    }
+
+    /// What kills the player, if anything does.
+    pub fn kill_volumes(&self) -> Result<Option<Arc<Collider>>, Unready> {
+        let level = self.level()?;
+        let mesh = self.caches.kill_mesh.get(Same(level.clone()), || level.kill_volumes());
+        Option::clone(&mesh).map(|mesh| self.collider_of(&self.caches.kill_volumes, mesh)).transpose()
+    }
+
+    /// What queries run on. It numbers the collision mesh's triangles alike, and may have more.
+    pub fn query_collider(&self) -> Outcome<Collider> {
+        match self.level()?.query_mesh() {
+            None => self.opened_collider(),
+            Some(mesh) if Arc::ptr_eq(mesh, &self.mesh()?) => self.collider(),
+            Some(mesh) => self.collider_of(&self.caches.query_collider, mesh.clone()),
+        }
     }
 
     pub fn mesh(&self) -> Outcome<Mesh> {
@@ -86,10 +114,10 @@ impl Collision<'_> {
     }
 
     pub(super) fn opened_collider(&self) -> Outcome<Collider> {
-        if self.shapes()?.is_renumbered() {
-            self.collider_of(&self.caches.opened_collider, self.scene.mesh())
-        } else {
-            self.collider()
+        let level = self.level()?;
+        match level.collision_mesh() {
+            Some(collision) if Arc::ptr_eq(collision, level.mesh()) => self.collider(),
+            _ => self.collider_of(&self.caches.opened_collider, level.mesh().clone()),
         }
     }
 
@@ -151,31 +179,43 @@ impl Collision<'_> {
 
     pub fn ask(&self, request: Request) -> Result<Asked, Unready> {
         let uses = |index| request.index_used() == index;
+        let collider = uses(IndexKind::Tree).then(|| self.query_collider()).transpose()?;
         Ok(Asked {
             request,
-            mesh: self.mesh()?,
+            level: self.level()?,
+            mesh: collider.as_ref().map_or_else(|| self.mesh(), |collider| Ok(collider.mesh().clone()))?,
             up: self.scene.settings.up,
             normals: self.scene.settings.normals.source,
-            collider: uses(IndexKind::Tree).then(|| self.collider()).transpose()?,
+            collider,
             grid: uses(IndexKind::Grid).then(|| self.grid()).transpose()?,
         })
     }
 
     /// The first triangle of [`Scene::mesh`] that can be seen along a line.
     pub fn pick(&self, [from, to]: [DVec3; 2]) -> Option<RayHit> {
-        let (collider, shapes, view) = (self.opened_collider().ok()?, self.shapes().ok()?, &self.scene.settings.view);
+        let (collider, level, settings) = (self.opened_collider().ok()?, self.level().ok()?, &self.scene.settings);
+        let (view, has_second_file) = (&settings.view, settings.check.visual.is_some());
         let is_seen = |hit: &RayHit| {
-            let part = collider.mesh().part_of(hit.triangle);
-            let is_other_shape = self.scene.settings.check.shape == ShownShape::Visible
-                && self.scene.files.visual.is_none()
-                && !shapes.role(part).is_seen();
-            let is_hidden = is_other_shape || view.hidden_parts.contains(&collider.mesh().parts()[part].name);
+            let Some(body) = level.body_at(hit.triangle) else { return false };
+            // A trigger would catch every click on what is in it.
+            let is_collision = body.collides && body.kind != BodyKind::Trigger && settings.bodies.shows(body);
+            let is_drawn = match settings.check.shape {
+                ShownShape::Both => body.seen || is_collision,
+                ShownShape::Collision => is_collision,
+                ShownShape::Visible => body.seen || has_second_file,
+            };
+            let is_hidden = !is_drawn || view.hidden_parts.contains(&body.name);
             !(is_hidden || view.cull_back_faces && hit.back_face)
                 && view.clip_plane.is_none_or(|clip| clip.keeps(hit.point))
         };
+        // A collider often lies in the very faces of its mesh, and of the two it is the one that is wanted.
+        let tie = level.mesh().rounding_within(level.mesh().bounds()) / from.distance(to);
+        let rank = |hit: &RayHit| {
+            if level.body_at(hit.triangle).is_some_and(|body| body.collides) { hit.t - tie } else { hit.t }
+        };
         let mut first: Option<RayHit> = None;
         collider.for_each_ray_hit(from, to, |hit| {
-            if first.is_none_or(|first| hit.t < first.t) && is_seen(&hit) {
+            if first.is_none_or(|first| rank(&hit) < rank(&first)) && is_seen(&hit) {
                 first = Some(hit);
             }
         });
@@ -183,8 +223,11 @@ impl Collision<'_> {
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {
-        let Some(shapes) = self.caches.shapes.peek() else { return Vec::new() };
-        let grid = self.caches.grid.peek().filter(|_| self.caches.grid.is_based_on(&Same(shapes.collision().clone())));
-        shapes.warnings().into_iter().chain(grid.and_then(|grid| grid.warning(shapes.collision()))).collect()
+        let Some(level) = self.caches.level.peek() else { return Vec::new() };
+        let of_grid = |mesh: &Arc<Mesh>| {
+            self.caches.grid.peek().filter(|_| self.caches.grid.is_based_on(&Same(mesh.clone())))?.warning(mesh)
+        };
+        let of_collision = level.collision_mesh().map_or_else(|| Some(NOTHING_COLLIDES.to_owned()), of_grid);
+        level.warnings().iter().cloned().chain(of_collision).collect()
     }
 }

@@ -1,12 +1,13 @@
 //! The files of a scene, as they were read.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Use;
 use crate::character::Character;
 use crate::geometry::{Aabb, Triangle};
 use crate::import::{self, Model};
+use crate::level::{Contents, Description};
 use crate::viewer::demo;
 use crate::viewer::saved::scene_file::{Hashes, Opening};
 use crate::{Mesh, MeshError, Progress, text};
@@ -19,8 +20,14 @@ pub struct Files {
     pub meshes: Vec<Arc<Mesh>>,
     /// The index of its file, and the character.
     pub character: Option<(usize, Character)>,
-    /// All the other files as one mesh.
-    pub level: Option<Arc<Mesh>>,
+    /// Whether that is a level with an animated door or the like, and so is part of `level` too.
+    pub character_is_level: bool,
+    /// The files that are no character, as one.
+    pub level: Option<Arc<Contents>>,
+    /// One for each file.
+    pub descriptions: Vec<Arc<Description>>,
+    /// Every file that was read, also those that the others refer to.
+    pub sources: Vec<PathBuf>,
     pub visual: Option<Arc<Mesh>>,
     /// The bounds of the level, or else of the character at rest, less any stray triangles.
     pub extent: Aabb,
@@ -33,13 +40,14 @@ pub struct Files {
 impl Files {
     pub fn read(opening: &Opening, used_for: Use, progress: &Progress) -> anyhow::Result<Self> {
         let settings = &opening.settings;
-        let (mut warnings, mut hashes) = (Vec::new(), Hashes::new());
+        let (mut warnings, mut hashes, mut sources) = (opening.warnings.clone(), Hashes::new(), Vec::new());
         let mut read = |path: &Path| {
             // Hashed now, because by the time of a screenshot the file may be another export.
             let wants_hash = matches!(used_for, Use::Window | Use::Picture) || opening.hashes.contains_key(path);
             let hash = (wants_hash && path.is_file()).then(|| import::content_hash(path).ok()).flatten();
             let mut model = demo::load(path).unwrap_or_else(|| Ok(import::load_with(path, progress)?))?;
             warnings.append(&mut model.warnings);
+            sources.extend(std::iter::once(path.to_owned()).chain(model.companions.drain(..)));
             if let Some(hash) = hash.map(|hash| format!("{:016x}", hash ^ model.buffers_hash)) {
                 if opening.hashes.get(path).is_some_and(|saved| *saved != hash) {
                     warnings.push(format!("{} has changed since this scene was saved", path.display()));
@@ -51,24 +59,31 @@ impl Files {
         let models: Vec<Model> = settings.files.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
         let visual = settings.check.visual.as_deref().map(&mut read).transpose()?.map(|model| Arc::new(model.mesh));
 
-        // A level with a moving door is animated too, so one with a skin comes first.
+        let are_levels: Vec<bool> = models.iter().map(|model| model.is_level(&settings.world())).collect();
         let characters =
             || models.iter().enumerate().filter_map(|(file, model)| Some((file, model.character.as_ref()?)));
         let has_clip = |it: &Character| settings.character.clip.as_ref().is_some_and(|clip| it.find_clip(clip).is_ok());
-        let character = characters().min_by_key(|(_, it)| (it.skin_joint_count() == 0, !has_clip(it)));
+        let character =
+            characters().min_by_key(|&(file, it)| (it.skin_joint_count() == 0, !has_clip(it), are_levels[file]));
         let character = character.map(|(file, character)| (file, character.clone()));
-        for (file, _) in characters().filter(|(file, _)| character.as_ref().is_some_and(|(own, _)| own != file)) {
+        let animated = character.as_ref().map(|&(file, _)| file);
+        for (file, _) in characters().filter(|&(file, _)| Some(file) != animated && !are_levels[file]) {
             let name = text::printable(&settings.files[file].to_string_lossy());
             warnings.push(format!("{name} stands still, because only one file is animated at a time"));
         }
-        let mut meshes: Vec<Arc<Mesh>> = models.into_iter().map(|model| Arc::new(model.mesh)).collect();
-        let is_level = |file: usize| character.as_ref().is_none_or(|&(own, _)| own != file);
-        let level = match meshes.iter().enumerate().filter(|&(file, _)| is_level(file)).collect::<Vec<_>>()[..] {
+        let character_is_level = animated.is_some_and(|file| are_levels[file]);
+        let (mut meshes, descriptions): (Vec<Arc<Mesh>>, Vec<Arc<Description>>) =
+            models.into_iter().map(|model| (Arc::new(model.mesh), Arc::new(model.description))).unzip();
+        let of_level: Vec<usize> =
+            (0..meshes.len()).filter(|&file| Some(file) != animated || character_is_level).collect();
+        let level = match of_level[..] {
             [] => None,
-            [(_, only)] => Some(only.clone()),
-            ref several => Some(Arc::new(Mesh::merge(several.iter().map(|(_, mesh)| &***mesh))?)),
+            [only] => Some(meshes[only].clone()),
+            _ => Some(Arc::new(Mesh::merge(of_level.iter().map(|&file| &*meshes[file]))?)),
         };
-        let main = level.as_ref().or(meshes.first()).ok_or(MeshError::NoTriangles)?;
+        let level =
+            level.map(|mesh| Arc::new(Contents::new(mesh, of_level.iter().map(|&file| descriptions[file].clone()))));
+        let main = level.as_ref().map(|level| &level.mesh).or(meshes.first()).ok_or(MeshError::NoTriangles)?;
         let extent = visual.iter().map(|mesh| extent_of(mesh)).fold(extent_of(main), Aabb::union);
         let mut edges: Vec<f64> = sample(main).map(|triangle| triangle.longest_edge()).collect();
         edges.sort_by(f64::total_cmp);
@@ -76,7 +91,19 @@ impl Files {
         if character.is_none() {
             meshes.clear();
         }
-        Ok(Self { meshes, character, level, visual, extent, typical_edge, hashes, warnings })
+        Ok(Self {
+            meshes,
+            character,
+            character_is_level,
+            level,
+            descriptions,
+            sources,
+            visual,
+            extent,
+            typical_edge,
+            hashes,
+            warnings,
+        })
     }
 }
 

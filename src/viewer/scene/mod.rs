@@ -10,6 +10,7 @@ mod derived;
 mod files;
 mod findings;
 mod framing;
+mod player;
 mod probe;
 pub mod query_command;
 mod reach;
@@ -23,7 +24,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::character::Pose;
+use crate::level::{Assumptions, Contents};
 use crate::query::Collider;
 use crate::viewer::demo;
 use crate::viewer::saved::scene_file::{self, Opening};
@@ -52,10 +53,12 @@ pub struct Scene {
     pub saved_as: Option<PathBuf>,
     pub workshop: Workshop,
     pub shooting: shooting::Shooting,
+    /// What was taken from the level's own player, in words.
+    pub adopted: Option<String>,
     used_for: Use,
     files: Arc<Files>,
-    with_character: Memo<Same<Pose>, Arc<Mesh>>,
-    name_warnings: Memo<[Vec<String>; 3], Vec<String>>,
+    with_character: Memo<Same<Mesh>, Contents>,
+    name_warnings: Memo<[Vec<String>; 2], Vec<String>>,
     /// Set when the character was moved or scaled unasked.
     placing_warning: Option<String>,
     is_interior: Memo<(Same<Collider>, World), bool>,
@@ -81,6 +84,7 @@ impl Scene {
             saved_as: opening.saved_as,
             workshop: Workshop::new((used_for != Use::Window).then(|| progress.clone())),
             shooting: Default::default(),
+            adopted: None,
             used_for,
             files,
             with_character: Default::default(),
@@ -110,25 +114,36 @@ impl Scene {
         self.files.level.is_some()
     }
 
-    /// The triangles as the files number them, with the character posed among them unless it stands apart.
+    /// The triangles as the files number them, with the character posed among them unless it stands apart. Those of
+    /// the shapes that the files declare come last.
     pub fn mesh(&self) -> Arc<Mesh> {
+        self.contents().mesh.clone()
+    }
+
+    pub fn contents(&self) -> Arc<Contents> {
         let files = &self.files;
-        let posed = || self.actor().pose().ok().zip(self.actor().mesh().ok());
-        match (&files.level, &files.character) {
-            (None, _) => posed().map_or_else(|| files.meshes[0].clone(), |(_, mesh)| mesh),
-            (Some(level), Some((own, _))) if !self.character_stands_apart() => {
-                let Some((pose, character)) = posed() else { return level.clone() };
-                let meshes = files
-                    .meshes
-                    .iter()
-                    .enumerate()
-                    .map(|(file, mesh)| if file == *own { &*character } else { &**mesh });
-                Arc::clone(&self.with_character.get(Same(pose), || {
-                    Mesh::merge_about(level.origin(), meshes).map_or_else(|_| level.clone(), Arc::new)
-                }))
-            }
-            (Some(level), _) => level.clone(),
-        }
+        let settings = &self.settings.character;
+        let is_at_rest =
+            settings.clip.is_none() && settings.position.is_none() && settings.scale.is_none() && settings.turn == 0.0;
+        let is_left_out = if files.character_is_level { is_at_rest } else { self.character_stands_apart() };
+        let (own, level) = match (&files.character, &files.level) {
+            (Some(_), Some(level)) if is_left_out => return level.clone(),
+            (None, level) => return level.clone().expect("a scene has a file"),
+            (Some((own, _)), level) => (*own, level),
+        };
+        let posed = self.actor().mesh().unwrap_or_else(|_| files.meshes[own].clone());
+        self.with_character.get(Same(posed.clone()), || {
+            let meshes =
+                files.meshes.iter().enumerate().map(|(file, mesh)| if file == own { &*posed } else { &**mesh });
+            let merged = level
+                .as_ref()
+                .filter(|_| files.meshes.len() > 1)
+                .map(|level| Mesh::merge_about(level.own.origin(), meshes));
+            Contents::new(
+                merged.and_then(Result::ok).map_or_else(|| posed.clone(), Arc::new),
+                files.descriptions.iter().cloned(),
+            )
+        })
     }
 
     /// The files that [`Self::mesh`] is made of.
@@ -144,7 +159,8 @@ impl Scene {
         let will_walk = layers.get(&Layer::Path) == Some(&true);
         let has_other_subject = !self.has_level() || walks || will_walk || check.spawn.is_some();
         layers.get(&layer).copied().unwrap_or_else(|| match layer {
-            Layer::Mesh | Layer::BackFaces | Layer::Mismatched | Layer::Hitboxes | Layer::Bullets => true,
+            Layer::Mesh | Layer::BackFaces | Layer::Mismatched | Layer::Bullets | Layer::Player => true,
+            Layer::Hitboxes => !self.files.character_is_level,
             Layer::Ground | Layer::Axes | Layer::Legend => true,
             Layer::Probe | Layer::Contacts => {
                 !has_other_subject || probe.position.is_some() || probe.to.is_some() || throw.velocity.is_some()
@@ -162,15 +178,20 @@ impl Scene {
     }
 
     pub fn inspected_triangle(&self) -> Option<u32> {
-        self.settings.view.triangle.filter(|&index| (index as usize) < self.mesh().triangle_count())
+        let contents = self.contents();
+        let is_drawn_by_an_author = |&index: &u32| {
+            (index as usize) < contents.mesh.triangle_count()
+                && !contents.is_faceted_by_us(contents.mesh.part_of(index))
+        };
+        self.settings.view.triangle.filter(is_drawn_by_an_author)
     }
 
     /// Those of the files, of names that match nothing, and of whatever has been built so far.
     pub fn warnings(&self) -> Vec<String> {
-        let Settings { boxes, steering, check, .. } = &self.settings;
-        let patterns = [&boxes.parts, &steering.obstacles, &check.collision];
+        let Settings { boxes, steering, .. } = &self.settings;
+        let patterns = [&boxes.parts, &steering.obstacles];
         let unmatched = self.name_warnings.get(patterns.map(Clone::clone), || {
-            let options = ["--boxes", "--obstacles", "--collision"].into_iter().zip(patterns);
+            let options = ["--boxes", "--obstacles"].into_iter().zip(patterns);
             options
                 .flat_map(|(option, patterns)| NameFilter::new(patterns).unmatched_warnings(option, &self.mesh()))
                 .chain((self.settings.files.len() > 1).then(|| self.mesh().rounding_warning()).flatten())
@@ -185,6 +206,10 @@ impl Scene {
             }
         }
         warnings
+    }
+
+    pub fn assumptions(&self) -> Assumptions {
+        Assumptions::new(&self.mesh(), &self.settings.world())
     }
 
     /// The scene as it is saved in, or inside, a file. Every layer is spelt out, so that new defaults cannot change it.

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Clock, Derived, Outcome, Same, Scene, Unready};
 use crate::geometry::Aabb;
-use crate::query::{Answer, Cell, Collider, ContactPoint, Faces, Op, Physics, Request, Shape, Simulation};
+use crate::query::{Answer, Cell, Collider, ContactPoint, Faces, Op, Physics, Request, Shape, Simulation, faces};
 use crate::spatial::Grid;
 use crate::viewer::settings::Layer;
 use crate::{Mesh, NormalSource, Up};
@@ -62,11 +62,7 @@ impl Scene {
         let goal = self.tidy(goal);
         let solid = self.probing().at_rest().filter(|_| self.settings.probe.solid);
         self.settings.probe.position = match solid {
-            Some(probe) => Some(
-                self.collision()
-                    .collider()
-                    .map_or(probe.center, |collider| collider.slide(probe.center, goal, probe.shape).end),
-            ),
+            Some(probe) => Some(self.probing().slid(probe, goal).unwrap_or(probe.center)),
             None => Some(goal),
         };
     }
@@ -74,8 +70,9 @@ impl Scene {
     /// Just over a surface, so that it touches nothing of it.
     pub fn rest_probe_on(&mut self, point: DVec3, normal: DVec3) {
         let radius = *self.settings.probe.radius.insert(self.probing().usual_radius());
-        let half_axis =
-            self.settings.up.vector() * self.settings.probe.height.map_or(0.0, |height| height / 2.0 - radius);
+        let Ok(shape) = self.settings.probe.shape(radius, self.settings.up) else { return };
+        let (half_axis, is_box) = (shape.caps(DVec3::ZERO)[1], shape.as_box(point).is_some());
+        let radius = if is_box { shape.reach_along(normal) } else { radius };
         let along = half_axis.dot(normal);
         let lift = if along.abs() < half_axis.length() * 0.01 { DVec3::ZERO } else { half_axis * along.signum() };
         self.settings.probe.position = Some(self.tidy(point + lift + normal * radius * 1.1));
@@ -87,12 +84,8 @@ impl Probing<'_> {
     pub fn at_rest(&self) -> Option<Probe> {
         let settings = &self.scene.settings.probe;
         let (center, radius) = settings.position.zip(settings.radius)?;
-        Some(Probe {
-            center,
-            radius,
-            shape: Shape::new(radius, settings.height, self.scene.settings.up).ok()?,
-            to: settings.to,
-        })
+        let shape = settings.shape(radius, self.scene.settings.up).ok()?;
+        Some(Probe { center, radius: shape.radius(), shape, to: settings.to })
     }
 
     /// The probe as it is now: in a throw, at the present tick.
@@ -118,8 +111,13 @@ impl Probing<'_> {
         let op = settings.query.filter(|op| probe.to.is_some() || !op.moves()).unwrap_or(usual);
         let request =
             Request::for_probe(op, probe.center, probe.to.unwrap_or(probe.center), probe.radius, settings.height);
+        let half_extents = settings.half_extents.filter(|_| op.has_shape());
         let explain = self.scene.shows(Layer::Explain);
         Some(Request {
+            radius: request.radius.filter(|_| half_extents.is_none()),
+            height: request.height.filter(|_| half_extents.is_none()),
+            half_extents,
+            rotation: settings.rotation.filter(|_| op.has_shape()),
             faces: settings.faces,
             explain,
             index: Some(settings.index).filter(|_| explain && op != Op::Cell),
@@ -131,17 +129,24 @@ impl Probing<'_> {
         let (probe, request) = self.probe().zip(self.request()).ok_or(NO_PROBE)?;
         let (asked, collider, normals) = (
             self.scene.collision().ask(request)?,
-            self.scene.collision().collider()?,
+            self.scene.collision().query_collider()?,
             self.scene.settings.normals.source,
         );
         let question = (request, probe, self.scene.settings.up, normals, asked.grid.clone().map(Same));
         self.caches.answer.get(&self.scene.workshop, Same(collider.mesh().clone()), question, move |_| {
-            let contacts = match request.faces {
-                Faces::Both => collider.contact_points(probe.center, probe.shape),
-                Faces::Front => collider.front_faces(normals).contact_points(probe.center, probe.shape),
+            let takes_part = |triangle| {
+                asked.level.admits(triangle, probe.center, u32::MAX)
+                    && (request.faces == Faces::Both || faces(collider.mesh(), triangle, probe.center, normals))
             };
+            let contacts = collider.only(takes_part).contact_points(probe.center, probe.shape);
             Ok(ProbeAnswer { probe, answer: asked.answer()?, contacts })
         })
+    }
+
+    fn slid(&self, probe: Probe, goal: DVec3) -> Result<DVec3, Unready> {
+        let (level, collider) = (self.scene.collision().level()?, self.scene.collision().query_collider()?);
+        let takes_part = |triangle| level.admits(triangle, probe.center, u32::MAX);
+        Ok(collider.only(takes_part).slide(probe.center, goal, probe.shape).end)
     }
 
     pub fn gravity(&self) -> f64 {
@@ -152,7 +157,7 @@ impl Probing<'_> {
     pub fn throw(&self) -> Outcome<Simulation> {
         let settings = &self.scene.settings.throw;
         let velocity = settings.velocity.ok_or(Unready::Absent("the probe is not thrown: give --throw"))?;
-        let (probe, collider) = (self.at_rest().ok_or(Unready::Pending)?, self.scene.collision().collider()?);
+        let (probe, collider) = (self.at_rest().ok_or(Unready::Pending)?, self.scene.collision().query_collider()?);
         let physics = Physics {
             gravity: self.scene.settings.up.vector() * -self.gravity(),
             bounce: settings.bounce,
@@ -198,7 +203,7 @@ impl Probing<'_> {
             .min(self.scene.extent().diagonal() * 0.2);
         Some(
             Aabb::around(probe.shape.caps(probe.center).into_iter().chain(probe.to))
-                .grown(cell.max(probe.radius * 3.0)),
+                .grown(cell.max(probe.radius * 3.0).max(probe.shape.outer_radius())),
         )
     }
 }

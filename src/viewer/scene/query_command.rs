@@ -29,7 +29,7 @@ pub fn arguments(scene: &Scene, request: &Request) -> anyhow::Result<Vec<String>
             "op" => words.push(text),
             "faces" if request.faces == Faces::default() => {}
             "explain" => words.push("--explain".to_owned()),
-            _ => words.extend([format!("--{name}"), text]),
+            _ => words.extend([format!("--{}", name.replace('_', "-")), text]),
         }
     }
     Ok(words)

@@ -63,7 +63,8 @@ impl Scene {
     fn lacks_probe(&self) -> bool {
         let probe = &self.settings.probe;
         let is_wanted = probe.position.is_some() || PROBE_LAYERS.iter().any(|&layer| self.shows(layer));
-        is_wanted && (probe.position.is_none() || probe.radius.is_none())
+        let has_nothing_to_meet = matches!(self.collision().shapes(), Err(Unready::Absent(_)));
+        is_wanted && (probe.position.is_none() || probe.radius.is_none()) && !has_nothing_to_meet
     }
 
     fn lacks_character_place(&self) -> bool {
@@ -86,13 +87,13 @@ impl Scene {
         if !self.lacks_probe() {
             return Ok(());
         }
-        let (grid, collider, _) =
+        let (grid, collider, opened) =
             (self.collision().grid()?, self.collision().collider()?, self.collision().opened_collider()?);
         let radius = *self.settings.probe.radius.insert(self.probing().usual_radius());
         if self.settings.probe.position.is_some() {
             return Ok(());
         }
-        let (mesh, source, up) = (self.mesh(), self.settings.normals.source, self.settings.up);
+        let (mesh, source, up) = (opened.mesh().clone(), self.settings.normals.source, self.settings.up);
         let front = |hit: &RayHit| mesh.normal(hit.triangle, source).normalize_or(hit.normal);
         // The first view should teach: a probe on the ground, in plain sight, with a few triangles that face it.
         let merit = |(hit, out): &(RayHit, f64)| {

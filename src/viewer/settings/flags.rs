@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
+use super::bodies::BODIES;
 use super::character::CHARACTER;
 use super::play::{CHECK, STEERING};
 use super::{ColorBy, ShownShape};
@@ -27,6 +28,11 @@ pub enum Takes {
     NumberOrAuto(&'static str),
     Count,
     Vector(&'static str),
+    /// A vector, which can be repeated.
+    Vectors(&'static str),
+    /// Repeated too: the first goes to the flag's key, and the rest to `check.more-spawns`.
+    Spawns,
+    Quaternion,
     Text(&'static str),
     File(&'static str),
     /// A `NAME` option, which can be repeated.
@@ -56,12 +62,12 @@ pub(super) const fn flag(name: &'static str, key: &'static str, takes: Takes, he
     Flag { name, key, takes, help }
 }
 
-use Takes::{Choice, Count, File, Names, Nothing, Number, NumberOrAuto, Text, Vector};
+use Takes::{Choice, Count, Names, Nothing, Number, NumberOrAuto, Text, Vector};
 
-pub const ALL: &[Group] = &[SCENE, CHARACTER, STEERING, CHECK, PROBE, PICTURE];
+pub const ALL: &[Group] = &[SCENE, BODIES, CHARACTER, STEERING, CHECK, GRAVITY, PROBE, PICTURE];
 /// The groups that every command takes.
-pub const SHARED: &[Group] = &[SCENE, CHARACTER, STEERING];
-pub const CHECKING: &[Group] = &[CHECK, SCENE, CHARACTER, STEERING];
+pub const SHARED: &[Group] = &[SCENE, BODIES, CHARACTER, STEERING];
+pub const CHECKING: &[Group] = &[CHECK, GRAVITY, SCENE, BODIES, CHARACTER, STEERING];
 
 #[rustfmt::skip]
 const SCENE: Group = Group { heading: "Scene", flags: &[
@@ -72,8 +78,11 @@ const SCENE: Group = Group { heading: "Scene", flags: &[
     flag("box-kind", "boxes.kind", Choice(choices::<BoxKind>), "Whether boxes may turn to fit [default: aabb]"),
     flag("box-splits", "boxes.splits", Count, "Split each part's box into up to N tighter ones"),
     flag("normals", "normals.source", Choice(choices::<NormalSource>), "Where face normals come from [default: winding]"),
-    flag("collision", "check.collision", Names, "Parts that collide but are not seen"),
-    flag("visual", "check.visual", File("FILE"), "The visible mesh, when the others are its collision"),
+]};
+
+#[rustfmt::skip]
+const GRAVITY: Group = Group { heading: "Checks", flags: &[
+    flag("gravity", "throw.gravity", Number("G"), "For jumps and throws, in units a second squared [default: 9.81 m]"),
 ]};
 
 #[rustfmt::skip]
@@ -81,6 +90,7 @@ const PROBE: Group = Group { heading: "Probe", flags: &[
     flag("probe", "probe.position", Vector("P"), "The probe's centre [default: on a surface near the middle]"),
     flag("radius", "probe.radius", Number("R"), "Its radius"),
     flag("height", "probe.height", Number("H"), "Make it an upright capsule of this total height"),
+    flag("half-extents", "probe.half-extents", Vector("X,Y,Z"), "Make it a box that reaches this far from its centre"),
     flag("to", "probe.to", Vector("Q"), "The end of its next move"),
     flag("query", "probe.query", Choice(choices::<Op>), "The query to draw [default: contact; slide with --to]"),
     flag("faces", "probe.faces", Choice(choices::<Faces>), "The sides that collide [default: both]"),
@@ -88,7 +98,6 @@ const PROBE: Group = Group { heading: "Probe", flags: &[
     flag("throw", "throw.velocity", Vector("V"), "Throw the probe at this velocity; 0,0,0 drops it"),
     flag("throw-time", "throw.time", Number("T"), "Seconds into the throw [default: its end]"),
     flag("tick-test", "throw.test", Choice(choices::<CollisionTest>), "How the thrown probe is tested [default: swept]"),
-    flag("gravity", "throw.gravity", Number("G"), "In units a second squared [default: 9.81 m]"),
     flag("bounce", "throw.bounce", Number("X"), "The share of its speed that a bounce keeps [default: 0.5]"),
     flag("friction", "throw.friction", Number("X"), "The coefficient of friction [default: 0.4]"),
 ]};

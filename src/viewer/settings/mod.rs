@@ -4,6 +4,7 @@
 //! A `None` length stands for a default that depends on the mesh or on the units.
 
 pub mod arguments;
+mod bodies;
 mod character;
 pub mod command_line;
 pub mod flags;
@@ -17,12 +18,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use glam::{DVec3, UVec2};
+use glam::{DQuat, DVec3, UVec2};
 use serde::{Deserialize, Serialize};
 
 use crate::boxes::BoxKind;
-use crate::query::{CollisionTest, Faces, IndexKind, Op};
+use crate::query::{CollisionTest, Faces, IndexKind, Op, QueryError, Shape};
 use crate::{NormalSource, Units, Up, text};
+pub use bodies::BodySettings;
 pub use character::CharacterSettings;
 pub use layer::Layer;
 pub use play::{AgentSettings, CheckSettings, SteeringSettings};
@@ -36,6 +38,7 @@ table!(Settings {
     #[serde(deserialize_with = "keys::units")]
     units: Units,
     agent: AgentSettings,
+    bodies: BodySettings,
     grid: GridSettings,
     boxes: BoxSettings,
     normals: NormalSettings,
@@ -72,6 +75,9 @@ table!(ProbeSettings {
     position: Option<DVec3>,
     radius: Option<f64>,
     height: Option<f64>,
+    /// Makes it a box, whatever its radius and height.
+    half_extents: Option<DVec3>,
+    rotation: Option<DQuat>,
     to: Option<DVec3>,
     /// `None` is `contact`, or `slide` once there is a move.
     query: Option<Op>,
@@ -175,6 +181,14 @@ impl ClipPlane {
 /// The name by which flags and scene files know a choice.
 pub fn name_of(choice: &impl ValueEnum) -> String {
     choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+impl ProbeSettings {
+    /// Its shape, for a radius that may not have been settled yet.
+    pub fn shape(&self, radius: f64, up: Up) -> Result<Shape, QueryError> {
+        let shape = self.half_extents.map_or_else(|| Shape::new(radius, self.height, up), Shape::cuboid)?;
+        self.rotation.map_or(Ok(shape), |rotation| shape.rotated(rotation))
+    }
 }
 
 impl Settings {

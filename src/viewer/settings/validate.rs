@@ -40,6 +40,8 @@ impl Settings {
         let least_height = probe.radius.unwrap_or(0.0) * 2.0;
         require([("the probe's height", probe.height)], "at least twice its radius", |value| value >= least_height)?;
 
+        probe.shape(0.0, self.up)?;
+
         let size = view.resolution;
         ensure!(
             size.min_element() >= 1 && size.max_element() <= LARGEST_PICTURE,

@@ -1,5 +1,6 @@
 //! The left panel with a file for each section, the menu and the status bar.
 
+mod bodies;
 mod boxes;
 mod character;
 mod findings;
@@ -34,14 +35,16 @@ struct Section {
 }
 
 #[rustfmt::skip]
-const SECTIONS: [Section; 9] = [
+const SECTIONS: [Section; 11] = [
     Section { title: "Scene", applies: |_| true, starts_open: |_| true, show: scene::show },
+    Section { title: "Bodies", applies: Scene::has_level, starts_open: bodies::matters, show: bodies::show },
     Section { title: "Boxes", applies: |_| true, starts_open: |scene| scene.shows(Layer::Boxes), show: boxes::show },
     Section { title: "Grid", applies: |_| true, starts_open: |scene| scene.shows(Layer::Cell), show: grid::show },
     Section { title: "Normals", applies: |_| true, starts_open: |_| false, show: normals::show },
     Section { title: "Probe", applies: |_| true, starts_open: probe::matters, show: probe::show },
     Section { title: "Character", applies: |scene| scene.character().is_some(), starts_open: character::matters, show: character::show },
     Section { title: "Steering", applies: Scene::has_level, starts_open: |scene| scene.shows(Layer::Path), show: steering::show },
+    Section { title: "Play", applies: Scene::has_level, starts_open: |scene| scene.settings.check.spawn.is_some(), show: reach::show },
     Section { title: "Findings", applies: |_| true, starts_open: |scene| scene.shows(Layer::Findings), show: findings::show },
     Section { title: "View", applies: |_| true, starts_open: |_| false, show: view::show },
 ];
@@ -55,6 +58,7 @@ pub struct State {
     part_search: String,
     listed_parts: Memo<(Same<Files>, String), Vec<usize>>,
     clip_search: String,
+    bodies: bodies::State,
     findings: findings::Filter,
 }
 

@@ -1,7 +1,7 @@
 //! The Probe section: its shape, its move, its query and its throw.
 
 use egui::Ui;
-use glam::DVec3;
+use glam::{DQuat, DVec3, EulerRot};
 
 use super::widgets::{button, choice, fold, layers, note, presence, slider, slider_or, switch, vector};
 use crate::query::SimulationState;
@@ -32,13 +32,19 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     ) {
         settings.position = Some(probe.center);
     }
-    slider_or(ui, "Radius", &mut settings.radius, probe.radius, size * 1e-4..=size * 0.25, "Half its width");
+    if settings.half_extents.is_none() {
+        slider_or(ui, "Radius", &mut settings.radius, probe.radius, size * 1e-4..=size * 0.25, "Half its width");
+    }
     let radius = settings.radius.unwrap_or(probe.radius);
     let first_move =
         app.scene.tidy(probe.center + (camera.right() - camera.up.vector() * 0.3) * (radius * 8.0).max(step * 20.0));
     let settings = &mut app.scene.settings.probe;
     ui.horizontal(|ui| {
-        presence(ui, &mut settings.height, "Capsule", "Make it an upright capsule, as a player is", || radius * 4.5);
+        let had_height = settings.height.is_some();
+        presence(ui, &mut settings.height, "Capsule", "Make it a capsule, as many players are", || radius * 4.5);
+        settings.half_extents.take_if(|_| settings.height.is_some() && !had_height);
+        presence(ui, &mut settings.half_extents, "Box", "Make it a box, as other players are", || DVec3::splat(radius));
+        settings.height.take_if(|_| settings.half_extents.is_some());
         presence(ui, &mut settings.to, "Move", "Give it a next move, whose end has its own handle", || first_move);
         switch(ui, &mut settings.solid, "Solid", "When dragged, it slides along the mesh instead of passing through");
     });
@@ -46,11 +52,28 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         slider(ui, "Height", height, radius * 2.0..=radius * 12.0, "From tip to tip");
         *height = height.max(radius * 2.0);
     }
+    if let Some(half_extents) = &mut settings.half_extents {
+        vector(ui, "Half extents", half_extents, step, "From its centre to its faces");
+        *half_extents = half_extents.max(DVec3::ZERO);
+    }
+    if settings.half_extents.is_some() || settings.height.is_some() {
+        rotation(ui, &mut settings.rotation);
+    }
     if let Some(to) = &mut settings.to {
         vector(ui, "Move to", to, step, "The end of the move");
     }
     fold(ui, "Query", app.scene.settings.probe.to.is_some(), |ui| query(app, ui));
     fold(ui, "Throw", app.scene.settings.throw.velocity.is_some(), |ui| throw(app, ui));
+}
+
+fn rotation(ui: &mut Ui, rotation: &mut Option<DQuat>) {
+    const ORDER: EulerRot = EulerRot::YXZ;
+    let (y, x, z) = rotation.unwrap_or_default().normalize().to_euler(ORDER);
+    let mut degrees = DVec3::new(x, y, z).map(f64::to_degrees);
+    if vector(ui, "Turn", &mut degrees, 1.0, "Degrees about each axis") {
+        let DVec3 { x, y, z } = degrees.map(f64::to_radians);
+        *rotation = Some(DQuat::from_euler(ORDER, y, x, z)).filter(|_| degrees != DVec3::ZERO);
+    }
 }
 
 fn query(app: &mut App, ui: &mut Ui) {

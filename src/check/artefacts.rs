@@ -1,0 +1,46 @@
+//! Findings that come of how we cut a shape into triangles, and that no game would meet.
+
+use super::{Defect, Rule};
+use crate::geometry::Triangle;
+use crate::level::{Body, BodyShape, Shapes};
+
+/// A leak is at the rim of a plane when it lies within this share of the plane's width from it.
+const RIM: f64 = 0.04;
+
+/// The defect has the triangle numbers of the collision mesh.
+pub(super) fn is_our_doing(defect: &Defect, shapes: &Shapes) -> bool {
+    let faces =
+        || defect.triangles.iter().map(|&triangle| (shapes.body_of(triangle), shapes.collision().triangle(triangle)));
+    let is_ours = |(body, _): (&Body, Triangle)| body.shape.is_faceted_by_us();
+    let Some((first, _)) = faces().next().filter(|_| faces().any(is_ours)) else { return false };
+    let is_of_one_body = faces().all(|(body, _)| std::ptr::eq(body, first));
+    match defect.rule {
+        Rule::Degenerate | Rule::Flipped | Rule::InsideOut | Rule::NormalMismatch => faces().all(is_ours),
+        // Two bodies in one place are the author's doing.
+        Rule::Duplicate => is_of_one_body || faces().any(|(body, _)| body.bounds != first.bounds),
+        // An engine does not weld one solid to the next.
+        Rule::TJunction | Rule::NonManifold => true,
+        // The holes of a height field are the author's.
+        Rule::Hole if matches!(*first.shape, BodyShape::HeightField(_)) => false,
+        Rule::Crack | Rule::Hole | Rule::Lip => is_of_one_body || faces().any(|(body, face)| is_curved(body, &face)),
+        Rule::Leak => faces().any(|(body, _)| body.shape.is_endless() && is_at_rim(defect, body)),
+        _ => false,
+    }
+}
+
+fn is_curved(body: &Body, face: &Triangle) -> bool {
+    match *body.shape {
+        BodyShape::Sphere { .. } | BodyShape::Capsule { .. } => true,
+        BodyShape::Cylinder { .. } => {
+            let cap = body.transform.x_axis.cross(body.transform.z_axis).normalize_or_zero();
+            face.normal().dot(cap).abs() < 0.999
+        }
+        _ => false,
+    }
+}
+
+/// The piece of a plane that the rules see ends well beyond everything else, where the plane itself does not.
+fn is_at_rim(defect: &Defect, plane: &Body) -> bool {
+    let (size, out) = (plane.bounds.size(), (defect.position - plane.bounds.center()).abs());
+    (0..3).any(|axis| size[axis] > RIM * size.max_element() && out[axis] > (0.5 - RIM) * size[axis])
+}

@@ -136,6 +136,13 @@ pub struct Agent {
     pub air_jumps: u32,
 }
 
+impl Agent {
+    /// The highest ledge that it gets onto, by a step or by all its jumps.
+    pub(crate) fn highest_ledge(&self) -> f64 {
+        self.step.max(self.jump * f64::from(self.air_jumps + 1))
+    }
+}
+
 /// The facts about a level that gravity, steering and the checks share.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

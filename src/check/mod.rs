@@ -39,7 +39,7 @@ pub use finding::{Finding, Rule, Severity};
 pub use options::{CheckError, CheckOptions};
 pub use report::Report;
 pub(crate) use rules::play;
-pub use rules::play::{BlockedBy, Goal, ReachArea, ReachError};
+pub use rules::play::{BlockedBy, Flight, Goal, Jump, ReachArea, ReachError};
 pub use rules::table::UnknownRule;
 use rules::table::{Pass, Run};
 pub(crate) use subject::Subject;

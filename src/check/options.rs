@@ -97,8 +97,8 @@ impl CheckOptions {
     pub(crate) fn course(&self) -> Option<Course> {
         let Self { world, speed, kill_height, .. } = *self;
         let gravity = self.gravity.unwrap_or(world.earth_gravity());
-        let course =
-            Course { world, spawns: self.all_spawns(), goals: self.goals.clone(), speed, gravity, kill_height };
+        let (spawns, goals) = (self.all_spawns(), self.goals.clone());
+        let course = Course { world, spawns, goals, speed, gravity, kill_height, endless: Vec::new() };
         Some(course).filter(|course| !course.spawns.is_empty())
     }
 

@@ -1,20 +1,20 @@
-//! Every place that the agent can get to, and the way to each.
-
-use std::collections::VecDeque;
+//! Every region that the agent can get to, and which leads to which.
 
 use glam::IVec2;
+use rayon::prelude::*;
 
-use super::{DIRECTIONS, Footing, Ground, Place, Survey};
+use super::arc::Ballistics;
+use super::atlas::{Atlas, Region};
+use super::leaf::Form;
+use super::leaps::{self, Leap};
+use super::{DIRECTIONS, Footing, Place, Site};
 use crate::Cancelled;
 
-/// How a place was first reached.
-#[derive(Clone, Copy)]
-struct Arrival {
-    /// The place that the move began on.
-    from: u32,
-    /// From this column to that one's.
-    back: [i8; 2],
-}
+/// Regions are handed to the cores at least this many at a time.
+const CHUNK: usize = 32;
+
+/// What a region that was not reached has for a number.
+const UNREACHED: u32 = u32::MAX;
 
 /// A move that leaves the level.
 #[derive(Clone, Copy, Debug)]
@@ -25,71 +25,161 @@ pub(crate) struct Exit {
     pub void: IVec2,
 }
 
+/// A way from one region into another, which need not lead back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Link {
+    pub to: Region,
+    pub is_jump: bool,
+}
+
+/// All that can be done from one region.
+#[derive(Default)]
+struct Outlook {
+    links: Vec<Link>,
+    exits: Vec<Exit>,
+    can_die: bool,
+}
+
+#[derive(Default)]
 pub(crate) struct Flood {
-    pub ground: Ground,
-    start: Place,
-    most_spans: usize,
-    arrivals: Vec<Option<Arrival>>,
-    /// The nearest to the start first, and at most one from each place.
+    /// In the order in which they were reached, which numbers them.
+    pub regions: Vec<Region>,
+    numbers: Vec<u32>,
+    /// Where the links of each region that has been left so far end.
+    link_ends: Vec<u32>,
+    links: Vec<Link>,
+    pub(super) leaps: Vec<Leap>,
+    /// At most one from each place.
     pub exits: Vec<Exit>,
-    /// The corners of the box round the columns that were reached.
-    pub extent: [IVec2; 2],
+    /// The regions from which the agent can die.
+    pub(super) deaths: Vec<Region>,
 }
 
 impl Flood {
-    /// Spreads breadth first. Gives nothing when the ground outgrows `most_spans`.
-    pub fn spread(ground: Ground, start: Place, most_spans: usize, survey: Survey) -> Result<Option<Self>, Cancelled> {
-        let arrivals = vec![None; ground.span_count()];
-        let mut flood = Self { ground, start, most_spans, arrivals, exits: Vec::new(), extent: [start.column; 2] };
-        flood.arrivals[start.id as usize] = Some(Arrival { from: start.id, back: [0; 2] });
-        let mut queue = VecDeque::from([start]);
-        while let Some(place) = queue.pop_front() {
-            if !flood.extend_around(place.column, survey)? {
-                return Ok(None);
+    pub fn from(regions: impl IntoIterator<Item = Region>) -> Self {
+        let mut flood = Self::default();
+        regions.into_iter().for_each(|region| flood.enter(region));
+        flood
+    }
+
+    fn enter(&mut self, region: Region) {
+        let index = region.0 as usize;
+        if index >= self.numbers.len() {
+            self.numbers.resize(index + 1, UNREACHED);
+        }
+        if self.numbers[index] == UNREACHED {
+            self.numbers[index] = self.regions.len() as u32;
+            self.regions.push(region);
+        }
+    }
+
+    /// A region's place in [`Self::regions`], if it was reached.
+    #[inline]
+    pub fn number(&self, region: Region) -> Option<usize> {
+        self.numbers.get(region.0 as usize).filter(|&&number| number != UNREACHED).map(|&number| number as usize)
+    }
+
+    pub fn has(&self, region: Region) -> bool {
+        self.number(region).is_some()
+    }
+
+    /// The regions that have been reached and not yet left.
+    pub fn front(&self) -> &[Region] {
+        &self.regions[self.link_ends.len()..]
+    }
+
+    /// The links from the region of this number, to regions that were entered or not.
+    pub(super) fn links(&self, number: usize) -> &[Link] {
+        let Some(&end) = self.link_ends.get(number) else { return &[] };
+        &self.links[number.checked_sub(1).map_or(0, |before| self.link_ends[before]) as usize..end as usize]
+    }
+
+    /// Leaves each region of the front in every way, and enters those of the new ones that are allowed.
+    pub fn advance(&mut self, atlas: &mut Atlas, site: Site, allows: impl Fn(Region) -> bool) -> Result<(), Cancelled> {
+        atlas.survey_around(self.front(), site)?;
+        let outlooks: Vec<Outlook> =
+            self.front().par_iter().with_min_len(CHUNK).map(|&region| Outlook::from(atlas, region)).collect();
+        for Outlook { links, exits, can_die } in outlooks {
+            if can_die {
+                self.deaths.push(self.regions[self.link_ends.len()]);
             }
-            flood.leave(place, &mut queue);
+            links.iter().filter(|link| allows(link.to)).for_each(|link| self.enter(link.to));
+            self.links.extend(links);
+            self.link_ends.push(self.links.len() as u32);
+            self.exits.extend(exits);
         }
-        Ok(Some(flood))
+        site.progress.advance(0)
     }
 
-    /// Builds the ground round a column, unless there is too much already.
-    pub fn extend_around(&mut self, column: IVec2, survey: Survey) -> Result<bool, Cancelled> {
-        let has_room = self.ground.span_count() <= self.most_spans;
-        if has_room {
-            self.ground.extend_around(column, survey)?;
-            self.arrivals.resize(self.ground.span_count(), None);
+    /// Advances until there is nowhere new to go. It leaps only when it can get no further on foot.
+    pub fn spread(
+        &mut self,
+        atlas: &mut Atlas,
+        ballistics: Option<Ballistics>,
+        site: Site,
+        allows: impl Fn(Region) -> bool + Sync,
+    ) -> Result<(), Cancelled> {
+        let mut leapt_from = 0;
+        while !self.front().is_empty() {
+            self.advance(atlas, site, &allows)?;
+            if let Some(ballistics) = ballistics.filter(|_| self.front().is_empty() && !atlas.is_full) {
+                let is_wanted = |region| !self.has(region) && allows(region);
+                let leaps = leaps::find(atlas, site, ballistics, &self.regions[leapt_from..], is_wanted)?;
+                leapt_from = self.regions.len();
+                leaps.iter().filter_map(|leap| atlas.region(leap.to)).for_each(|region| self.enter(region));
+                self.leaps.extend(leaps);
+            }
         }
-        Ok(has_room)
+        Ok(())
+    }
+}
+
+impl Outlook {
+    fn from(atlas: &Atlas, region: Region) -> Self {
+        let mut outlook = Self::default();
+        match atlas.plain(region) {
+            Some((_, floor)) => outlook.look_round_plain(atlas, region, floor),
+            None => atlas.members(region).for_each(|place| outlook.look_round(atlas, region, place)),
+        }
+        // Where the agent can walk, it need not jump.
+        outlook.links.sort_unstable();
+        outlook.links.dedup_by_key(|link| link.to);
+        outlook
     }
 
-    fn leave(&mut self, from: Place, queue: &mut VecDeque<Place>) {
-        self.extent = [self.extent[0].min(from.column), self.extent[1].max(from.column)];
-        let mut exit = None;
+    fn look_round(&mut self, atlas: &Atlas, region: Region, from: Place) {
+        let (around, mut exit) = (atlas.around(region), None);
         for direction in DIRECTIONS {
-            self.ground.for_each_move(from, direction, |trail| {
-                let to = trail[trail.len() - 1];
-                if to.span.footing == Footing::Void {
-                    exit.get_or_insert(Exit { brink: from, void: to.column });
-                } else if let arrival @ None = &mut self.arrivals[to.id as usize] {
-                    let back = (from.column - to.column).to_array().map(|columns| columns as i8);
-                    *arrival = Some(Arrival { from: from.id, back });
-                    queue.push_back(to);
+            around.for_each_step(from, direction, |step| {
+                if step.is_deadly {
+                    self.can_die = true;
+                } else if step.to.span.footing == Footing::Void {
+                    exit.get_or_insert(Exit { brink: from, void: step.to.column });
+                } else if let Some(to) = atlas.region(step.to).filter(|&to| to != region) {
+                    self.link(Link { to, is_jump: step.is_jump });
                 }
             });
         }
         self.exits.extend(exit);
     }
 
-    /// The places on a column that were reached.
-    pub fn reached(&self, column: IVec2) -> impl Iterator<Item = Place> {
-        self.ground.places(column).filter(|place| self.arrivals[place.id as usize].is_some())
+    fn look_round_plain(&mut self, atlas: &Atlas, region: Region, floor: usize) {
+        let (ring, span) = (atlas.rect(region).grown(1), atlas.anchor(region).span);
+        atlas.for_each_leaf_in(ring, |leaf| {
+            let most = if matches!(leaf.form, Form::Plain(_)) { 1 } else { usize::MAX };
+            let columns = leaf.square.rect().within(ring).columns(1).take(most);
+            let places = columns.filter_map(|column| atlas.on_floor(leaf, floor, column, span));
+            for to in places.filter_map(|place| atlas.region(place)).filter(|&to| to != region) {
+                self.link(Link { to, is_jump: false });
+            }
+        });
     }
 
-    /// The places that lead to one that was reached, from it back to the start.
-    pub fn way_back(&self, place: Place) -> impl Iterator<Item = Place> {
-        std::iter::successors(Some(place), |place| {
-            let Arrival { from, back } = self.arrivals[place.id as usize].filter(|_| place.id != self.start.id)?;
-            self.ground.places(place.column + IVec2::from_array(back.map(i32::from))).find(|place| place.id == from)
-        })
+    #[inline]
+    fn link(&mut self, link: Link) {
+        // Most moves repeat one of the last few.
+        if !self.links.iter().rev().take(4).any(|&known| known == link) {
+            self.links.push(link);
+        }
     }
 }

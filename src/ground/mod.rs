@@ -1,44 +1,94 @@
-//! Where an upright capsule can be, over any number of storeys.
+//! Where an upright capsule can be, over any number of storeys, and how it gets there.
 //!
 //! The ground is a lattice of upright lines. On each, the heights at which the capsule is clear of
 //! the mesh are worked out exactly, so only the choice of lines is approximate. Voxels, as navigation
 //! meshes use, would fatten a slanted wall by a cell and need four times as many to tell the same gaps apart.
 //!
-//! Tiles are built when a flood comes near them, so the cost follows the ground that is reached
-//! and not the mesh's bounds.
+//! An [`atlas::Atlas`] builds the lines only where a flood comes near, and only beside walls, edges and steep faces.
+//! So the cost follows the geometry that is reached, and not the area or the mesh's bounds.
 
+pub(crate) mod arc;
+pub(crate) mod atlas;
 pub(crate) mod barrier;
+mod cover;
+mod dense;
+pub(crate) mod explored;
 mod facet;
 pub(crate) mod flood;
+mod homeward;
+mod leaf;
+mod leaps;
 mod moves;
+pub(crate) mod narrows;
+mod obstacle;
+pub(crate) mod path;
+mod plain;
+mod quadtree;
 pub(crate) mod slice;
 pub(crate) mod standing;
+#[cfg(test)]
+mod tests;
 mod tile;
+pub(crate) mod traps;
+pub(crate) mod ways;
+mod window;
 
 use std::f64::consts::SQRT_2;
 
 use glam::{DVec2, DVec3, IVec2};
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
-use crate::query::Collider;
-use crate::{Agent, Cancelled, Progress, World};
-pub(crate) use moves::DIRECTIONS;
-use tile::{SIDE, Tile};
+use crate::geometry::Aabb;
+use crate::query::{Collider, Shape};
+use crate::{Agent, Progress, World};
+pub(crate) use dense::{Ground, Survey};
+pub(crate) use moves::{Columns, DIRECTIONS};
+pub(crate) use quadtree::Rect;
+use quadtree::Square;
+pub(crate) use tile::LEDGE_GRIP;
 
-/// Tiles are built in parallel, in square blocks of this many a side.
-const BLOCK: i32 = 4;
+/// In columns: a lattice's origin is a multiple of this, so that its tiles fall alike wherever the agent starts.
+const ALIGNMENT: f64 = 128.0;
+
+/// In radii: the widest spacing at which the default agent is sure to find a round hole of 0.95 m.
+pub(crate) const FINE_SPACING: f64 = 0.24;
+
+/// An atlas of this many spans takes about a gigabyte, with its flood. A column of one storey has two.
+pub(crate) const MOST_SPANS: usize = 50_000_000;
+
+/// A level to be played.
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'a> {
+    pub collider: &'a Collider,
+    /// What kills at a touch, and does not collide.
+    pub kill_volumes: Option<&'a Collider>,
+    pub kill_height: Option<f64>,
+    pub progress: &'a Progress,
+}
+
+impl<'a> Site<'a> {
+    /// One in which nothing kills.
+    pub fn harmless(collider: &'a Collider, progress: &'a Progress) -> Self {
+        Self { collider, kill_volumes: None, kill_height: None, progress }
+    }
+
+    /// The kill height, measured from a lattice's datum.
+    fn kill_level(&self, lattice: &Lattice) -> f32 {
+        self.kill_height.map_or(f32::NEG_INFINITY, |height| ((height - lattice.datum) as f32).max(f32::MIN))
+    }
+}
 
 /// What holds the body up. Where two triangles give one contact, the later kind counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Footing {
     /// Nothing: it falls out of the level.
     Void,
     /// Something that it slides off.
     Steep,
-    /// The edge of a floor, over which it leans.
+    /// The edge of a floor, over which it leans by more than its slope.
     Ledge,
-    /// Something no steeper than its slope.
+    /// An edge or a ridge, over which it leans by less.
+    Rim,
+    /// A face that is no steeper than its slope.
     Level,
     /// A triangle that the caller keeps it off.
     Barred,
@@ -61,7 +111,12 @@ impl Span {
         Self { floor: f32::NEG_INFINITY, ceiling: f32::INFINITY, contact: f32::NEG_INFINITY, footing: Footing::Void };
 
     pub fn is_firm(&self) -> bool {
-        matches!(self.footing, Footing::Level | Footing::Ledge)
+        matches!(self.footing, Footing::Level | Footing::Rim | Footing::Ledge)
+    }
+
+    /// Whether any game would say that the body is on the floor, so that it can jump.
+    pub fn is_sure(&self) -> bool {
+        matches!(self.footing, Footing::Level | Footing::Rim)
     }
 }
 
@@ -69,7 +124,7 @@ impl Span {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Place {
     pub column: IVec2,
-    /// Below [`Ground::span_count`], and unique.
+    /// Unique to the span, but shared by a whole floor of open ground.
     pub id: u32,
     pub span: Span,
 }
@@ -93,7 +148,7 @@ pub(crate) struct Lattice {
 impl Lattice {
     /// The lines fall on multiples of the spacing, wherever `near` is. It only keeps the numbers small.
     pub fn new(world: &World, spacing: f64, near: DVec3) -> Self {
-        let block = spacing * f64::from(SIDE * BLOCK);
+        let block = spacing * ALIGNMENT;
         Self {
             world: *world,
             spacing,
@@ -130,6 +185,33 @@ impl Lattice {
         self.point(column, height) + self.world.up.vector() * (self.radius - self.world.agent.radius)
     }
 
+    /// The agent's feet at rest in a place.
+    pub fn feet_in(&self, place: Place) -> DVec3 {
+        self.feet(place.column, place.span.floor)
+    }
+
+    /// The point of a place's column that is level with what it stands on.
+    pub fn contact_in(&self, place: Place) -> DVec3 {
+        self.point(place.column, place.span.contact)
+    }
+
+    /// A point's height, measured from the datum.
+    pub fn height_of(&self, point: DVec3) -> f32 {
+        (self.world.up.height(point) - self.datum) as f32
+    }
+
+    /// The column that is nearest a point.
+    pub fn column_at(&self, point: DVec3) -> IVec2 {
+        // Far enough out for any level, and near enough that two columns can be subtracted.
+        let furthest = DVec2::splat(f64::from(1 << 29));
+        self.coordinates(self.world.up.ground(point)).round().clamp(-furthest, furthest).as_ivec2()
+    }
+
+    /// The columns that pass through a box, to the nearest one.
+    pub fn rect_over(&self, bounds: Aabb) -> Rect {
+        Rect::at(self.column_at(bounds.min)).union(Rect::at(self.column_at(bounds.max)))
+    }
+
     /// The columns within a distance of a point, on the ground.
     pub fn columns_near(&self, point: DVec3, distance: f64) -> impl Iterator<Item = IVec2> + use<> {
         let (center, distance) = (self.coordinates(self.world.up.ground(point)), distance / self.spacing);
@@ -151,89 +233,15 @@ impl World {
         Ok(())
     }
 
+    /// The agent's capsule, and the way from its feet to its centre.
+    pub(crate) fn body(&self) -> (Shape, DVec3) {
+        let height = self.agent.height.max(2.0 * self.agent.radius);
+        let body = Shape::capsule(self.agent.radius, height, self.up).expect("the agent has been validated");
+        (body, self.up.vector() * height / 2.0)
+    }
+
     /// The least height of a unit normal on which the agent stands, with the slack of [`Self::is_walkable`].
     fn least_levelness(&self) -> f64 {
         (self.agent.slope.to_radians().cos() - 1e-5).max(1e-9)
     }
-}
-
-/// The tiles of a lattice that have been built so far.
-pub(crate) struct Ground {
-    pub lattice: Lattice,
-    tiles: FxHashMap<IVec2, Tile>,
-    span_count: usize,
-}
-
-/// What a [`Ground`] is built from.
-#[derive(Clone, Copy)]
-pub(crate) struct Survey<'a> {
-    pub collider: &'a Collider,
-    /// For each triangle, whether it gives [`Footing::Barred`]. It may be empty.
-    pub barred: &'a [bool],
-    pub progress: &'a Progress,
-}
-
-impl Ground {
-    pub fn new(lattice: Lattice) -> Self {
-        Self { lattice, tiles: FxHashMap::default(), span_count: 0 }
-    }
-
-    pub fn span_count(&self) -> usize {
-        self.span_count
-    }
-
-    /// How many steps [`Self::extend_around`] reports in covering the whole mesh.
-    pub fn steps_to_cover(&self, collider: &Collider) -> usize {
-        let size = self.lattice.world.up.ground(collider.mesh().bounds().size()).abs();
-        (size / (self.lattice.spacing * f64::from(SIDE * BLOCK)) + 1.5).element_product() as usize
-    }
-
-    /// Builds every column that a move from this one can end on.
-    pub fn extend_around(&mut self, column: IVec2, survey: Survey) -> Result<(), Cancelled> {
-        let key = tile_of(column);
-        if self.tiles.get(&key).is_some_and(|tile| tile.is_surrounded) {
-            return Ok(());
-        }
-        for neighbour in DIRECTIONS.map(|direction| key + direction) {
-            if !self.tiles.contains_key(&neighbour) {
-                self.build_block(neighbour & !(BLOCK - 1), survey);
-                survey.progress.advance(1)?;
-            }
-        }
-        self.tiles.entry(key).and_modify(|tile| tile.is_surrounded = true);
-        Ok(())
-    }
-
-    fn build_block(&mut self, corner: IVec2, Survey { collider, barred, .. }: Survey) {
-        let is_barred = |triangle: u32| barred.get(triangle as usize) == Some(&true);
-        let built: Vec<(IVec2, Tile)> = (0..BLOCK * BLOCK)
-            .into_par_iter()
-            .map(|index| corner + IVec2::new(index % BLOCK, index / BLOCK))
-            .map_init(Vec::new, |scratch, key| {
-                (key, Tile::build(collider, &self.lattice, key * SIDE, is_barred, scratch))
-            })
-            .collect();
-        for (key, mut tile) in built {
-            tile.first = self.span_count as u32;
-            self.span_count += tile.span_count();
-            self.tiles.insert(key, tile);
-        }
-    }
-
-    /// The places on a column, from the bottomless one up. One that has not been built has none.
-    #[inline]
-    pub fn places(&self, column: IVec2) -> impl Iterator<Item = Place> {
-        let (first, spans) = self.tiles.get(&tile_of(column)).map_or((0, &[][..]), |tile| tile.column(column));
-        spans.iter().zip(first..).map(move |(&span, id)| Place { column, id, span })
-    }
-
-    /// The agent's feet at rest in a place.
-    pub fn feet(&self, place: Place) -> DVec3 {
-        self.lattice.feet(place.column, place.span.floor)
-    }
-}
-
-#[inline]
-fn tile_of(column: IVec2) -> IVec2 {
-    column >> SIDE.ilog2()
 }

@@ -4,9 +4,10 @@ use std::fmt;
 
 use glam::{DVec2, DVec3};
 
-use super::{Footing, Ground, Lattice, Place, Survey};
-use crate::query::{Collider, RayHit};
-use crate::{Cancelled, Mesh, NormalSource, Progress, World, text};
+use super::{Columns, Ground, Lattice, Place, Survey};
+use crate::query::Collider;
+use crate::query::inside::Solids;
+use crate::{Cancelled, NormalSource, Progress, World, text};
 
 /// The search for a place to stand gives up this many radii away.
 const SEARCH_RADII: [f64; 3] = [4.0, 16.0, 64.0];
@@ -71,36 +72,28 @@ pub(crate) fn land(collider: &Collider, world: &World, at: DVec3) -> Result<DVec
     Ok(up.compose(up.ground(at), height))
 }
 
-/// Whether there is something over a point, and every way out sideways leaves something that it never entered.
-///
-/// Up and down say little: props often lack an underside, pillars end in the ceiling, and floors are wound either way.
+/// Whether there is something over a point, and every way out sideways leaves a solid.
 fn is_inside_solid(collider: &Collider, world: &World, point: DVec3) -> bool {
-    let mesh = collider.mesh();
-    let length = mesh.bounds().diagonal();
-    // Skewed, so that the rays miss the edges and diagonals of boxes.
-    let side = DVec2::new(0.963, 0.271);
-    let leaves_by = |way: DVec2| {
-        let mut hits: Vec<RayHit> = Vec::new();
-        collider.for_each_ray_hit(point, point + world.up.compose(way, 0.0) * length, |hit| hits.push(hit));
-        leaves_more_than_it_enters(mesh, hits, 1e-3 * world.agent.radius / length)
+    let slack = 1e-3 * world.agent.radius;
+    let holds = |solids: Solids| {
+        !solids.is_open_toward(point, world.up.vector()) && (solids.walls_in(point) || is_in_fitting(&solids, point))
     };
-    mesh.bounds().contains(point)
-        && collider.ray(point, point + world.up.compose(side * 0.013, 1.0) * length).is_some()
-        && [side, side.perp(), -side, -side.perp()].into_iter().all(leaves_by)
+    // Finding a box round the level, which is no solid, takes a hundred rays. Few points need it.
+    collider.mesh().bounds().contains(point)
+        && holds(Solids::of_one_part(collider, world, slack))
+        && holds(Solids::new(collider, world, slack))
 }
 
-/// Faces closer together than `tie` are met at once. Back to back in one part, they are a two-sided sheet.
-fn leaves_more_than_it_enters(mesh: &Mesh, mut hits: Vec<RayHit>, tie: f64) -> bool {
-    hits.sort_by(|a, b| a.t.total_cmp(&b.t));
-    let mut entered = 0;
-    hits.chunk_by(|a, b| b.t - a.t <= tie).any(|faces| {
-        let parts = |back_face| {
-            faces.iter().filter(move |hit| hit.back_face == back_face).map(|hit| mesh.part_of(hit.triangle))
-        };
-        let has_alone = |back_face: bool| parts(back_face).any(|part| parts(!back_face).all(|other| other != part));
-        let leaves = has_alone(true) && entered == 0;
-        entered += i32::from(has_alone(false)) - i32::from(has_alone(true));
-        leaves
+/// Whether a point is in a prop that stands flush against the one-sided walls of a room, which hide its far sides.
+fn is_in_fitting(solids: &Solids, point: DVec3) -> bool {
+    // Skewed, so that the rays miss the edges and diagonals of boxes.
+    let (side, mesh) = (DVec2::new(0.963, 0.271), solids.collider.mesh());
+    [side, side.perp(), -side, -side.perp()].into_iter().all(|way| {
+        let hits = solids.crossings_toward(point, solids.world.up.compose(way, 0.0));
+        let first = || hits.iter().take_while(|hit| hit.point.distance(hits[0].point) <= solids.slack);
+        // Back to back in one part, two faces are a two-sided sheet.
+        let has_front = |part| first().any(|hit| !hit.back_face && mesh.part_of(hit.triangle) == part);
+        first().any(|hit| hit.back_face && !has_front(mesh.part_of(hit.triangle)))
     })
 }
 
@@ -135,8 +128,9 @@ pub(crate) fn nearest_place(
         let mut candidates = Vec::new();
         for column in ground.lattice.columns_near(center, range) {
             ground.extend_around(column, survey).ok()?;
-            let level = ground.places(column).filter(|place| place.span.footing == Footing::Level);
-            candidates.extend(level.map(|place| ground.feet(place)).filter(|feet| feet.distance(center) <= range));
+            let level = ground.places(column).filter(|place| place.span.is_sure());
+            candidates
+                .extend(level.map(|place| ground.lattice.feet_in(place)).filter(|feet| feet.distance(center) <= range));
         }
         candidates.sort_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)));
         (candidates.into_iter())
@@ -145,19 +139,31 @@ pub(crate) fn nearest_place(
     })
 }
 
+impl Lattice {
+    /// How far a place may be from a point of the ground that it stands in for.
+    pub(super) fn stand_in_range(&self) -> f64 {
+        self.world.agent.radius + 2.0 * self.spacing
+    }
+}
+
+/// The place that stands in for a point of the ground: the nearest that is in plain sight of it.
+pub(super) fn stand_in(collider: &Collider, lattice: &Lattice, floor: DVec3, mut places: Vec<Place>) -> Option<Place> {
+    let World { up, agent, .. } = lattice.world;
+    let offset = |place: &Place| lattice.feet_in(*place) - floor;
+    places.retain(|place| place.span.is_firm() && up.height(offset(place)).abs() <= lattice.stand_in_range());
+    places.sort_by(|a, b| offset(a).length_squared().total_cmp(&offset(b).length_squared()));
+    let waist = floor + up.vector() * agent.height / 2.0;
+    places.into_iter().find(|place| collider.ray(waist, waist + offset(place)).is_none())
+}
+
 impl Ground {
-    /// The place that stands in for a point of the ground: the nearest that is in plain sight of it.
+    /// The place that stands in for a point of the ground, if the agent has room about there.
     pub fn place_at(&mut self, floor: DVec3, survey: Survey) -> Result<Option<Place>, Cancelled> {
-        let World { up, agent, .. } = self.lattice.world;
-        let range = agent.radius + 2.0 * self.lattice.spacing;
         let mut places = Vec::new();
-        for column in self.lattice.columns_near(floor, range) {
+        for column in self.lattice.columns_near(floor, self.lattice.stand_in_range()) {
             self.extend_around(column, survey)?;
-            places.extend(self.places(column).filter(|place| place.span.is_firm()));
+            places.extend(self.places(column));
         }
-        places.retain(|&place| up.height(self.feet(place) - floor).abs() <= range);
-        places.sort_by(|&a, &b| self.feet(a).distance_squared(floor).total_cmp(&self.feet(b).distance_squared(floor)));
-        let waist = up.vector() * agent.height / 2.0;
-        Ok(places.into_iter().find(|&place| survey.collider.ray(floor + waist, self.feet(place) + waist).is_none()))
+        Ok(stand_in(survey.collider, &self.lattice, floor, places))
     }
 }

@@ -7,7 +7,7 @@ use glam::{DVec3, IVec2};
 use super::SteerError;
 use super::raster::Raster;
 use crate::World;
-use crate::ground::{DIRECTIONS, Footing, Ground, Lattice, Place, Survey};
+use crate::ground::{Columns, DIRECTIONS, Footing, Ground, Lattice, Place, Survey};
 
 /// A map of this many cells takes about 700 MB to build.
 pub(super) const MOST_CELLS: usize = 12_000_000;
@@ -33,7 +33,10 @@ impl Storey {
         scout.agent.radius /= 2.0;
         scout.agent.jump = 0.0;
         let mut ground = Ground::new(Lattice::new(&scout, scout.agent.radius, floor));
-        survey.progress.begin("Mapping the ground", ground.steps_to_cover(survey.collider))?;
+        survey.progress.begin(
+            "Mapping the ground",
+            Ground::steps_to_cover(ground.lattice.rect_over(survey.collider.mesh().bounds()).size()),
+        )?;
         let Some(start) = ground.place_at(floor, survey)? else { return Ok(None) };
         let Flood { ground, heights: columns, extent: [first, last], .. } = Flood::spread(ground, start, survey)?;
 
@@ -43,7 +46,7 @@ impl Storey {
         }
         let lattice = ground.lattice;
         let slope_rise = 2.0 * lattice.spacing * world.agent.slope.to_radians().tan();
-        Ok(Some(Self { lattice, heights, greatest_rise: ground.climb().max(slope_rise as f32) }))
+        Ok(Some(Self { lattice, heights, greatest_rise: lattice.climb().max(slope_rise as f32) }))
     }
 
     pub fn has_ground(&self, column: IVec2) -> bool {
@@ -136,13 +139,16 @@ impl Flood {
             let (ground, before) = (&self.ground, found.len());
             ground.for_each_move(from, direction, |trail| {
                 let to = trail[trail.len() - 1];
-                if to.span.is_firm() && ground.can_step_up(to, from, to.column - from.column) {
+                if to.span.is_firm()
+                    && ground.lattice.can_rise(to.span, from.span, to.column - from.column, ground.lattice.climb())
+                {
                     found.extend_from_slice(trail);
                 }
             });
             if found.len() == before {
                 let is_toe = |to: &Place| {
-                    to.span.footing == Footing::Steep && (to.span.contact - from.span.contact).abs() <= ground.climb()
+                    to.span.footing == Footing::Steep
+                        && (to.span.contact - from.span.contact).abs() <= ground.lattice.climb()
                 };
                 self.toes
                     .extend(ground.beside(from, direction).filter(is_toe).map(|to| Place { span: from.span, ..to }));

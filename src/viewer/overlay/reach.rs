@@ -1,31 +1,84 @@
-//! Where the agent can get to.
+//! Where the agent can get to, the slope of the ground, and the user's own capsule.
 
-use super::{Canvas, Drawn, Swatch, palette, steering};
+use super::{Canvas, Drawn, Swatch, palette};
+use crate::geometry::Triangle;
+use crate::text;
 use crate::viewer::draw::{Color, Sketch};
 use crate::viewer::scene::Scene;
 
+/// In radii: how far a tint floats over the ground, so that the two do not flicker through each other.
+const LIFT: f64 = 0.08;
+
+const TRAPPED: Color = palette::PROBE;
+
+/// From level to the agent's limit.
+const GENTLE: &[Color] = palette::HEAT.split_at(3).0;
+const AT_LIMIT: Color = palette::MISMATCH;
+const TOO_STEEP: Color = Color::rgb(190, 84, 52);
+
+/// In degrees: a face this near the limit may be a floor in one engine and a wall in the next.
+const BORDERLINE: f64 = 1.0;
+/// In degrees: a steeper face is plainly a wall, and is left as it is.
+const WALL: f64 = 85.0;
+
 pub fn reach(scene: &Scene, canvas: &mut Canvas) -> Drawn {
-    const REACHED: Color = palette::FACING.with_alpha(0.4);
-    let world = scene.settings.world();
-    if let Some(spawn) = scene.settings.check.spawn {
+    let (world, check) = (scene.settings.world(), &scene.settings.check);
+    let lift = world.up.vector() * world.agent.radius * LIFT;
+    for &spawn in check.spawn.iter().chain(&check.more_spawns) {
         canvas.on_top.dot(spawn, 10.0, palette::WHITE);
         canvas.label(spawn, "spawn", palette::WHITE);
     }
-    canvas.keep(&scene.exploring().reach_cells()?, &[], move |reach, sketch| {
+    let faces = scene.exploring().reach_faces()?;
+    canvas.keep(&faces, &[], move |faces, sketch| {
         sketch.hidden_opacity = Sketch::FAINT * 1.5;
-        for &point in &reach.points {
-            sketch.tile(
-                point + world.up.vector() * world.agent.step * 0.15,
-                steering::square(world.up, reach.spacing),
-                REACHED,
-            );
+        for (faces, color) in
+            [(&faces.free, palette::FACING.with_alpha(0.4)), (&faces.trapped, TRAPPED.with_alpha(0.6))]
+        {
+            faces.iter().for_each(|face| sketch.face(Triangle(face.0.map(|corner| corner + lift)), color));
         }
     })?;
     canvas.legend(Swatch::Fill(palette::FACING), "where the agent's feet can get to");
+    if !faces.trapped.is_empty() {
+        canvas.legend(Swatch::Fill(TRAPPED), "where it cannot return from");
+    }
+    let played = scene.exploring().reach()?.played();
+    for goal in &played.goals {
+        let (label, color) =
+            if goal.reached { ("goal", palette::RESULT) } else { ("goal, out of reach", palette::HIT) };
+        canvas.live.path(goal.path.iter().map(|&feet| feet + lift), 2.5, color);
+        canvas.on_top.dot(goal.position, 10.0, color);
+        canvas.label(goal.position, label, color);
+    }
+    if played.goals.iter().any(|goal| goal.reached) {
+        canvas.legend(Swatch::Line(palette::RESULT, 2.5), "its way to a goal");
+    }
     Ok(())
 }
 
-pub fn slope(_: &Scene, _: &mut Canvas) -> Drawn {
+pub fn slope(scene: &Scene, canvas: &mut Canvas) -> Drawn {
+    let world = scene.settings.world();
+    let (up, limit, lift) = (world.up, world.agent.slope, world.agent.radius * LIFT / 2.0);
+    let tuning = [limit, lift, up.vector().y];
+    canvas.keep(&scene.collision().collider()?, &tuning, move |collider, sketch| {
+        let mesh = collider.mesh();
+        for face in (0..mesh.triangle_count() as u32).map(|index| mesh.triangle(index)) {
+            let degrees = up.height(face.normal()).clamp(-1.0, 1.0).acos().to_degrees();
+            let lifted = Triangle(face.0.map(|corner| corner + up.vector() * lift));
+            if (degrees - limit).abs() <= BORDERLINE {
+                // Outlined too, so that colour is not the only sign.
+                sketch.face(lifted, AT_LIMIT.with_alpha(0.85));
+                lifted.edges().into_iter().for_each(|edge| sketch.hairline(edge, palette::WHITE));
+            } else if degrees < limit {
+                sketch.face(lifted, Color::ramp(GENTLE, degrees / limit).with_alpha(0.7));
+            } else if degrees < WALL {
+                sketch.face(lifted, TOO_STEEP.with_alpha(0.7));
+            }
+        }
+    })?;
+    let limit = format!("{}°", text::significant(limit, 3));
+    canvas.legend(Swatch::Scale { stops: GENTLE, ends: ["0°".to_owned(), limit.clone()] }, "slope");
+    canvas.legend(Swatch::Fill(AT_LIMIT), format!("within {BORDERLINE}° of {limit}"));
+    canvas.legend(Swatch::Fill(TOO_STEEP), "too steep to stand on");
     Ok(())
 }
 

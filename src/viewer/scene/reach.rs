@@ -1,19 +1,14 @@
-//! Where the agent can get to from the spawn.
-
-use glam::DVec3;
+//! Where the agent can get to from the spawns.
 
 use super::{Derived, Outcome, Same, Scene, Unready};
-use crate::World;
-use crate::check::play::{self, Reach, ReachCells};
+use crate::check::CheckOptions;
+use crate::check::play::{Course, Reach, ReachFaces};
 use crate::query::Collider;
-
-/// More reach cells than this would be finer than the pixels of any view of them all.
-const MOST_REACH_CELLS: usize = 150_000;
 
 #[derive(Default)]
 pub struct Caches {
-    reach: Derived<Same<Collider>, (World, DVec3), Reach>,
-    reach_cells: Derived<(), Same<Reach>, ReachCells>,
+    reach: Derived<Same<Collider>, (Course, Option<Same<Collider>>), Reach>,
+    faces: Derived<(), Same<Reach>, ReachFaces>,
 }
 
 /// The ground that the agent reaches.
@@ -31,17 +26,19 @@ impl Scene {
 
 impl Exploring<'_> {
     pub fn reach(&self) -> Outcome<Reach> {
-        let spawn = self.scene.settings.check.spawn.ok_or(Unready::Absent("there is no spawn: give --spawn"))?;
-        let (collider, world) = (self.scene.collision().collider()?, self.scene.settings.world());
-        self.caches.reach.get(&self.scene.workshop, Same(collider.clone()), (world, spawn), move |progress| {
-            Ok(play::explore(&collider, &world, spawn, progress)?)
+        let mut options = CheckOptions::default();
+        self.scene.settings.put_play_options(&mut options);
+        let course = options.course().ok_or(Unready::Absent("there is no spawn: give --spawn"))?;
+        let collision = self.scene.collision();
+        let (collider, shapes, kill) = (collision.collider()?, collision.shapes()?, collision.kill_volumes()?);
+        let key = (course.clone(), kill.clone().map(Same));
+        self.caches.reach.get(&self.scene.workshop, Same(collider.clone()), key, move |progress| {
+            Ok(Reach::explore(&collider, kill.as_deref(), &course.in_level(&shapes), progress)?)
         })
     }
 
-    pub fn reach_cells(&self) -> Outcome<ReachCells> {
+    pub fn reach_faces(&self) -> Outcome<ReachFaces> {
         let (reach, collider) = (self.reach()?, self.scene.collision().collider()?);
-        self.caches
-            .reach_cells
-            .get(&self.scene.workshop, (), Same(reach.clone()), move |_| Ok(reach.cells(&collider, MOST_REACH_CELLS)))
+        self.caches.faces.get(&self.scene.workshop, (), Same(reach.clone()), move |_| Ok(reach.faces(&collider)))
     }
 }

@@ -7,6 +7,7 @@ use glam::DVec3;
 use toml::Value;
 
 use super::flags::{self, Flag, Group, Takes};
+use super::play::MORE_SPAWNS;
 use super::{Axis, ClipPlane, Layer, Settings};
 use crate::Units;
 
@@ -42,6 +43,7 @@ fn argument(flag: &Flag) -> Arg {
     };
     let choice = |choices: Vec<_>| ValueParser::new(PossibleValuesParser::new(choices).map(Value::String));
     let text = |text: &str| Ok(Value::from(text));
+    let point = |text: &str| numbers::<3>(text, "x,y,z").map(|v| v.to_vec().into());
     match flag.takes {
         Takes::Nothing(_) => argument.action(ArgAction::SetTrue),
         Takes::Number(placeholder) => parsed(placeholder, |text| number(text).map(Value::from)),
@@ -51,9 +53,10 @@ fn argument(flag: &Flag) -> Arg {
         Takes::Count => {
             parsed("N", |text| text.parse::<u32>().map(Value::from).map_err(|_| "use a whole number".into()))
         }
-        Takes::Vector(placeholder) => {
-            parsed(placeholder, |text| numbers::<3>(text, "x,y,z").map(|v| v.to_vec().into()))
-        }
+        Takes::Vector(placeholder) => parsed(placeholder, point),
+        Takes::Vectors(placeholder) => parsed(placeholder, point).action(ArgAction::Append),
+        Takes::Spawns => parsed("P", point).action(ArgAction::Append),
+        Takes::Quaternion => parsed("X,Y,Z,W", |text| numbers::<4>(text, "x,y,z,w").map(|v| v.to_vec().into())),
         Takes::Text(placeholder) => parsed(placeholder, text).allow_hyphen_values(false),
         Takes::File(placeholder) => {
             parsed(placeholder, text).allow_hyphen_values(false).value_hint(ValueHint::FilePath)
@@ -68,8 +71,6 @@ fn argument(flag: &Flag) -> Arg {
         Takes::Resolution => parsed("WxH", resolution),
         Takes::NoGoZones => parsed("X,Y,Z,R", no_go_zone).action(ArgAction::Append),
         Takes::ClipPlane => parsed("AXIS=AT", clip_plane),
-        #[allow(unreachable_patterns)]
-        _ => argument,
     }
 }
 
@@ -80,7 +81,12 @@ impl Settings {
             let given = || matches.get_many::<Value>(flag.name).map(|values| values.cloned().collect::<Vec<_>>());
             let value = match flag.takes {
                 Takes::Nothing(value) => matches.get_flag(flag.name).then_some(value.into()),
-                Takes::Names | Takes::Rules | Takes::NoGoZones => given().map(Value::Array),
+                Takes::Names | Takes::Rules | Takes::NoGoZones | Takes::Vectors(_) => given().map(Value::Array),
+                Takes::Spawns => {
+                    let Some(mut spawns) = given() else { continue };
+                    self = self.with(MORE_SPAWNS, spawns.split_off(1).into())?;
+                    spawns.pop()
+                }
                 _ => given().and_then(|mut values| values.pop()),
             };
             if let Some(value) = value {

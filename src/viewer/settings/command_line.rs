@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use toml::Value;
 
 use super::flags::{self, Group, Takes};
+use super::play::MORE_SPAWNS;
 use super::{Settings, name_of};
 
 impl Settings {
@@ -51,7 +52,11 @@ fn flag_words(changes: &mut std::collections::BTreeMap<String, Value>, groups: &
                 words.push(name);
                 continue;
             }
-            (Takes::Names, Value::Array(names)) => names.iter().map(plain).collect(),
+            (Takes::Names | Takes::Vectors(_), Value::Array(values)) => values.iter().map(plain).collect(),
+            (Takes::Spawns, first) => {
+                let more = changes.remove(MORE_SPAWNS);
+                [first].into_iter().chain(more.iter().filter_map(Value::as_array).flatten()).map(plain).collect()
+            }
             (Takes::NoGoZones, Value::Array(zones)) => {
                 zones.iter().map(|zone| format!("{},{}", plain(&zone["center"]), plain(&zone["radius"]))).collect()
             }
@@ -130,7 +135,8 @@ mod tests {
                 _ if flag.name.ends_with("height") => Some("7".to_owned()),
                 Takes::Number(_) | Takes::NumberOrAuto(_) | Takes::Units => Some("0.123456789012".to_owned()),
                 Takes::Count => Some("3".to_owned()),
-                Takes::Vector(_) => Some(format!("-5400000.12,0,{}", words.len())),
+                _ if flag.name == "half-extents" => Some("1,2,3".to_owned()),
+                Takes::Vector(_) | Takes::Vectors(_) | Takes::Spawns => Some(format!("-5400000.12,0,{}", words.len())),
                 Takes::Text(_) | Takes::File(_) | Takes::Names => Some("-a \"b\" `c`; *".to_owned()),
                 Takes::Choice(choices) => {
                     choices().iter().map(|choice| choice.get_name().to_owned()).find(changes_something)
@@ -139,15 +145,16 @@ mod tests {
                 Takes::Resolution => Some("640x480".to_owned()),
                 Takes::NoGoZones => Some("-1,2,3,4".to_owned()),
                 Takes::ClipPlane => Some("-z=-2.5".to_owned()),
-                #[allow(unreachable_patterns)]
-                _ => None,
+                Takes::Quaternion => Some("0,0,0,1".to_owned()),
             };
             words.push(value.map_or(format!("--{}", flag.name), |value| format!("--{}={value}", flag.name)));
         }
         let flag_count = words.len() - 1;
         words.extend(["--set", "view.hidden-parts=[\"it's\"]", "--show", "cells", "--hide", "mesh"].map(String::from));
+        words.extend(["--spawn", "1,2,3", "--goal", "-4,5,6"].map(String::from));
         let settings = parse(&words);
-        assert_eq!(settings.changes().unwrap().len(), flag_count + 4, "each flag sets a key of its own");
+        assert_eq!((settings.check.more_spawns.len(), settings.check.goals.len()), (1, 2));
+        assert_eq!(settings.changes().unwrap().len(), flag_count + 5, "each flag sets a key of its own");
 
         let copied =
             settings.to_arguments().unwrap().iter().map(|word| quote_for_sh(word)).collect::<Vec<_>>().join(" ");

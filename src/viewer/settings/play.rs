@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::anyhow;
 use glam::DVec3;
 
-use super::flags::Takes::{self, Choice, Count, File, Names, Nothing, Number, Vector};
+use super::flags::Takes::{self, Choice, Count, File, Names, Nothing, Number, Spawns, Vectors};
 use super::flags::{Group, choices, flag};
 use super::table::table;
 use super::validate::require;
@@ -13,6 +13,9 @@ use super::{Settings, ShownShape};
 use crate::check::{CheckOptions, Rule};
 use crate::steering::{Falloff, NoGoZone};
 use crate::{NameFilter, World};
+
+/// Where each `--spawn` after the first goes.
+pub(super) const MORE_SPAWNS: &str = "check.more-spawns";
 
 table!(AgentSettings {
     radius: Option<f64>,
@@ -86,7 +89,8 @@ pub(super) const CHECK: Group = Group { heading: "Checks", flags: &[
     flag("tolerance", "check.tolerance", Number("D"), "How far collision may be from what is seen [default: 0.1 m]"),
     flag("speed", "check.speed", Number("V"), "The agent's top speed: how far it leaps, and the walls that it passes in one tick"),
     flag("tick-rate", "throw.tick-rate", Number("HZ"), "The game's ticks a second [default: 60]"),
-    flag("spawn", "check.spawn", Vector("P"), "Find what can be reached from here, and the leaks"),
+    flag("spawn", "check.spawn", Spawns, "Play the level from here, to find leaks and traps; can be repeated"),
+    flag("goal", "check.goals", Vectors("P"), "A point that the agent must be able to get to; can be repeated"),
     flag("kill-height", "check.kill-height", Number("H"), "Falling below this is part of the game, and no leak"),
     flag("kill", "check.kill", Names, "So is touching these parts or triggers, which do not collide"),
 ]};

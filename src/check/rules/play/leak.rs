@@ -5,12 +5,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::opening::{Form, Opening, openings};
-use super::{path, shore};
+use super::{facing, part_name, shore};
 use crate::check::{Defect, Rule, Severity};
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::Aabb;
-use crate::ground::flood::{Exit, Flood};
-use crate::ground::{DIRECTIONS, Lattice, Survey};
+use crate::ground::explored::Explored;
+use crate::ground::flood::Exit;
+use crate::ground::path::Path;
+use crate::ground::standing::is_floor;
+use crate::ground::{DIRECTIONS, Lattice, Place, Site};
 use crate::query::Collider;
 use crate::{Cancelled, World, text};
 
@@ -20,20 +23,39 @@ const SAME_EDGE: f64 = 8.0;
 /// How many of an opening's exits are tried for a path that the sweeps confirm.
 const TRIES: usize = 16;
 
-pub(super) fn find(flood: &mut Flood, spawn: DVec3, survey: Survey) -> Result<Vec<Defect>, Cancelled> {
-    let Survey { collider, progress, .. } = survey;
-    let stretches = shore::stretches(flood, survey)?;
-    let flood = &*flood;
+/// An edge runs all round the ground when the mean of the ways over it is shorter than this.
+const ALL_ROUND: f64 = 0.5;
+
+pub(super) fn find(explored: &mut Explored, site: Site) -> Result<Vec<Defect>, Cancelled> {
+    let Site { collider, progress, .. } = site;
+    let stretches = shore::stretches(explored, site)?;
+    let explored = &*explored;
     progress.begin("Measuring leaks", stretches.len())?;
     let found: Vec<Vec<Opening>> = (stretches.into_par_iter())
-        .map(|exits| progress.advance(1).map(|()| openings(collider, flood, exits)))
+        .map(|exits| progress.advance(1).map(|()| openings(collider, explored, exits)))
         .collect::<Result<_, _>>()?;
-    let openings = joined(&flood.ground.lattice, without_drops_into_holes(found.into_iter().flatten().collect()));
+    let openings = joined(&explored.atlas.lattice, without_drops_into_holes(found.into_iter().flatten().collect()));
+    let kill_height = openings.iter().any(|opening| is_all_round(explored, opening)).then(|| kill_height(explored));
     progress.begin("Confirming leaks", openings.len())?;
-    let defects: Vec<Option<Defect>> = (openings.par_iter())
-        .map(|opening| progress.advance(1).map(|()| defect(collider, flood, spawn, opening)))
+    let defects: Vec<Option<Defect>> = (openings.into_par_iter())
+        .map(|opening| progress.advance(1).map(|()| defect(collider, explored, opening, kill_height)))
         .collect::<Result<_, _>>()?;
     Ok(defects.into_iter().flatten().collect())
+}
+
+/// Whether the agent can walk off on all sides, as it can where falling is part of the game.
+fn is_all_round(explored: &Explored, opening: &Opening) -> bool {
+    let on_foot = || opening.exits.iter().filter(|exit| !explored.needs_jump(exit.brink));
+    let outward: DVec2 = on_foot().map(|exit| (exit.void - exit.brink.column).as_dvec2().normalize_or_zero()).sum();
+    matches!(opening.form, Form::Edge) && outward.length() < ALL_ROUND * on_foot().count() as f64
+}
+
+/// A round height, well under all the ground that is reached.
+fn kill_height(explored: &Explored) -> f64 {
+    let (atlas, World { up, agent, .. }) = (&explored.atlas, explored.atlas.lattice.world);
+    let heights = explored.flood.regions.iter().map(|&region| up.height(atlas.lattice.feet_in(atlas.anchor(region))));
+    let unit = 10_f64.powf(agent.height.log10().floor());
+    ((heights.fold(f64::MAX, f64::min) - 2.0 * agent.height) / unit).floor() * unit
 }
 
 /// Leaves out the ledges that leak only because a hole lies under them.
@@ -81,51 +103,83 @@ fn joined(lattice: &Lattice, openings: Vec<Opening>) -> Vec<Opening> {
 }
 
 fn brink(lattice: &Lattice, exit: &Exit) -> DVec3 {
-    lattice.point(exit.brink.column, exit.brink.span.contact)
+    lattice.contact_in(exit.brink)
 }
 
-fn defect(collider: &Collider, flood: &Flood, spawn: DVec3, Opening { form, exits }: &Opening) -> Option<Defect> {
-    let (lattice, mesh) = (flood.ground.lattice, collider.mesh());
-    let World { up, units, .. } = lattice.world;
-    let mut tries = exits.iter().step_by(exits.len().div_ceil(TRIES));
-    let path = tries.find_map(|&exit| path::confirmed(collider, flood, spawn, exit))?;
+/// The agent's feet from a spawn to a body's length under the brink, if it falls past the whole mesh from there.
+fn path_out(collider: &Collider, explored: &Explored, exit: &Exit) -> Option<Path> {
+    let (lattice, up) = (explored.atlas.lattice, explored.atlas.lattice.world.up);
+    let (over_void, (body, waist)) = (lattice.feet(exit.void, exit.brink.span.floor), lattice.world.body());
+    let bottom = up.compose(up.ground(over_void), up.height(collider.mesh().bounds().min)) - 4.0 * waist;
+    collider.sweep(over_void + waist, bottom + waist, body).is_none().then_some(())?;
+    let mut path = explored.path_to(collider, exit.brink, Some(over_void))?;
+    let end = path.feet.last().filter(|end| end.distance(over_void) < lattice.spacing / 2.0)?;
+    path.feet.push(end - 2.0 * waist);
+    Some(path)
+}
+
+fn defect(collider: &Collider, explored: &Explored, opening: Opening, kill_height: Option<f64>) -> Option<Defect> {
+    let (lattice, mesh, Opening { form, mut exits }) = (explored.atlas.lattice, collider.mesh(), opening);
+    let from_spawn =
+        |exit: &Exit| explored.starts.iter().map(|start| start.floor.distance(brink(&lattice, exit)).to_bits()).min();
+    // Where it takes a jump, the foothold matters more than the distance.
+    let jumps = |exit: &Exit| explored.needs_jump(exit.brink).then(|| explored.cost_of(exit.brink).to_bits());
+    exits.sort_by_cached_key(|exit| (jumps(exit), from_spawn(exit), exit.brink.column.to_array()));
+    let path = exits.iter().step_by(exits.len().div_ceil(TRIES)).find_map(|exit| path_out(collider, explored, exit))?;
     let nearest = collider.closest(brink(&lattice, &exits[0]));
 
-    let (position, size, mut triangles) = match form {
+    let (position, size, triangles) = match form {
         Form::Hole(narrows) | Form::Gap(narrows) => (narrows.middle(), narrows.width(), narrows.triangles.to_vec()),
-        Form::Edge => (nearest.point, breadth(&lattice, exits), vec![nearest.triangle]),
-    };
-    triangles.sort_unstable();
-    triangles.dedup();
-    let mut parts: Vec<String> = triangles.iter().map(|&t| mesh.parts()[mesh.part_of(t)].name.clone()).collect();
-    parts.sort();
-    parts.dedup();
-
-    let (width, names) = (units.describe(size), parts.iter().map(|name| text::printable(name)).collect::<Vec<_>>());
-    let names = names.join(" and ");
-    let message = match form {
-        Form::Hole(_) => format!("the agent falls out of the level through a hole {width} wide in {names}; cover it"),
-        Form::Gap(_) => format!("the agent walks out of the level through a gap {width} wide at {names}; close it"),
-        Form::Edge => format!("the agent walks off an open edge of {names} that spans {width}; put a wall along it"),
+        Form::Edge => (nearest.point, breadth(&lattice, &exits), vec![nearest.triangle]),
     };
     let edges = match form {
         Form::Gap(narrows) => vec![narrows.sides],
-        Form::Hole(narrows) => [narrows.sides].into_iter().chain(outline(collider, &lattice, exits)).collect(),
-        Form::Edge => outline(collider, &lattice, exits),
+        Form::Hole(narrows) => [narrows.sides].into_iter().chain(outline(collider, &lattice, &exits)).collect(),
+        Form::Edge => outline(collider, &lattice, &exits),
     };
-    let toward_spawn = up.compose(up.ground(spawn - position).normalize_or(DVec2::X), 1.0).normalize();
-    Some(Defect {
-        position,
-        size,
-        parts,
-        line: mesh.source_line(triangles[0]),
-        triangles,
-        message,
-        edges,
-        facing: toward_spawn,
-        path,
-        ..Defect::new(Rule::Leak, Severity::Error)
-    })
+    let facing = facing(&lattice.world, position, path.feet[0]);
+    let mut defect =
+        Defect { position, size, edges, facing, ..Defect::new(Rule::Leak, Severity::Error) }.touching(mesh, triangles);
+
+    let (width, names) = (lattice.world.units.describe(size), defect.part_list());
+    let (how, mend) = match form {
+        Form::Hole(_) => (format!("falls out of the level through a hole {width} wide in {names}"), "cover it"),
+        Form::Gap(_) => (format!("walks out of the level through a gap {width} wide at {names}"), "close it"),
+        Form::Edge => (format!("walks off an open edge of {names} that spans {width}"), "put a wall along it"),
+    };
+    let footholds = footholds(collider, &lattice, &path);
+    defect.message = match (kill_height.filter(|_| matches!(form, Form::Edge)), &footholds[..]) {
+        (Some(height), _) => {
+            format!("the agent {how}; if falling is part of the game, give --kill-height {}", text::number(height))
+        }
+        (None, [.., foothold, last]) => {
+            let chain: Vec<String> = footholds.iter().map(|name| text::printable(name)).collect();
+            let (chain, [foothold, last]) = (
+                chain[chain.len().saturating_sub(4)..].join(" to "),
+                [foothold, last].map(|name| text::printable(name)),
+            );
+            let remedy =
+                if footholds.len() > 2 { format!("move {foothold} or raise {last}") } else { format!("raise {last}") };
+            let remedy = if matches!(form, Form::Edge) { remedy } else { mend.to_owned() };
+            format!("the agent jumps from {chain}, and {how}; {remedy}")
+        }
+        (None, _) => format!("the agent {how}; {mend}"),
+    };
+    Some(Defect { path: path.feet, ..defect })
+}
+
+/// The parts that a path jumps from and onto, in order, with no name twice in a row.
+fn footholds<'a>(collider: &'a Collider, lattice: &Lattice, path: &Path) -> Vec<&'a str> {
+    let base = lattice.world.up.vector() * lattice.world.agent.radius;
+    let under = |place: &Place| {
+        let (at, is_floor) = (lattice.feet_in(*place) + base, |triangle| is_floor(collider, &lattice.world, triangle));
+        // Beside a prop, its side is as near as the floor is.
+        let floor = collider.closest_where(at, 1.05 * lattice.world.agent.radius, is_floor);
+        part_name(collider.mesh(), floor.unwrap_or_else(|| collider.closest(at)).triangle)
+    };
+    let mut names: Vec<&str> = path.footholds.iter().flatten().map(under).collect();
+    names.dedup();
+    names
 }
 
 /// About the greatest distance between two exits: from any one to the furthest, and from that to the furthest.

@@ -1,28 +1,45 @@
-//! Where the agent can get to, and where it falls out of the level. [`explore`] finds both.
+//! The rules that play the level: `leak`, `stuck`, `unreachable` and `reach-lost`. [`Reach::explore`] runs them.
 
+mod goal;
 mod leak;
 mod opening;
-mod path;
 mod played;
 mod shore;
+mod stuck;
+mod survey;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{DVec3, IVec2};
+use glam::DVec3;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::check::Defect;
+use crate::geometry::Triangle;
+use crate::ground::arc::Ballistics;
+pub use crate::ground::arc::Jump;
+use crate::ground::atlas::{Atlas, Region};
 pub use crate::ground::barrier::BlockedBy;
-use crate::ground::flood::Flood;
+use crate::ground::explored::{Explored, Spot};
+use crate::ground::flood::Exit;
+pub use crate::ground::path::Flight;
 use crate::ground::standing::{self, Misplaced, Obstruction};
-use crate::ground::{Ground, Lattice, Survey};
+use crate::ground::{FINE_SPACING, Lattice, MOST_SPANS, Site};
+use crate::level::Shapes;
 use crate::query::Collider;
-use crate::{Cancelled, Progress, World, text};
+use crate::{Cancelled, Mesh, Part, Progress, World, text};
 pub use played::{Goal, ReachArea};
 pub(crate) use played::{Played, ReachRecord};
+
+/// The lattice's spacing in radii. Each is tried when the level has too much detail for the one before.
+const SPACINGS: [f64; 3] = [FINE_SPACING, 2.0 * FINE_SPACING, 4.0 * FINE_SPACING];
+
+/// The border of the reach is drawn column by column up to this many regions, and twice as coarsely for each four
+/// times as many.
+const FINELY_DRAWN: usize = 12_000;
 
 /// Who plays the level, from where and to where.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,14 +51,9 @@ pub(crate) struct Course {
     pub speed: Option<f64>,
     pub gravity: f64,
     pub kill_height: Option<f64>,
+    /// The triangles that stand for planes with no end. Their rims are no way out.
+    pub endless: Vec<u32>,
 }
-
-/// The lattice's spacing in radii. Each is tried when the ground is too large for the one before.
-/// The first is the widest at which the default agent is sure to find a round hole of 0.95 m.
-const SPACINGS: [f64; 3] = [0.24, 0.48, 0.96];
-
-/// With the flood's own records, this many spans take about 1.3 GB. A level of one storey has two on each column.
-const MOST_SPANS: usize = 50_000_000;
 
 /// Why the ground that the agent reaches could not be found.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -53,131 +65,198 @@ pub enum ReachError {
     /// The agent cannot stand at the spawn.
     #[error("the spawn {0}")]
     Spawn(Misplaced),
-    /// There is too much ground for the agent's size.
-    #[error(
-        "the agent reaches too much ground to explore, about 4,500 of its radii each way; \
-         check --units and --agent-radius, or check the level in pieces"
-    )]
+    /// There is too much ground for the agent's size. A check gives this as a warning, and its other rules report.
+    #[error("the agent reaches more walls, edges and steep ground than can be explored")]
     TooLarge,
     /// The caller stopped it.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }
 
-/// Everywhere that the agent can get to from a spawn.
+/// Everywhere that the agent can get to from the spawns.
 pub(crate) struct Reach {
-    /// The `leak` rule's findings.
-    pub leaks: Vec<Defect>,
     /// Set when the level was too large for the finest lattice.
     pub warning: Option<String>,
-    flood: Flood,
+    defects: Vec<Defect>,
+    played: Arc<Played>,
+    explored: Explored,
+    trapped: FxHashSet<Region>,
+    is_complete: bool,
 }
 
-/// Points of the reachable ground, each at the middle of a square.
+/// Points of the reachable ground, each for a square of about this side.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ReachCells {
     pub spacing: f64,
     pub points: Vec<DVec3>,
 }
 
-/// Walks, steps, jumps and drops everywhere that the agent can from `spawn`.
-pub(crate) fn explore(
-    collider: &Collider,
-    world: &World,
-    spawn: DVec3,
-    progress: &Progress,
-) -> Result<Reach, ReachError> {
-    explore_within(MOST_SPANS, collider, world, spawn, progress)
-}
-
-fn explore_within(
-    most_spans: usize,
-    collider: &Collider,
-    world: &World,
-    spawn: DVec3,
-    progress: &Progress,
-) -> Result<Reach, ReachError> {
-    world.validate_walker().map_err(ReachError::Invalid)?;
-    if !spawn.is_finite() {
-        return Err(ReachError::Invalid(format!("the spawn must be finite, not {}", text::vector(spawn))));
-    }
-    let misplaced = |obstruction| ReachError::Spawn(Misplaced::new(collider, world, spawn, obstruction));
-    let floor = standing::land(collider, world, spawn).map_err(misplaced)?;
-    let survey = Survey { collider, barred: &[], progress };
-    for radii in SPACINGS {
-        let mut ground = Ground::new(Lattice::new(world, radii * world.agent.radius, floor));
-        progress.begin("Exploring", ground.steps_to_cover(collider))?;
-        let start = ground.place_at(floor, survey)?.ok_or_else(|| misplaced(Obstruction::NoRoom))?;
-        if let Some(mut flood) = Flood::spread(ground, start, most_spans, survey)? {
-            let warning = (radii > SPACINGS[0]).then(|| {
-                let width = world.units.describe(flood.ground.lattice.narrowest_sure_hole());
-                format!("the level is very large for its agent, so a leak narrower than {width} may be missed")
-            });
-            return Ok(Reach { leaks: leak::find(&mut flood, floor, survey)?, warning, flood });
-        }
-    }
-    Err(ReachError::TooLarge)
+/// Faces that lie on the reachable ground.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ReachFaces {
+    pub free: Vec<Triangle>,
+    /// Where the agent cannot return from.
+    pub trapped: Vec<Triangle>,
 }
 
 impl Reach {
+    /// Walks, steps, jumps, leaps and drops everywhere that the agent can.
     pub fn explore(
         collider: &Collider,
-        _kill_volumes: Option<&Collider>,
+        kill_volumes: Option<&Collider>,
         course: &Course,
         progress: &Progress,
     ) -> Result<Self, ReachError> {
-        explore(collider, &course.world, course.spawns[0], progress)
+        let site = Site { collider, kill_volumes, kill_height: course.kill_height, progress };
+        Self::explore_within(MOST_SPANS, site, course)
+    }
+
+    fn explore_within(most_spans: usize, site: Site, course: &Course) -> Result<Self, ReachError> {
+        course.validate()?;
+        let mut spacings = SPACINGS.into_iter().peekable();
+        let mut explored = loop {
+            let explored = course.explore(spacings.next().unwrap_or(FINE_SPACING), most_spans, site)?;
+            if !explored.atlas.is_full || spacings.peek().is_none() {
+                break explored;
+            }
+        };
+        let (lattice, is_complete) = (explored.atlas.lattice, !explored.atlas.is_full);
+        let warning = if is_complete {
+            (lattice.spacing > SPACINGS[0] * course.world.agent.radius).then(|| {
+                let width = course.world.units.describe(lattice.narrowest_sure_hole());
+                format!("the level is very large for its agent, so an opening narrower than {width} may be missed")
+            })
+        } else {
+            let advice = "check the units and the agent's radius, or check the level in pieces";
+            Some(format!("{}, so only some leaks are listed, and no traps or goals; {advice}", ReachError::TooLarge))
+        };
+
+        let mut defects = leak::find(&mut explored, site)?;
+        let (mut goals, mut trapped) = (Vec::new(), FxHashSet::default());
+        if is_complete {
+            site.progress.begin("Finding goals and traps", 1)?;
+            let sought = goal::seek(&mut explored, &course.goals, site)?;
+            let traps = explored.traps(&sought.places, site)?;
+            defects.extend(sought.defects);
+            defects
+                .par_extend(traps.par_iter().filter_map(|trap| stuck::defect(&explored, site.collider, trap, course)));
+            (goals, trapped) = (sought.goals, traps.into_iter().flat_map(|trap| trap.regions).collect());
+        }
+        let played = Arc::new(Played::new(&explored, site, goals, is_complete));
+        Ok(Self { warning, defects, played, explored, trapped, is_complete })
     }
 
     pub fn defects(&self) -> &[Defect] {
-        &self.leaks
+        &self.defects
     }
 
     pub fn played(&self) -> Arc<Played> {
-        Arc::default()
+        Arc::clone(&self.played)
     }
 
+    /// Whether all the ground in reach was explored. If not, what the agent did not touch says nothing.
     pub fn is_complete(&self) -> bool {
-        true
+        self.is_complete
     }
 
     /// Whether the agent can stand on a point, or get close enough to touch it with nothing in between.
     pub fn touches(&self, collider: &Collider, point: DVec3) -> bool {
-        let lattice = self.flood.ground.lattice;
-        let World { up, agent, .. } = lattice.world;
-        // Far enough to take in the corner of a room, which a round body never quite fills.
-        let range = 1.5 * (agent.radius + lattice.spacing);
-        let mut places = lattice.columns_near(point, range).flat_map(|column| self.flood.reached(column));
-        places.any(|place| {
-            let feet = self.flood.ground.feet(place);
-            let leap = agent.jump.min(f64::from(place.span.ceiling - place.span.floor));
-            let height = up.height(point - feet);
-            let eye = feet + up.vector() * height.min(agent.height + leap - agent.radius).max(agent.radius);
-            // The point may lie a little inside what it marks.
-            let short_of_point = point.move_towards(eye, agent.radius / 4.0);
-            (-agent.radius..=agent.height + leap + lattice.spacing).contains(&height)
-                && collider.ray(eye, short_of_point).is_none()
-        })
+        self.explored.touching(collider, point).is_some()
     }
 
-    /// The reachable ground, thinned out until a storey has no more than about `most` points.
+    /// No more than `most` points, spread evenly over the reachable ground.
     pub fn cells(&self, collider: &Collider, most: usize) -> ReachCells {
-        let Flood { ground, extent: [first, last], .. } = &self.flood;
-        let columns = (*last - *first + 1).as_dvec2().element_product().min(ground.span_count() as f64 / 2.0);
-        let stride = (columns / most.max(1) as f64).sqrt().ceil().max(1.0) as usize;
-        let rows: Vec<i32> = (first.y..=last.y).step_by(stride).collect();
-        let points = rows.into_par_iter().flat_map_iter(|y| {
-            ((first.x..=last.x).step_by(stride))
-                .flat_map(move |x| self.flood.reached(IVec2::new(x, y)))
-                .filter(|place| place.span.is_firm())
-                .filter_map(|place| standing::floor_under(collider, &ground.lattice.world, ground.feet(place)))
-        });
-        ReachCells { spacing: ground.lattice.spacing * stride as f64, points: points.collect() }
+        let (lattice, areas) = (self.explored.atlas.lattice, survey::areas(&self.explored, collider));
+        let mut points = survey::spread(&self.explored, &areas, collider, most);
+        points.dedup();
+        let floor = |feet| standing::floor_under(collider, &lattice.world, feet);
+        let spacing = (self.played.reach.area / points.len().max(1) as f64).sqrt();
+        ReachCells { spacing, points: points.into_par_iter().filter_map(floor).collect() }
     }
+
+    pub fn faces(&self, collider: &Collider) -> ReachFaces {
+        let Explored { atlas, flood, .. } = &self.explored;
+        let firm = flood.regions.iter().filter(|&&region| atlas.anchor(region).span.is_firm()).count();
+        let finest = (firm.div_ceil(FINELY_DRAWN) as f64).sqrt().ceil().clamp(1.0, 8.0) as u32;
+        let [free, trapped] = [false, true].map(|is_trapped| {
+            let regions = flood.regions.par_iter().filter(|region| self.trapped.contains(region) == is_trapped);
+            regions.flat_map_iter(|&region| atlas.faces(region, finest.next_power_of_two() as i32, collider)).collect()
+        });
+        ReachFaces { free, trapped }
+    }
+}
+
+impl Course {
+    /// The same, in a level that may have endless planes.
+    pub fn in_level(self, shapes: &Shapes) -> Self {
+        let is_endless = |part: &&Part| part.triangle_indices().take(1).any(|it| shapes.body_of(it).shape.is_endless());
+        let endless = shapes.collision().parts().iter().filter(is_endless).flat_map(Part::triangle_indices).collect();
+        Self { endless, ..self }
+    }
+
+    fn validate(&self) -> Result<(), ReachError> {
+        self.world.validate_walker().map_err(ReachError::Invalid)?;
+        let mut points = self.spawns.iter().map(|at| ("spawn", at)).chain(self.goals.iter().map(|at| ("goal", at)));
+        if let Some((name, &point)) = points.find(|(_, point)| !point.is_finite()) {
+            return Err(ReachError::Invalid(format!("the {name} must be finite, not {}", text::vector(point))));
+        }
+        let leaps = self.speed.is_some() && self.world.agent.jump > 0.0;
+        if leaps && !(self.gravity.is_finite() && self.gravity > 0.0) {
+            return Err(ReachError::Invalid(format!("gravity must be above zero for a jump, not {}", self.gravity)));
+        }
+        Ok(())
+    }
+
+    fn explore(&self, spacing: f64, most_spans: usize, site: Site) -> Result<Explored, ReachError> {
+        let (collider, world) = (site.collider, &self.world);
+        let misplaced = |spawn, obstruction| ReachError::Spawn(Misplaced::new(collider, world, spawn, obstruction));
+        let land = |&spawn: &DVec3| standing::land(collider, world, spawn).map_err(|cause| misplaced(spawn, cause));
+        let floors: Vec<DVec3> = self.spawns.iter().map(land).collect::<Result<_, _>>()?;
+        let (lattice, bounds) =
+            (Lattice::new(world, spacing * world.agent.radius, floors[0]), collider.mesh().bounds());
+        let mut atlas = Atlas::new(lattice, bounds, most_spans, site);
+        site.progress.begin("Exploring", atlas.steps_in(lattice.rect_over(bounds), collider))?;
+        let mut starts: Vec<Spot> = Vec::new();
+        for (&spawn, floor) in self.spawns.iter().zip(floors) {
+            let start = atlas.spot_at(floor, site)?.ok_or_else(|| misplaced(spawn, Obstruction::NoRoom))?;
+            if atlas.kills(start.place, start.place.span.floor) {
+                let cause = "lands under the kill height or in a kill volume";
+                return Err(ReachError::Invalid(format!("the spawn {} {cause}", text::vector(spawn))));
+            }
+            starts.push(start);
+        }
+        let mut explored = Explored::new(atlas, starts, Ballistics::new(world, self.speed, self.gravity), site)?;
+        if !self.endless.is_empty() {
+            let underfoot = |exit: &Exit| collider.closest(lattice.contact_in(exit.brink)).triangle;
+            explored.flood.exits.retain(|exit| !self.endless.contains(&underfoot(exit)));
+        }
+        Ok(explored)
+    }
+}
+
+impl Defect {
+    /// With these triangles, their parts and a source line.
+    fn touching(self, mesh: &Mesh, mut triangles: Vec<u32>) -> Self {
+        triangles.sort_unstable();
+        triangles.dedup();
+        let mut parts: Vec<String> = triangles.iter().map(|&triangle| part_name(mesh, triangle).to_owned()).collect();
+        parts.sort();
+        parts.dedup();
+        Self { parts, line: triangles.first().and_then(|&triangle| mesh.source_line(triangle)), triangles, ..self }
+    }
+}
+
+fn part_name(mesh: &Mesh, triangle: u32) -> &str {
+    &mesh.parts()[mesh.part_of(triangle)].name
+}
+
+/// Up, and back toward where the agent came from.
+fn facing(world: &World, position: DVec3, came_from: DVec3) -> DVec3 {
+    world.up.compose(world.up.ground(came_from - position).normalize_or(glam::DVec2::X), 1.0).normalize()
 }
 
 impl fmt::Debug for Reach {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Reach").field("leaks", &self.leaks).field("warning", &self.warning).finish_non_exhaustive()
+        f.debug_struct("Reach").field("defects", &self.defects).field("warning", &self.warning).finish_non_exhaustive()
     }
 }

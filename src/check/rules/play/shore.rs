@@ -3,33 +3,44 @@
 use rustc_hash::FxHashMap;
 
 use crate::Cancelled;
-use crate::ground::flood::{Exit, Flood};
-use crate::ground::{DIRECTIONS, Survey};
+use crate::ground::explored::Explored;
+use crate::ground::flood::Exit;
+use crate::ground::{Columns, DIRECTIONS, Rect, Site};
 
 /// Along one stretch, the brink may rise this steeply. A wall that stands on it rises faster, and ends it.
 const STEEPEST_SHORE: f64 = 4.0;
 
-/// The exits of each stretch, the nearest to the spawn first.
+/// The exits of each stretch, the easiest to get to first.
 ///
 /// The brink is followed where the agent cannot go too, so that a steep bank does not cut a terrain's rim in two.
-pub(super) fn stretches(flood: &mut Flood, survey: Survey) -> Result<Vec<Vec<Exit>>, Cancelled> {
-    let lattice = flood.ground.lattice;
-    let greatest_rise = flood.ground.climb().max((STEEPEST_SHORE * lattice.spacing) as f32);
-    let mut stretch_of: FxHashMap<u32, usize> = FxHashMap::default();
+pub(super) fn stretches(explored: &mut Explored, site: Site) -> Result<Vec<Vec<Exit>>, Cancelled> {
+    let lattice = explored.atlas.lattice;
+    let greatest_rise = lattice.climb().max((STEEPEST_SHORE * lattice.spacing) as f32);
+    let mut exits = explored.flood.exits.clone();
+    exits.sort_by_cached_key(|exit| (explored.cost_of(exit.brink).to_bits(), exit.brink.column.to_array()));
+    // Exits are known to be on the brink, and to have ground round them, so most places need no second look.
+    let mut stretch_of: FxHashMap<u32, Option<usize>> = exits.iter().map(|exit| (exit.brink.id, None)).collect();
     let mut stretches: Vec<Vec<Exit>> = Vec::new();
-    for exit in std::mem::take(&mut flood.exits) {
-        let stretch = *stretch_of.entry(exit.brink.id).or_insert(stretches.len());
+    let mut surveyed = None::<Rect>;
+    for exit in exits {
+        let stretch = *stretch_of.entry(exit.brink.id).or_default().get_or_insert(stretches.len());
         if stretch == stretches.len() {
             stretches.push(Vec::new());
             let mut pending = vec![exit.brink];
             while let Some(place) = pending.pop() {
-                flood.extend_around(place.column, survey)?;
-                for next in DIRECTIONS.into_iter().flat_map(|direction| flood.ground.beside(place, direction)) {
+                if !surveyed.is_some_and(|rect| rect.contains(place.column)) {
+                    let rect = *surveyed.insert(Rect::at(place.column).grown(4));
+                    explored.atlas.survey([rect.grown(2)], site)?;
+                }
+                let atlas = &explored.atlas;
+                for next in DIRECTIONS.into_iter().flat_map(|direction| atlas.beside(place, direction)) {
                     if (next.span.contact - place.span.contact).abs() <= greatest_rise
-                        && !stretch_of.contains_key(&next.id)
-                        && DIRECTIONS.into_iter().any(|way| flood.ground.falls_toward(next, way))
+                        && match stretch_of.get(&next.id) {
+                            Some(known) => known.is_none(),
+                            None => DIRECTIONS.into_iter().any(|way| atlas.falls_toward(next, way)),
+                        }
                     {
-                        stretch_of.insert(next.id, stretch);
+                        stretch_of.insert(next.id, Some(stretch));
                         pending.push(next);
                     }
                 }

@@ -8,10 +8,14 @@ const FENCED: &str = "v 0 0 0\nv 0 0 4\nv 10 0 4\nv 10 0 0\nf -4 -3 -2 -1\n\
     v 6 0 -1\nv 6 3 -1\nv 6 3 5\nv 6 0 5\nf -4 -3 -2 -1\n\
     v 0 2.5 0\nv 0 2.5 4\nv 2 2.5 4\nv 2 2.5 0\nf -4 -3 -2 -1\n";
 
+fn course(spawn: DVec3) -> Course {
+    crate::check::CheckOptions { spawn: Some(spawn), ..Default::default() }.course().unwrap()
+}
+
 const SPAWN: DVec3 = dvec3(3.0, 0.0, 2.0);
 
 fn from(collider: &Collider, spawn: DVec3) -> Reach {
-    explore(collider, &World::default(), spawn, &Progress::default()).unwrap()
+    Reach::explore(collider, None, &course(spawn), &Progress::default()).unwrap()
 }
 
 #[test]
@@ -44,17 +48,7 @@ fn cells_cover_the_reachable_floor_of_each_storey() {
 fn exploring_can_be_cancelled() {
     let progress = Progress::default();
     progress.cancel();
-    assert_eq!(explore(&obj(FENCED), &World::default(), SPAWN, &progress).err(), Some(Cancelled.into()));
-}
-
-#[test]
-fn too_much_ground_gets_a_coarser_lattice_with_a_warning_and_then_an_error() {
-    let field = obj("v -50 0 -50\nv -50 0 50\nv 50 0 50\nv 50 0 -50\nf 1 2 3 4");
-    let within = |most_spans| explore_within(most_spans, &field, &World::default(), SPAWN, &Progress::default());
-    let coarse = within(400_000).unwrap();
-    assert!(coarse.warning.unwrap().contains("narrower than 1.51 m"));
-    assert_eq!(coarse.leaks.len(), 1);
-    assert_eq!(within(100_000).err(), Some(ReachError::TooLarge));
+    assert_eq!(Reach::explore(&obj(FENCED), None, &course(SPAWN), &progress).err(), Some(Cancelled.into()));
 }
 
 #[test]
@@ -62,7 +56,7 @@ fn too_much_ground_gets_a_coarser_lattice_with_a_warning_and_then_an_error() {
 fn the_dungeon_is_sealed_and_reached_on_every_storey_up_to_its_barred_gate() {
     let dungeon = corpus_level("recast/dungeon.obj");
     let reach = from(&dungeon, dvec3(0.0, 10.0, -20.0));
-    assert_eq!(reach.leaks, []);
+    assert_eq!(reach.defects, []);
     for floor in [[40.0, 10.0, 0.0], [-11.0, 0.0, 0.0], [28.0, 15.0, -80.0]] {
         assert!(reach.touches(&dungeon, floor.into()), "{floor:?}");
     }
@@ -72,5 +66,12 @@ fn the_dungeon_is_sealed_and_reached_on_every_storey_up_to_its_barred_gate() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_rim_of_a_corpus_terrain_is_one_leak() {
-    assert_eq!(from(&corpus_level("recast/undulating.obj"), dvec3(5030.0, 10.0, 5040.0)).leaks.len(), 1);
+    assert_eq!(
+        from(&corpus_level("recast/undulating.obj"), dvec3(5030.0, 10.0, 5040.0))
+            .defects
+            .iter()
+            .filter(|it| it.rule == crate::check::Rule::Leak)
+            .count(),
+        1
+    );
 }

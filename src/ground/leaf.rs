@@ -1,0 +1,126 @@
+//! What a square of the atlas holds: open ground, or columns and the regions that they join into.
+
+use glam::IVec2;
+
+use super::plain::Plain;
+use super::tile::{Scratch, Tile};
+use super::window::Window;
+use super::{Columns, Footing, Lattice, Place, Site, Span, Square};
+use crate::disjoint_sets::DisjointSets;
+
+/// Columns along the side of the smallest square, which is the only kind that has them.
+pub(crate) const SIDE: i32 = 8;
+
+/// A square with more triangles than this is split unseen, since any one of them may force that.
+const MOST_TRIANGLES: usize = 4096;
+
+/// What the void and deadly places have for a region.
+pub(super) const NO_REGION: u32 = u32::MAX;
+
+pub(super) enum Form {
+    Plain(Plain),
+    Fine(Tile<SIDE>),
+}
+
+/// A square as it was surveyed, with its spans and regions numbered from zero.
+pub(super) struct Surveyed {
+    pub form: Form,
+    /// For each span, or for each floor of a plain.
+    pub regions: Vec<u32>,
+    /// For each region, its most central place.
+    pub anchors: Vec<Place>,
+    /// For each span, the height from which the body touches a kill volume. It is empty where there is none.
+    pub deadly: Vec<f32>,
+}
+
+/// Gives nothing if the square has to be split.
+pub(super) fn survey(lattice: &Lattice, square: Square, site: Site, scratch: &mut Scratch) -> Option<Surveyed> {
+    let (window, is_smallest) = (Window::new(lattice, square), square.side == SIDE);
+    let triangles = window.triangles(site.collider, if is_smallest { usize::MAX } else { MOST_TRIANGLES })?;
+    let faces = triangles.into_iter().filter_map(|triangle| window.face(site.collider, triangle));
+    let faces: Vec<_> =
+        faces.map(|face| (is_smallest || face.grade.is_some()).then_some(face)).collect::<Option<_>>()?;
+    let deadly = site.kill_volumes.map(|volumes| window.faces(volumes)).unwrap_or_default();
+    let kill_level = site.kill_level(lattice);
+
+    if let Some(plain) = Plain::prove(&window, &faces, &deadly, kill_level) {
+        let anchor = |(floor, id): (&super::plain::Floor, u32)| {
+            let height = floor.heights[1] as f32;
+            let span = Span { floor: height, contact: height, footing: Footing::Level, ..Span::BOTTOMLESS };
+            Place { column: square.first + square.side / 2, id, span }
+        };
+        let anchors: Vec<Place> = plain.floors.iter().zip(0..).map(anchor).collect();
+        let regions = (0..anchors.len() as u32).collect();
+        return Some(Surveyed { form: Form::Plain(plain), regions, anchors, deadly: Vec::new() });
+    }
+    is_smallest.then(|| {
+        let tile = Tile::build(&window, &faces, |_| false, scratch);
+        let deadly = if deadly.is_empty() { Vec::new() } else { tile.first_touches(&window, &deadly, scratch) };
+        let (regions, anchors) = Lone { lattice, square, tile: &tile }.regions(&deadly, kill_level);
+        Surveyed { form: Form::Fine(tile), regions, anchors, deadly }
+    })
+}
+
+/// A tile with no neighbours.
+struct Lone<'a> {
+    lattice: &'a Lattice,
+    square: Square,
+    tile: &'a Tile<SIDE>,
+}
+
+impl Columns for Lone<'_> {
+    fn lattice(&self) -> &Lattice {
+        self.lattice
+    }
+
+    #[inline]
+    fn column(&self, column: IVec2) -> (u32, &[Span]) {
+        if self.square.rect().contains(column) { self.tile.column(column) } else { (0, &[]) }
+    }
+}
+
+impl Lone<'_> {
+    /// Joins the firm places that the agent walks between both ways. Each steep place is a region by itself.
+    fn regions(&self, deadly: &[f32], kill_level: f32) -> (Vec<u32>, Vec<Place>) {
+        let (lattice, step) = (self.lattice, self.lattice.step());
+        let is_safe = |place: &Place, height: f32| deadly.get(place.id as usize).is_none_or(|&from| height < from);
+        let places = self.square.rect().columns(1).flat_map(|column| self.places(column).skip(1));
+        let places: Vec<Place> =
+            places.filter(|place| place.span.floor >= kill_level && is_safe(place, place.span.floor)).collect();
+        let mut sets = DisjointSets::new(self.tile.span_count());
+        for from in places.iter().filter(|place| place.span.is_firm()) {
+            for direction in [IVec2::X, IVec2::Y] {
+                for to in self.beside(*from, direction).filter(|to| to.span.is_firm() && to.span.floor >= kill_level) {
+                    let passes = |a: &Place, b: &Place| {
+                        lattice.can_rise(a.span, b.span, direction, step) && is_safe(a, a.span.floor.max(b.span.floor))
+                    };
+                    if passes(from, &to) && passes(&to, from) {
+                        sets.join(from.id, to.id);
+                    }
+                }
+            }
+        }
+
+        let mut regions = vec![NO_REGION; self.tile.span_count()];
+        // For each region, a place, and the sum and the count of its columns.
+        let mut found: Vec<(Place, IVec2, i32)> = Vec::new();
+        for &place in &places {
+            let lowest = sets.find(place.id);
+            if lowest == place.id {
+                regions[lowest as usize] = found.len() as u32;
+                found.push((place, IVec2::ZERO, 0));
+            }
+            regions[place.id as usize] = regions[lowest as usize];
+            let (_, sum, count) = &mut found[regions[lowest as usize] as usize];
+            (*sum, *count) = (*sum + (place.column - self.square.first), *count + 1);
+        }
+        for &place in &places {
+            let (anchor, sum, count) = &mut found[regions[place.id as usize] as usize];
+            let off_center = |place: &Place| ((place.column - self.square.first) * *count - *sum).abs().element_sum();
+            if (place.span.footing, off_center(anchor)) > (anchor.span.footing, off_center(&place)) {
+                *anchor = place;
+            }
+        }
+        (regions, found.into_iter().map(|(anchor, ..)| anchor).collect())
+    }
+}

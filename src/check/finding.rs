@@ -3,8 +3,8 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::BlockedBy;
 use super::causes::Prop;
+use super::{BlockedBy, groups};
 use crate::geometry::{Aabb, Triangle};
 use crate::query::primitives::closest_on_triangle;
 
@@ -155,10 +155,7 @@ impl Finding {
         const WARP: f64 = 0.05;
         // A crack's edges run down its middle, and a lip's along its top.
         let width = if matches!(self.rule, Rule::Crack | Rule::Lip) { self.size / 2.0 } else { 0.0 };
-        let is_on_edge = |&[from, to]: &[DVec3; 2]| {
-            let share = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
-            from.lerp(to, share).distance(point) <= drift + width
-        };
+        let is_on_edge = |&edge: &[DVec3; 2]| groups::distance_to_edge(point, edge) <= drift + width;
         let is_on_face = |face: &Triangle| {
             let off = point - closest_on_triangle(point, face);
             let across = off.dot(face.normal());

@@ -1,11 +1,11 @@
 //! Gathering the many faces or stretches of one defect into one finding.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
 use crate::Units;
 use crate::disjoint_sets::DisjointSets;
-use crate::geometry::{Aabb, BoxTree};
+use crate::geometry::{Aabb, BoxTree, Triangle};
 
 /// The items in groups that are connected through the vertices they share.
 pub(super) fn by_vertex<T: Copy, const N: usize>(items: &[T], vertices: impl Fn(T) -> [u32; N]) -> Vec<Vec<T>> {
@@ -40,7 +40,7 @@ pub(super) fn join_near(points: impl Iterator<Item = (u32, DVec3)>, reach: f64, 
     let cells: Vec<_> = cells.into_values().collect();
     let bounds: Vec<Aabb> = cells.iter().map(|own| Aabb::around(own.iter().map(|&(_, point)| point))).collect();
     let tree = BoxTree::new(bounds.iter().copied());
-    let sample = |cell: usize| cells[cell].iter().step_by(cells[cell].len().div_ceil(MOST_COMPARED));
+    let sample = |cell: usize| spread(&cells[cell], MOST_COMPARED);
     for (cell, around) in bounds.iter().map(|own| own.grown(reach)).enumerate() {
         let join = |other: usize| {
             let [own, theirs] = [cell, other].map(|cell| cells[cell][0].0);
@@ -51,6 +51,33 @@ pub(super) fn join_near(points: impl Iterator<Item = (u32, DVec3)>, reach: f64, 
         };
         tree.for_each(|other| other.overlaps(&around), join);
     }
+}
+
+/// Up to `most` items, evenly through the list.
+pub(super) fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> + Clone {
+    items.iter().step_by(items.len().div_ceil(most).max(1))
+}
+
+/// Points spread over triangles by area, each with the normal there.
+pub(super) fn spread_over(triangles: &[Triangle], count: usize) -> Vec<(DVec3, DVec3)> {
+    let share = triangles.iter().map(Triangle::area).sum::<f64>() / count as f64;
+    let (mut points, mut passed) = (Vec::new(), 0.0);
+    for triangle in triangles {
+        passed += triangle.area();
+        while points.len() < count && (points.len() as f64 + 0.5) * share < passed {
+            // Roberts' R2 sequence, folded into the triangle.
+            let at = (DVec2::new(0.754_877_666, 0.569_840_291) * (points.len() + 1) as f64).fract();
+            let at = if at.element_sum() > 1.0 { 1.0 - at } else { at };
+            let [a, b, c] = triangle.0;
+            points.push((a + (b - a) * at.x + (c - a) * at.y, triangle.normal()));
+        }
+    }
+    points
+}
+
+pub(super) fn distance_to_edge(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {
+    let share = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+    from.lerp(to, share.clamp(0.0, 1.0)).distance(point)
 }
 
 /// About the greatest distance between two of the points: from any one to the furthest, and from that to the furthest.

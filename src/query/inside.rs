@@ -41,6 +41,8 @@ pub(crate) struct Solids<'a> {
     pub slack: f64,
     /// The triangles that bound nothing.
     ignored: FxHashSet<u32>,
+    /// The level direction that rays round an upright axis start from.
+    heading: DVec2,
 }
 
 impl<'a> Solids<'a> {
@@ -55,13 +57,27 @@ impl<'a> Solids<'a> {
 
     /// For a mesh that is no level, in which every surface bounds a solid.
     pub fn of_one_part(collider: &'a Collider, world: &'a World, slack: f64) -> Self {
-        Self { collider, world, slack, ignored: FxHashSet::default() }
+        Self { collider, world, slack, ignored: FxHashSet::default(), heading: DVec2::X }
     }
 
     /// Leaves out more triangles, such as copies, which would count twice.
     pub fn without(mut self, triangles: impl IntoIterator<Item = u32>) -> Self {
         self.ignored.extend(triangles);
         self
+    }
+
+    /// Turns the rays with the level, so that where they slip out of an open solid does not depend on how it is
+    /// turned. It reads every triangle.
+    pub fn turned_with_level(self) -> Self {
+        let (mesh, up) = (self.collider.mesh(), self.world.up);
+        // At four times their angle, the edges of a level that is built square all point one way.
+        let fourfold = |[from, to]: [DVec3; 2]| {
+            let (way, length) = up.ground(to - from).normalize_and_length();
+            let twofold = way.rotate(way);
+            twofold.rotate(twofold) * length.min(self.world.agent.height)
+        };
+        let edges = (0..mesh.triangle_count() as u32).flat_map(|triangle| mesh.local_triangle(triangle).edges());
+        Self { heading: DVec2::from_angle(edges.map(fourfold).sum::<DVec2>().to_angle() / 4.0), ..self }
     }
 
     /// Whether a point is inside a solid or under the ground. The solid may be open at two ends, as a tree trunk is.
@@ -133,13 +149,12 @@ impl<'a> Solids<'a> {
         (1.01 * self.collider.mesh().bounds().including(from).diagonal()).min(self.world.units.metres(LONGEST))
     }
 
-    /// Two unit vectors across an axis. Where the axis is not upright they turn with the level.
+    /// Two unit vectors across an axis.
     fn across(&self, axis: DVec3) -> (DVec3, DVec3) {
         let level = self.world.up.vector().cross(axis);
-        if level.length() < 1e-3 {
-            return axis.any_orthonormal_pair();
-        }
-        (level.normalize(), axis.cross(level.normalize()))
+        let is_upright = level.length() < 0.05;
+        let u = if is_upright { self.world.up.compose(self.heading, 0.0).reject_from(axis) } else { level }.normalize();
+        (u, axis.cross(u))
     }
 
     /// An axis, a little askew.

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use crate::Cancelled;
+use crate::check::causes::HAIRLINE;
 use crate::check::groups::{Run, Stretch};
 use crate::check::surface::{Alongside, Span, Surface};
 use crate::check::{Defect, Rule, Severity};
@@ -27,6 +28,9 @@ pub(super) fn gaps(surface: &Surface) -> Result<Vec<Gap>, Cancelled> {
         let Some(beside) = Alongside::new(surface.ends(spans[0]), surface.ends(spans[1])) else { return };
         let [start, end] = [0.0, 1.0].map(|share| beside.gap_at(share));
         if start.max(end) > surface.narrow() && (start - end).abs() > NOTCH * beside.length() {
+            return;
+        }
+        if spans.iter().all(|span| is_card(surface, span.face())) {
             return;
         }
         let pieces = (beside.length() / surface.metres(SPACING) + 0.4).ceil().clamp(2.0, 256.0);
@@ -99,7 +103,39 @@ fn is_closed(surface: &Surface, faces: [u32; 2], [near, far]: [DVec3; 2], throug
     [0.47, 0.13, 0.87].into_iter().any(is_covered) || is_parted()
 }
 
+/// Whether a face is of a loose card, such as foliage is made of: one that is small and stands up, or that other
+/// faces pass through at an angle. Cards that happen to come near each other are no split surface.
+fn is_card(surface: &Surface, face: u32) -> bool {
+    const MOST_FACES: usize = 8;
+    let shell = surface.shells.of(face);
+    if shell.faces.len() > MOST_FACES {
+        return false;
+    }
+    let is_loose = |other: u32| surface.shells.of(other).faces.len() <= MOST_FACES;
+    let pierces_another = |&own: &u32| {
+        let is_across = |triangle| {
+            let other = surface.face_of(triangle).filter(|other| !shell.faces.contains(other) && is_loose(*other));
+            other.is_some_and(|other| (0.05..0.985).contains(&surface.normal(other).dot(surface.normal(own)).abs()))
+        };
+        let inside = surface.shape(own).0.map(|corner| corner.lerp(surface.shape(own).centroid(), 0.2));
+        (0..3).any(|side| surface.collider.ray_where(inside[side], inside[(side + 1) % 3], is_across).is_some())
+    };
+    let diameter = shell.diameter(surface);
+    diameter <= surface.agent.height / 2.0 && !surface.is_walkable(face)
+        || diameter <= 2.0 * surface.agent.height && shell.faces.iter().any(pierces_another)
+}
+
 fn defect(surface: &Surface, run: &Run) -> Defect {
-    let advice = "where rays and small things slip through; weld the edges together";
-    super::defect_of_run(surface, run, Rule::Crack, Severity::Error, "gap", advice)
+    let lets_agent_through = run.size() >= 2.0 * surface.agent.radius;
+    let severity = if lets_agent_through { Severity::Error } else { Severity::Warning };
+    let hairline = surface.metres(HAIRLINE) * surface.agent.height / surface.world.agent.height;
+    let effect = match run.size() {
+        _ if lets_agent_through => "where players slip through",
+        gap if gap < hairline => "a hairline that only a ray slips through",
+        _ => "where rays and small things slip through",
+    };
+    super::defect_of_run(surface, run, Rule::Crack, severity).with_message(|defect| {
+        let [size, length] = [defect.size, run.length()].map(|length| surface.world.units.describe(length));
+        format!("a {size} gap runs for {length} {}, {effect}; weld the edges together", defect.place_between())
+    })
 }

@@ -10,7 +10,7 @@ pub(super) fn find(surface: &Surface) -> Vec<Defect> {
 }
 
 fn defect(surface: &Surface, copies: &[Face]) -> Defect {
-    let mut faces: Vec<u32> = copies.iter().map(|copy| surface.original_of(copy)).collect();
+    let mut faces: Vec<u32> = copies.iter().filter_map(|copy| surface.face_or_original(copy.triangle)).collect();
     faces.dedup();
     let covered = surface.defect_over(Rule::Duplicate, Severity::Warning, &faces);
     // The first copy goes first, so that the line given is one to delete.

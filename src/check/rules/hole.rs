@@ -5,8 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::crack::Gap;
 use crate::Cancelled;
+use crate::check::causes::HAIRLINE;
 use crate::check::surface::{Loop, Span, Surface};
-use crate::check::{Defect, Rule, Severity};
+use crate::check::{Defect, Rule, Severity, groups};
 use crate::geometry::Triangle;
 use crate::query::RayHit;
 use crate::query::inside::starts_inside;
@@ -16,8 +17,8 @@ const COVER: f64 = 0.1;
 /// How many places of an opening, or of its rim, are tested.
 const SAMPLES: usize = 16;
 
-/// Finds the holes, and takes out of `gaps` the narrow corners that belong to one.
-pub(super) fn find(surface: &Surface, gaps: &mut Vec<Gap>) -> Result<Vec<Defect>, Cancelled> {
+/// Finds the holes and the edges of their rims, and takes out of `gaps` the narrow corners that belong to one.
+pub(super) fn find(surface: &Surface, gaps: &mut Vec<Gap>) -> Result<(Vec<Defect>, FxHashSet<u32>), Cancelled> {
     let mut cracked: FxHashMap<u32, f64> = FxHashMap::default();
     for Gap { edges, stretch } in gaps.iter() {
         for &edge in edges {
@@ -31,7 +32,7 @@ pub(super) fn find(surface: &Surface, gaps: &mut Vec<Gap>) -> Result<Vec<Defect>
     })?;
     let rims: FxHashSet<u32> = holes.iter().flat_map(|&(index, _)| &loops[index].spans).map(|span| span.edge).collect();
     gaps.retain(|gap| !gap.edges.iter().all(|edge| rims.contains(edge)));
-    Ok(holes.into_iter().map(|(_, defect)| defect).collect())
+    Ok((holes.into_iter().map(|(_, defect)| defect).collect(), rims))
 }
 
 /// A loop, measured.
@@ -94,7 +95,7 @@ impl<'a> Opening<'a> {
             return None;
         }
         let fill = self.fill();
-        let samples = spread_over(&fill);
+        let samples: Vec<DVec3> = groups::spread_over(&fill, SAMPLES).into_iter().map(|(point, _)| point).collect();
         let mut open = samples.iter().filter(|&&point| !self.is_covered(point, width));
         // A sliver may show beside whatever covers it, and the crack rule speaks for that.
         let exposed = *open.nth(samples.len() / 8)?;
@@ -106,14 +107,30 @@ impl<'a> Opening<'a> {
         };
         let position = if fill.iter().any(is_inside) && !self.is_covered(middle, width) { middle } else { exposed };
 
-        let along = self.surface.defect_along(Rule::Hole, Severity::Warning, self.spans);
-        Some(Defect { position, size: width, facing: self.front, ..along }.with_message(|defect| {
-            format!(
-                "a hole {} wide {} lets whatever fits pass through the surface; fill it with faces",
-                self.surface.world.units.describe(width),
-                defect.place(),
-            )
+        let swallows = self.swallows_agent(width);
+        let severity = if swallows { Severity::Error } else { Severity::Warning };
+        let along = self.surface.defect_along(Rule::Hole, severity, self.spans);
+        let effect = match width {
+            _ if swallows => "lets players through the surface; fill it with faces",
+            _ if width < self.surface.metres(HAIRLINE) => "lets only a ray through; merge its vertices",
+            _ => "is too small for players, but lets shots and small things through; fill it with faces",
+        };
+        Some(Defect { position, size: width, facing: self.front, faces: fill, ..along }.with_message(|defect| {
+            format!("a hole {} wide {} {effect}", self.surface.world.units.describe(width), defect.place())
         }))
+    }
+
+    fn swallows_agent(&self, width: f64) -> bool {
+        let (surface, up) = (self.surface, self.surface.world.up);
+        let heights = || self.points.iter().map(|&point| up.height(point));
+        let height = heights().fold(f64::MIN, f64::max) - heights().fold(f64::MAX, f64::min);
+        // Through one in a slope, as through one in a floor, it goes feet first.
+        let lies_flat = up.height(self.front).abs() > 0.5;
+        fits_upright(
+            surface,
+            width + surface.touch(self.points.iter().copied()),
+            if lies_flat { f64::INFINITY } else { height },
+        )
     }
 
     fn is_inside_surface(&self) -> bool {
@@ -221,19 +238,7 @@ impl<'a> Opening<'a> {
     }
 }
 
-/// Points spread over triangles by area.
-fn spread_over(triangles: &[Triangle]) -> Vec<DVec3> {
-    let share = triangles.iter().map(Triangle::area).sum::<f64>() / SAMPLES as f64;
-    let (mut points, mut passed) = (Vec::new(), 0.0);
-    for triangle in triangles {
-        passed += triangle.area();
-        while points.len() < SAMPLES && (points.len() as f64 + 0.5) * share < passed {
-            // Roberts' R2 sequence, folded into the triangle.
-            let at = (DVec2::new(0.754_877_666, 0.569_840_291) * (points.len() + 1) as f64).fract();
-            let at = if at.element_sum() > 1.0 { 1.0 - at } else { at };
-            let [a, b, c] = triangle.0;
-            points.push(a + (b - a) * at.x + (c - a) * at.y);
-        }
-    }
-    points
+/// Whether the agent passes through an upright opening.
+pub(super) fn fits_upright(surface: &Surface, width: f64, height: f64) -> bool {
+    width >= 2.0 * surface.agent.radius && height >= surface.agent.height
 }

@@ -130,6 +130,19 @@ fn can_be_walked_over(surface: &Surface, upper: Floor, lower: Floor, out: DVec3)
 }
 
 fn defect(surface: &Surface, run: &Run) -> Defect {
-    let advice = "where the ground looks level but feet and wheels catch; level it or ramp it";
-    super::defect_of_run(surface, run, Rule::Lip, Severity::Warning, "step", advice)
+    // A step that goes all the way round something is twice as long as that is across, or more.
+    let is_pebble = super::is_pebble(run.diameter(), &surface.agent) && run.length() >= 2.0 * run.diameter();
+    let severity = if is_pebble { Severity::Note } else { Severity::Warning };
+    super::defect_of_run(surface, run, Rule::Lip, severity).with_message(|defect| {
+        let [size, length] = [defect.size, run.length()].map(|length| surface.world.units.describe(length));
+        let place = defect.place_between();
+        if is_pebble {
+            let across = surface.world.units.describe(run.diameter());
+            return format!("a bump {size} high and {across} across {place} is stepped over; it need not collide");
+        }
+        format!(
+            "a {size} step runs for {length} {place}, where the ground looks level but feet and wheels catch; \
+             level it or ramp it"
+        )
+    })
 }

@@ -5,6 +5,7 @@ mod degenerate;
 mod duplicate;
 mod fit;
 mod flipped;
+mod gap;
 mod hole;
 mod inside_out;
 mod lip;
@@ -22,10 +23,22 @@ use super::causes::Prop;
 use super::groups::Run;
 use super::surface::Surface;
 use super::{Defect, Rule, Severity};
-use crate::{Mesh, text};
+use crate::{Agent, Mesh, World, text};
 
 /// The most faces that one defect highlights.
 const MOST_FACES: usize = 20_000;
+
+/// The agent that sizes are judged against. A model that is smaller than the agent is no level, so there the agent is
+/// taken to be as tall as the model is long.
+pub(super) fn judged_agent(world: &World, mesh: &Mesh) -> Agent {
+    let (agent, scale) = (world.agent, (mesh.bounds().diagonal() / world.agent.height).min(1.0));
+    Agent { radius: agent.radius * scale, height: agent.height * scale, step: agent.step * scale, ..agent }
+}
+
+/// Whether a loose thing this long is a pebble, which the agent steps over without noticing.
+fn is_pebble(diameter: f64, agent: &Agent) -> bool {
+    diameter <= 1.25 * agent.radius
+}
 
 /// The names of the parts that hold the triangles, each once, starting with that of `first`.
 fn part_names(mesh: &Mesh, first: u32, triangles: &[u32]) -> Vec<String> {
@@ -46,7 +59,7 @@ fn prop_of(mesh: &Mesh, triangle: u32) -> Option<Prop> {
 }
 
 /// A defect at the worst place of a crack or lip.
-fn defect_of_run(surface: &Surface, run: &Run, rule: Rule, severity: Severity, noun: &str, advice: &str) -> Defect {
+fn defect_of_run(surface: &Surface, run: &Run, rule: Rule, severity: Severity) -> Defect {
     let worst = run.worst();
     let faces = [worst].into_iter().chain(&run.0).flat_map(|stretch| stretch.faces);
     Defect {
@@ -56,10 +69,6 @@ fn defect_of_run(surface: &Surface, run: &Run, rule: Rule, severity: Severity, n
         facing: worst.facing,
         ..surface.defect(rule, severity, faces.map(|face| surface.faces[face as usize].triangle))
     }
-    .with_message(|defect| {
-        let [size, length] = [defect.size, run.length()].map(|length| surface.world.units.describe(length));
-        format!("a {size} {noun} runs for {length} {}, {advice}", defect.place_between())
-    })
 }
 
 impl Defect {

@@ -9,12 +9,11 @@ use crate::{Cancelled, text};
 /// The cosine of 120°. Smooth shading round a sharp edge leans normals a little past 90° on sound faces.
 const AGAINST: f64 = -0.5;
 
-/// `miswound` are the defects whose winding is at fault, and whose normals are therefore not.
-pub(super) fn find(surface: &Surface, miswound: &[Defect]) -> Result<Vec<Defect>, Cancelled> {
+/// `miswound` are the triangles whose winding is at fault, and whose normals are therefore not.
+pub(super) fn find(surface: &Surface, miswound: &FxHashSet<u32>) -> Result<Vec<Defect>, Cancelled> {
     if !surface.mesh.has_vertex_normals() {
         return Ok(Vec::new());
     }
-    let miswound: FxHashSet<u32> = miswound.iter().flat_map(|defect| &defect.triangles).copied().collect();
     let faces = surface.scan("Checking normals", surface.faces.len(), |index, faces| {
         let (face, triangle) = (index as u32, surface.faces[index].triangle);
         if surface.mesh.file_normal(triangle).is_some_and(|normal| normal.dot(surface.normal(face)) < AGAINST)

@@ -1,9 +1,10 @@
 //! The pass of the rules that look at the surface itself.
 
-use glam::DVec3;
 use rustc_hash::FxHashSet;
 
-use super::{crack, degenerate, duplicate, flipped, hole, inside_out, lip, non_manifold, normal_mismatch, t_junction};
+use super::{
+    crack, degenerate, duplicate, flipped, gap, hole, inside_out, lip, non_manifold, normal_mismatch, t_junction,
+};
 use crate::Cancelled;
 use crate::check::Defect;
 use crate::check::surface::Surface;
@@ -11,18 +12,23 @@ use crate::check::surface::Surface;
 /// Every fault of the surface, under the rule that fits it best.
 ///
 /// That rule is the same whichever rules were chosen, so all of them always run.
-pub(super) fn find(surface: &Surface, spawn: Option<DVec3>) -> Result<Vec<Defect>, Cancelled> {
-    let inside_out = inside_out::find(surface, spawn)?;
+pub(super) fn find(surface: &Surface) -> Result<Vec<Defect>, Cancelled> {
+    let inside_out = inside_out::find(surface)?;
     // Where such a solid meets its neighbours, faces and edges clash. Turning it the right way out mends those too.
     let inverted: FxHashSet<u32> = inside_out.iter().flat_map(|defect| &defect.triangles).copied().collect();
     let is_its_own = |defect: &Defect| !defect.triangles.iter().any(|triangle| inverted.contains(triangle));
 
     let mut defects = inside_out;
-    defects.extend(flipped::find(surface)?.into_iter().filter(is_its_own));
-    defects.extend(normal_mismatch::find(surface, &defects)?);
+    defects.extend(flipped::find(surface, &inverted)?.into_iter().filter(is_its_own));
+    let miswound: FxHashSet<u32> = defects.iter().flat_map(|defect| &defect.triangles).copied().collect();
+    let is_its_own = |defect: &Defect| !defect.triangles.iter().any(|triangle| miswound.contains(triangle));
+    defects.extend(normal_mismatch::find(surface, &miswound)?);
 
     let mut gaps = crack::gaps(surface)?;
-    defects.extend(hole::find(surface, &mut gaps)?);
+    let (holes, mut claimed) = hole::find(surface, &mut gaps)?;
+    claimed.extend(gaps.iter().filter(|gap| !gap.stretch.hidden).flat_map(|gap| gap.edges));
+    defects.extend(holes);
+    defects.extend(gap::find(surface, &claimed)?);
     defects.extend(crack::find(surface, &gaps));
     defects.extend(lip::find(surface, &gaps)?);
     defects.extend(t_junction::find(surface, &gaps)?);

@@ -69,8 +69,8 @@ static TABLE: &[Entry] = &[
 static SURFACE: Pass = Pass {
     lacks: |_, _| None,
     find: |run| {
-        let surface = Surface::new(&run.subject.collider, &run.options.world, run.progress)?;
-        Ok(run.subject.renumbered(of_surface::find(&surface, run.options.spawn)?))
+        let surface = Surface::new(run.subject, run.options, run.progress)?;
+        Ok(run.subject.renumbered(of_surface::find(&surface)?))
     },
 };
 

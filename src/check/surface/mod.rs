@@ -13,23 +13,28 @@ mod weld;
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::causes::Prop;
-use super::{Defect, Rule, Severity};
+use super::play::Reach;
+use super::{CheckOptions, Defect, Rule, Severity, Subject};
 use crate::geometry::Triangle;
 use crate::geometry::rounding;
 use crate::query::Collider;
 use crate::query::inside::Solids;
-use crate::{Cancelled, Mesh, Part, Progress, World};
+use crate::{Agent, Cancelled, Mesh, Part, Progress, World};
 pub(super) use edges::{Edges, Link, Span};
 pub(super) use loops::Loop;
-pub(super) use seams::{Alongside, OpenEdges};
+pub(super) use seams::{Alongside, OpenEdges, PARALLEL};
 pub(super) use shells::{Shell, Shells};
 
 /// The widest gap that is a crack and the highest step that is a lip, in metres, with room for rounding.
 const NARROW: f64 = 0.0501;
 /// Points nearer than this, in metres, are one. It is just short of the narrowest crack.
 const TOUCH: f64 = 0.000_095;
+
+/// Exporters write six decimals, which leaves three points in a line up to this many metres off it.
+pub(super) const WRITTEN: f64 = 2e-6;
 
 /// A triangle with its corners as joined vertices, the lowest first and the winding kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +49,11 @@ pub(super) struct Surface<'a> {
     pub solids: Solids<'a>,
     pub mesh: &'a Mesh,
     pub world: &'a World,
+    /// The agent that sizes are judged against, which in a small model is smaller than the world's.
+    pub agent: Agent,
+    /// The middle of the agent at each spawn.
+    pub spawns: Vec<DVec3>,
+    pub reach: Option<&'a Reach>,
     pub progress: &'a Progress,
     vertices: Vec<Vec3>,
     /// The triangles that have an area, each once, sorted.
@@ -53,6 +63,8 @@ pub(super) struct Surface<'a> {
     pub copies: Vec<Face>,
     /// For each triangle, its place in `faces`, or [`NO_FACE`].
     face_of: Vec<u32>,
+    /// The face that each copy repeats, by its triangle.
+    originals: FxHashMap<u32, u32>,
     pub edges: Edges,
     pub open: OpenEdges,
     pub shells: Shells,
@@ -62,7 +74,8 @@ pub(super) struct Surface<'a> {
 const NO_FACE: u32 = u32::MAX;
 
 impl<'a> Surface<'a> {
-    pub fn new(collider: &'a Collider, world: &'a World, progress: &'a Progress) -> Result<Self, Cancelled> {
+    pub fn new(subject: &'a Subject, options: &'a CheckOptions, progress: &'a Progress) -> Result<Self, Cancelled> {
+        let (collider, world): (&Collider, _) = (&subject.collider, &options.world);
         let mesh: &Mesh = collider.mesh();
         let weld::Welded { vertices, mut faces, degenerate } = weld::weld(mesh, world.units, progress)?;
         let mut copies = Vec::new();
@@ -76,7 +89,10 @@ impl<'a> Surface<'a> {
             face_of[face.triangle as usize] = index;
         }
 
+        let original = |copy: &Face| faces.partition_point(|face| face.corners < copy.corners) as u32;
+        let originals = copies.iter().map(|copy| (copy.triangle, original(copy))).collect();
         let solids = Solids::new(collider, world, crate::deviation::slack(mesh, world))
+            .turned_with_level()
             .without(copies.iter().chain(&degenerate).map(|face| face.triangle));
         let area = |part: &Part| part.triangle_indices().map(|index| mesh.local_triangle(index).area()).sum();
         let part_areas = mesh.parts().par_iter().map(area).collect();
@@ -86,12 +102,21 @@ impl<'a> Surface<'a> {
             solids,
             mesh,
             world,
+            agent: super::rules::judged_agent(world, mesh),
+            // A spawn is given at the feet, which lie in a room's own floor.
+            spawns: options
+                .all_spawns()
+                .iter()
+                .map(|&feet| feet + world.up.vector() * world.agent.height / 2.0)
+                .collect(),
+            reach: subject.reach.as_deref(),
             progress,
             vertices,
             faces,
             degenerate,
             copies,
             face_of,
+            originals,
             edges,
             open,
             shells,
@@ -122,6 +147,22 @@ impl<'a> Surface<'a> {
     /// The face that a triangle is. A copy or a degenerate triangle is none.
     pub fn face_of(&self, triangle: u32) -> Option<u32> {
         Some(self.face_of[triangle as usize]).filter(|&face| face != NO_FACE)
+    }
+
+    /// As [`Self::face_of`], but a copy gives the face that it repeats.
+    pub fn face_or_original(&self, triangle: u32) -> Option<u32> {
+        self.face_of(triangle).or_else(|| self.originals.get(&triangle).copied())
+    }
+
+    /// Points spread over faces by area, each with the normal there.
+    pub fn spread_over(&self, faces: &[u32], count: usize) -> Vec<(DVec3, DVec3)> {
+        super::groups::spread_over(&faces.iter().map(|&face| self.shape(face)).collect::<Vec<_>>(), count)
+    }
+
+    /// The signed volume of the cone from a point to the faces.
+    pub fn volume_about(&self, apex: DVec3, faces: &[u32]) -> f64 {
+        let cone = |shape @ Triangle([corner, ..]): Triangle| shape.scaled_normal().dot(corner - apex) / 6.0;
+        faces.iter().map(|&face| cone(self.shape(face))).sum()
     }
 
     pub fn is_walkable(&self, face: u32) -> bool {

@@ -3,12 +3,9 @@
 //! A block that faces inward and is snapped to another has faces that repeat its neighbour's, so the two
 //! make no closed shell. Its own part, or the vertices that its triangles share in the file, still do.
 
-use rustc_hash::FxHashMap;
-
-use super::{Face, Shell, Surface};
+use super::{Shell, Surface};
 use crate::Cancelled;
 use crate::disjoint_sets::DisjointSets;
-use crate::geometry::Triangle;
 
 pub(in crate::check) struct Piece {
     pub shell: Shell,
@@ -22,14 +19,12 @@ impl Surface<'_> {
         if self.edges.crowded.is_empty() && self.copies.is_empty() {
             return Ok(Vec::new());
         }
-        let copies: FxHashMap<u32, u32> =
-            self.copies.iter().map(|copy| (copy.triangle, self.original_of(copy))).collect();
-        let face_of = |triangle: u32| self.face_of(triangle).or_else(|| copies.get(&triangle).copied());
         let as_piece = |triangles: Vec<u32>| {
-            let mut faces: Vec<u32> = triangles.iter().filter_map(|&triangle| face_of(triangle)).collect();
+            let mut faces: Vec<u32> =
+                triangles.iter().filter_map(|&triangle| self.face_or_original(triangle)).collect();
             faces.sort_unstable();
             let is_entangled = faces.iter().any(|&face| self.shells.of(face).volume.is_none());
-            (is_entangled && self.volume_about_a_corner(&faces) < 0.0 && self.is_closed(&faces))
+            (is_entangled && self.volume_about(self.shape(faces[0]).0[0], &faces) < 0.0 && self.is_closed(&faces))
                 .then(|| Piece { shell: Shell::new(self, faces, true), triangles })
         };
         let parts = self.mesh.parts();
@@ -48,12 +43,8 @@ impl Surface<'_> {
         Ok(pieces)
     }
 
-    /// The face that a copy repeats.
-    pub fn original_of(&self, copy: &Face) -> u32 {
-        self.faces.partition_point(|face| face.corners < copy.corners) as u32
-    }
-
-    fn connected_in_file(&self, triangles: &[u32]) -> Vec<Vec<u32>> {
+    /// The triangles in groups that share vertex numbers in the file.
+    pub fn connected_in_file(&self, triangles: &[u32]) -> Vec<Vec<u32>> {
         let corners = |&triangle: &u32| self.mesh.indices()[triangle as usize];
         let (first, last) = triangles.iter().flat_map(corners).fold((u32::MAX, 0), |(a, b), v| (a.min(v), b.max(v)));
         // Parts that draw on one pool of vertices would each need a table for all of it.
@@ -69,12 +60,6 @@ impl Surface<'_> {
         }
         let members = |group: Vec<u32>| group.into_iter().map(|index| triangles[index as usize]).collect();
         sets.into_groups().into_iter().map(members).collect()
-    }
-
-    fn volume_about_a_corner(&self, faces: &[u32]) -> f64 {
-        let apex = self.shape(faces[0]).0[0];
-        let cone = |shape @ Triangle([corner, ..]): Triangle| shape.scaled_normal().dot(corner - apex) / 6.0;
-        faces.iter().map(|&face| cone(self.shape(face))).sum()
     }
 
     /// Whether each edge is run along once each way.

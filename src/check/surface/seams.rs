@@ -8,7 +8,7 @@ use crate::Cancelled;
 use crate::geometry::Aabb;
 
 /// The cosine of 15°. Edges at a wider angle make a notch, not a gap.
-const PARALLEL: f64 = 0.966;
+pub(in crate::check) const PARALLEL: f64 = 0.966;
 
 #[derive(Default)]
 pub(in crate::check) struct OpenEdges {

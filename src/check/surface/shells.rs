@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::{Link, Span, Surface};
 use crate::Cancelled;
+use crate::check::groups;
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::{Aabb, Triangle};
 
@@ -12,8 +13,6 @@ use crate::geometry::{Aabb, Triangle};
 pub(in crate::check) struct Shells {
     pub list: Vec<Shell>,
     shell_of: Vec<u32>,
-    /// For each face, the lowest one that it is connected to with no change of winding on the way.
-    pub patch_of: Vec<u32>,
 }
 
 /// Faces that are connected across edges and seams.
@@ -41,7 +40,6 @@ impl Shells {
         let (agreeing, conflicting): (Vec<[Span; 2]>, Vec<_>) =
             surface.open.seams.iter().partition(|[a, b]| a.agrees_with(*b));
         agreeing.iter().for_each(|[a, b]| sets.join(a.face(), b.face()));
-        let patch_of = (0..surface.faces.len() as u32).map(|face| sets.find(face)).collect();
         let conflicts = || surface.edges.conflicts.iter().chain(&conflicting);
         conflicts().for_each(|[a, b]| sets.join(a.face(), b.face()));
 
@@ -57,7 +55,7 @@ impl Shells {
         }
         let list =
             groups.into_par_iter().zip(closed).map(|(faces, closed)| Shell::new(surface, faces, closed)).collect();
-        Ok(Self { list, shell_of, patch_of })
+        Ok(Self { list, shell_of })
     }
 
     pub fn number_of(&self, face: u32) -> usize {
@@ -79,7 +77,7 @@ fn unbalanced(spans: &[Span], shell_of: &[u32]) -> Vec<Span> {
 }
 
 impl Shell {
-    pub(super) fn new(surface: &Surface, faces: Vec<u32>, closed: bool) -> Self {
+    pub fn new(surface: &Surface, faces: Vec<u32>, closed: bool) -> Self {
         let apex = surface.shape(faces[0]).0[0];
         let (mut bounds, mut area, mut volume, mut unclosed) = (Aabb::EMPTY, 0.0, 0.0, DVec3::ZERO);
         for shape in faces.iter().map(|&face| surface.shape(face)) {
@@ -92,6 +90,10 @@ impl Shell {
         // A face that another stands for has no open edge of its own, but its area is left over here.
         let closed = closed && unclosed.length() < 1e-3 * area;
         Self { faces, bounds, area, volume: closed.then_some(volume) }
+    }
+
+    pub fn diameter(&self, surface: &Surface) -> f64 {
+        groups::diameter(self.faces.iter().flat_map(|&face| surface.shape(face).0))
     }
 
     /// Whether it is a sheet with a face on each side and nothing between.

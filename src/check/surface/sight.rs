@@ -23,6 +23,15 @@ impl Surface<'_> {
         point + side * self.touch([point]).max(self.metres(BESIDE))
     }
 
+    /// Whether the agent gets to a point of a face, on the side of the unit vector `side`.
+    pub fn is_met(&self, point: DVec3, side: DVec3) -> bool {
+        // Far enough out that the agent cannot touch it from the other side.
+        let outside = point + side * self.world.agent.radius / 2.0;
+        self.reach.is_some_and(|reach| {
+            self.is_clear(self.beside(point, side), outside) && reach.touches(self.collider, outside)
+        })
+    }
+
     /// Whether the space just off a point is inside a solid.
     pub fn is_buried(&self, point: DVec3, side: DVec3) -> bool {
         self.solids.buries(self.beside(point, side), side)

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{Face, TOUCH};
+use super::{Face, TOUCH, WRITTEN};
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::Triangle;
 use crate::geometry::rounding;
@@ -53,8 +53,6 @@ pub(super) fn weld(mesh: &Mesh, units: Units, progress: &Progress) -> Result<Wel
 
 /// The length of the shortest edge, or nothing for a triangle with no area.
 fn shortest_edge(triangle: &Triangle, units: Units) -> Option<f32> {
-    // Exporters write six decimals, which leaves three points in a line up to this far off it.
-    const WRITTEN: f64 = 2e-6;
     // A triangle that is tiny but well shaped has an area, however it was rounded.
     const FLATTEST: f64 = 0.01;
     let longest = triangle.longest_edge();

@@ -8,10 +8,12 @@ mod tests;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::{MOST_FACES, part_names, prop_of};
-use crate::check::{Defect, Rule, Severity};
+use super::{MOST_FACES, is_pebble, judged_agent, part_names, prop_of};
+use crate::check::{Defect, Rule, Severity, groups};
 use crate::deviation::comparison::{Comparison, Side};
 use crate::deviation::regions::{self, BUDGET, Misfit, Region};
+use crate::deviation::slack;
+use crate::query::inside::Solids;
 use crate::{Cancelled, Mesh, Part, Progress, text};
 
 /// A part no more than this many links across is a prop, and all its misfits are one finding: 4.8 m by default.
@@ -51,9 +53,11 @@ impl Comparison {
                 false => ("collision", "trim it to what is seen, or show something there".to_owned()),
             };
             let distance = self.world.units.describe(region.worst.distance);
+            let (severity, verb) =
+                if self.is_agent_sized(region) { (Severity::Error, "blocks") } else { (Severity::Warning, "holds") };
             let message =
-                format!("the {what} of {name} blocks players up to {distance} from anything they can see; {remedy}");
-            Ok(side.defect(Rule::InvisibleWall, region, message))
+                format!("the {what} of {name} {verb} players up to {distance} from anything they can see; {remedy}");
+            Ok(side.defect(Rule::InvisibleWall, severity, region, message))
         };
         regions.par_iter().enumerate().map(describe).collect()
     }
@@ -61,16 +65,45 @@ impl Comparison {
     fn walk_throughs(&self, progress: &Progress) -> Result<Vec<Defect>, Cancelled> {
         let side = &self.seen;
         let regions = self.regions("Looking for missing collision", side, &self.collision, progress)?;
+        let solids = Solids::of_one_part(&side.collider, &self.world, slack(side.mesh(), &self.world));
         let describe = |region: &Region| {
             let name = text::printable(&side.selection.opened.parts()[side.opened_part(region.worst.triangle)].name);
             let distance = self.world.units.describe(region.worst.distance);
-            let message = format!(
-                "{name} stands up to {distance} outside all collision, so players pass through it; \
-                 extend the collision to cover it"
-            );
-            side.defect(Rule::WalkThrough, region, message)
+            let (severity, effect) = match region {
+                _ if self.is_clutter(&solids, region) => (Severity::Note, "but is small enough to need none"),
+                _ if self.is_agent_sized(region) => {
+                    (Severity::Error, "so players pass through it; extend the collision to cover it")
+                }
+                _ => (Severity::Warning, "so players and shots sink into it; extend the collision to cover it"),
+            };
+            let message = format!("{name} stands up to {distance} outside all collision, {effect}");
+            side.defect(Rule::WalkThrough, severity, region, message)
         };
-        Ok(regions.iter().map(describe).collect())
+        Ok(regions.par_iter().map(describe).collect())
+    }
+
+    /// Whether the two shapes are far enough apart for the agent's middle to get between them.
+    fn is_agent_sized(&self, region: &Region) -> bool {
+        region.worst.distance >= judged_agent(&self.world, self.seen.mesh()).radius
+    }
+
+    /// Whether all that stands out is pebbles and tufts of grass: small loose pieces that lie low.
+    fn is_clutter(&self, seen: &Solids, region: &Region) -> bool {
+        const MOST_TRIANGLES: usize = 256;
+        const MOST_PIECES: usize = 24;
+        let (mesh, agent) = (self.seen.mesh(), judged_agent(&self.world, self.seen.mesh()));
+        let is_small = |misfit: &Misfit| {
+            let Some(piece) = seen.piece(misfit.worst.triangle, MOST_TRIANGLES) else { return false };
+            let mut piece = Vec::from_iter(piece);
+            piece.sort_unstable();
+            let shapes = || piece.iter().map(|&triangle| mesh.triangle(triangle));
+            let diameter = groups::diameter(shapes().flat_map(|shape| shape.0));
+            // Blades and cards have no top to stand on, as a box of their size has.
+            let top: f64 = shapes().filter(|shape| self.world.is_walkable(shape.normal())).map(|it| it.area()).sum();
+            let is_tuft = diameter <= 0.6 * agent.height && top < 0.1 * diameter.powi(2);
+            is_tuft || is_pebble(diameter, &agent)
+        };
+        region.worst.distance <= agent.height / 3.0 && groups::spread(&region.misfits, MOST_PIECES).all(is_small)
     }
 
     /// The furthest first.
@@ -114,7 +147,7 @@ fn is_within(mesh: &Mesh, part: &Part, radius: f64) -> bool {
 }
 
 impl Side {
-    fn defect(&self, rule: Rule, Region { misfits, worst }: &Region, message: String) -> Defect {
+    fn defect(&self, rule: Rule, severity: Severity, Region { misfits, worst }: &Region, message: String) -> Defect {
         let opened = &self.selection.opened;
         let triangles = self.selection.sources_of(misfits.iter().map(|misfit| misfit.worst.triangle));
         let source = self.selection.source(worst.triangle);
@@ -130,7 +163,7 @@ impl Side {
             faces: patches.iter().take(MOST_FACES).map(|patch| patch.shape).collect(),
             facing: (worst.point - worst.nearest).normalize_or(DVec3::Y),
             prop: prop_of(opened, source),
-            ..Defect::new(rule, Severity::Error)
+            ..Defect::new(rule, severity)
         }
     }
 }

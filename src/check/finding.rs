@@ -81,6 +81,8 @@ pub struct Finding {
     pub size: f64,
     /// The names of the parts that it touches.
     pub parts: Vec<String>,
+    /// The names of the bodies that it touches, each of which is named as its part is.
+    pub bodies: Vec<String>,
     /// The triangles that it touches, ascending.
     pub triangles: Vec<u32>,
     /// The source line of one of them. Binary files have none.
@@ -122,6 +124,7 @@ impl Finding {
             severity: if reachable == Some(false) { Severity::Note } else { defect.severity },
             position: defect.position,
             size: defect.size,
+            bodies: defect.parts.clone(),
             parts: defect.parts,
             triangles: defect.triangles,
             line: defect.line,

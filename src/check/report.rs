@@ -78,7 +78,7 @@ impl Report {
         self.accepted.as_deref().unwrap_or_default()
     }
 
-    pub(super) fn findings_and_accepted(&self) -> impl Iterator<Item = &Finding> {
+    pub(crate) fn findings_and_accepted(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().chain(self.accepted().iter().map(|accepted| &accepted.finding))
     }
 

@@ -90,7 +90,7 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
         });
         guard.write(path, Kind::Report, findings.html(&app.scene.settings.file_names(), &pictures).as_bytes())
     });
-    options.format.print(&app.scene, &Listing { report: &findings, is_whole: options.all })?;
+    options.format.print_about_level(&app.scene, &Listing { report: &findings, is_whole: options.all })?;
     marked.into_iter().chain(reported).collect::<anyhow::Result<()>>()?;
     ensure!(
         is_finished,

@@ -6,9 +6,9 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::order;
-use super::sides::Sides;
 use crate::geometry::Triangle;
 use crate::query::Collider;
+use crate::query::inside::Solids;
 use crate::query::primitives::closest_on_triangle;
 use crate::{Cancelled, Progress, World};
 
@@ -16,10 +16,9 @@ use crate::{Cancelled, Progress, World};
 const CHUNK: usize = 2048;
 
 /// Measures from one shape to the other.
-#[derive(Clone, Copy)]
 pub(crate) struct Gauge<'a> {
-    pub from: Sides<'a>,
-    pub to: Sides<'a>,
+    pub from: Solids<'a>,
+    pub to: Solids<'a>,
     pub tolerance: f64,
 }
 
@@ -56,7 +55,7 @@ impl Sample {
 impl<'a> Gauge<'a> {
     /// Faces that are nearer than `slack` are taken to touch.
     pub fn new([from, to]: [&'a Collider; 2], world: &'a World, slack: f64, tolerance: f64) -> Self {
-        let [from, to] = [from, to].map(|collider| Sides { collider, world, slack });
+        let [from, to] = [from, to].map(|collider| Solids::new(collider, world, slack));
         // A shape that is out by exactly the tolerance passes, however it was rounded.
         Self { from, to, tolerance: tolerance + slack }
     }
@@ -104,8 +103,8 @@ impl<'a> Gauge<'a> {
     pub fn is_hidden(&self, sample: &Sample) -> bool {
         let normal = self.from.collider.mesh().local_triangle(sample.triangle).normal();
         self.is_backing(sample)
-            || self.to.is_buried(sample.point)
-            || self.from.is_buried(sample.point + normal * 2.0 * self.from.slack)
+            || self.to.contains(sample.point)
+            || self.from.contains(sample.point + normal * 2.0 * self.from.slack)
     }
 
     /// Whether the sample is under the other shape's ground, or is the far side of a slab whose near side

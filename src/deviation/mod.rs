@@ -4,7 +4,7 @@ pub(crate) mod comparison;
 pub(crate) mod gauge;
 mod paint;
 pub(crate) mod regions;
-pub(crate) mod sides;
+mod sides;
 
 use std::cmp::Ordering;
 

@@ -4,17 +4,20 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
+use super::viewpoint::{self, Scout};
 use super::{Clock, Memo, Outcome, Same, Scene, Unready};
 use crate::check::{Finding, Report, Rule};
 use crate::geometry::Aabb;
 use crate::query::CollisionTest;
 use crate::text;
 use crate::viewer::camera::{Camera, View};
-use crate::viewer::settings::{Layer, ThrowSettings};
+use crate::viewer::draw::Plane;
+use crate::viewer::settings::{Layer, ProbeSettings, ThrowSettings};
 
 #[derive(Default)]
 pub struct Caches {
     finding: Memo<(Same<Report>, String), Option<Arc<Finding>>>,
+    figure: Memo<Same<Finding>, Option<DVec3>>,
 }
 
 /// The finding that the settings name.
@@ -29,41 +32,46 @@ impl Scene {
         ChosenFinding { scene: self, caches: &self.chosen_caches }
     }
 
-    /// Chooses a finding and puts the probe beside it. Returns a camera that sees it.
+    /// Chooses a finding, and returns a camera that sees it. Where there is no probe yet, it starts there.
     pub fn go_to_finding(&mut self, finding: &Finding, view: &View) -> Camera {
+        (self.settings.check.finding, self.settings.check.time) = (Some(finding.id.clone()), None);
+        self.settings.layers.remove(&Layer::Findings);
         let camera = self.chosen().camera_for(finding, view);
-        let (agent, settings) = (self.settings.world().agent, &mut self.settings);
-        (settings.check.finding, settings.check.time) = (Some(finding.id.clone()), None);
-        settings.layers.remove(&Layer::Findings);
-        (settings.probe.to, settings.probe.height) = (None, None);
-        let tick_rate = settings.throw.tick_rate;
-        if let (Rule::Tunnel, &[before, after]) = (finding.rule, &finding.path[..]) {
-            (settings.probe.position, settings.probe.radius) = (Some(before), Some(agent.radius));
-            settings.throw = ThrowSettings {
-                velocity: Some((after - before) * tick_rate),
-                gravity: Some(0.0),
-                test: CollisionTest::Facing,
-                time: Some(2.0 / tick_rate),
-                ..settings.throw.clone()
-            };
-            settings.set_layers(&[Layer::Probe, Layer::Contacts], true);
-        } else {
-            let radius = super::round_number(camera.distance() * 0.02);
-            let beside = finding.position + camera.right() * radius * 5.0 - camera.forward() * radius * 2.0
+        if self.settings.probe.position.is_none() && !self.throw_at_thin_wall(finding) {
+            let radius = self.settings.probe.radius.unwrap_or(super::round_number(camera.distance() * 0.01));
+            let beside = finding.position - camera.right() * radius * 5.0 - camera.forward() * radius * 2.0
                 + finding.facing * radius * 1.5;
-            settings.throw = ThrowSettings { tick_rate, ..ThrowSettings::default() };
             (self.settings.probe.position, self.settings.probe.radius) = (Some(self.tidy(beside)), Some(radius));
         }
         camera
+    }
+
+    /// Sets up the probe to pass a thin wall in one tick. Returns whether the finding is one.
+    pub fn throw_at_thin_wall(&mut self, finding: &Finding) -> bool {
+        let (Rule::Tunnel, &[before, after]) = (finding.rule, &finding.path[..]) else { return false };
+        let (agent, settings) = (self.settings.world().agent, &mut self.settings);
+        let tick_rate = settings.throw.tick_rate;
+        settings.probe = ProbeSettings { position: Some(before), radius: Some(agent.radius), ..Default::default() };
+        settings.throw = ThrowSettings {
+            velocity: Some((after - before) * tick_rate),
+            gravity: Some(0.0),
+            test: CollisionTest::Facing,
+            time: Some(2.0 / tick_rate),
+            ..settings.throw.clone()
+        };
+        for layer in [Layer::Probe, Layer::Contacts] {
+            settings.layers.entry(layer).or_insert(true);
+        }
+        true
     }
 }
 
 impl ChosenFinding<'_> {
     pub fn finding(&self) -> Outcome<Finding> {
         let id = self.scene.settings.check.finding.as_ref().ok_or(Unready::Absent("no finding is chosen"))?;
-        let findings = self.scene.checks().all_findings()?;
-        let chosen =
-            self.caches.finding.get((Same(findings.clone()), id.clone()), || findings.get(id).cloned().map(Arc::new));
+        let findings = self.scene.checks().findings().or_else(|_| self.scene.checks().all_findings())?;
+        let find = || findings.findings_and_accepted().find(|finding| finding.id == *id).cloned().map(Arc::new);
+        let chosen = self.caches.finding.get((Same(findings.clone()), id.clone()), find);
         Option::clone(&chosen).ok_or_else(|| {
             let ids = text::some_of(findings.findings().iter().map(|finding| finding.id.as_str()), 4);
             let there_are = if ids.is_empty() { "there are none".to_owned() } else { format!("there are {ids}") };
@@ -115,40 +123,36 @@ impl ChosenFinding<'_> {
         camera.framing_box(extent.union(Aabb::around(near)), aspect)
     }
 
-    /// From the side that the finding faces, along whichever line of sight is the least blocked.
-    fn camera_for(&self, finding: &Finding, view: &View) -> Camera {
-        let (world, scene) = (self.scene.settings.world(), self.scene.extent().diagonal());
-        let marks = finding.edges.iter().flatten().chain(finding.faces.iter().flat_map(|face| &face.0));
-        let reach = Aabb::around(marks.copied()).including(finding.position).diagonal();
-        let context =
-            (world.agent.height * if finding.path.is_empty() { 2.0 } else { 4.5 }).min(scene * 0.8).max(scene * 0.002);
-        let distance = (reach * 1.7).clamp(context, (context * 6.0).min(scene * 1.5).max(context));
+    /// The feet of the agent that stands beside the chosen finding, for scale.
+    pub fn figure(&self) -> Option<DVec3> {
+        let (finding, collider) = (self.finding().ok()?, self.scene.collision().collider().ok()?);
+        let world = self.scene.settings.world();
+        let place = || viewpoint::figure_beside(&finding, &world, &collider, self.players_side(&finding));
+        *self.caches.figure.get(Same(finding.clone()), place)
+    }
 
-        let (up, facing) = (world.up, finding.facing.normalize_or(world.up.vector()));
-        let ideal = (facing + up.vector() * 0.5 - Camera::default_direction(up) * 0.6).normalize_or(facing);
-        let around = [-0.5, 0.35, 0.8, 2.0].into_iter().flat_map(|rise| {
-            (0..12).map(move |turn| {
-                up.compose(DVec2::from_angle((f64::from(turn) + 0.3) * std::f64::consts::TAU / 12.0), rise).normalize()
-            })
-        });
-        let start = finding.position + facing * distance * 0.005;
-        let clear = |way: DVec3| {
-            self.scene
-                .collision()
-                .pick([start + way * distance * 0.01, start + way * distance])
-                .map_or(1.0, |hit| hit.t * 0.85)
-        };
-        // Square on to a wall, a probe that passes through it would show no movement.
-        let slant = if finding.rule == Rule::Tunnel { 0.25 } else { 1.0 };
-        let merit = |way: DVec3| {
-            clear(way) * 3.0 + way.dot(ideal) * slant + up.height(way) * (1.0 - slant)
-                - 2.0 * f64::from(way.dot(facing) < 0.15)
-        };
-        let way = around.map(|way| (merit(way), way)).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(ideal, |(_, way)| way);
-        Camera {
-            position: finding.position + way * distance * clear(way).max(0.1),
-            focal_point: finding.position,
-            ..view.camera
-        }
+    /// The cut that opens the view onto a finding, while the camera is on it.
+    pub fn cutaway(&self, finding: &Finding, view: &View) -> Option<Plane> {
+        let camera = view.camera;
+        let is_on_it = camera.focal_point.distance(finding.position) < 0.1 * camera.distance();
+        let sight = |line| self.scene.collision().pick(line);
+        is_on_it.then(|| viewpoint::cutaway(finding, &self.scene.settings.world(), &sight, camera.position)).flatten()
+    }
+
+    /// The side that the finding faces, unless the agent gets only to the other.
+    fn players_side(&self, finding: &Finding) -> DVec3 {
+        let world = self.scene.settings.world();
+        let facing = finding.facing.normalize_or(world.up.vector());
+        let reach = self.scene.settings.check.spawn.and_then(|_| self.scene.exploring().reach().ok());
+        let (Some(reach), Ok(collider)) = (reach, self.scene.collision().collider()) else { return facing };
+        let is_met = |side: DVec3| reach.touches(&collider, finding.position + side * world.agent.radius / 2.0);
+        if !finding.rule.is_played() && !is_met(facing) && is_met(-facing) { -facing } else { facing }
+    }
+
+    fn camera_for(&self, finding: &Finding, view: &View) -> Camera {
+        let (world, sight) = (self.scene.settings.world(), |line| self.scene.collision().pick(line));
+        let figure = self.figure().filter(|_| finding.path.is_empty());
+        let (side, extent) = (self.players_side(finding), self.scene.extent().diagonal());
+        Scout { finding, world: &world, sight: &sight, side, figure, extent }.camera(view)
     }
 }

@@ -1,5 +1,6 @@
 //! The scene's checks, and the reach and the fit that they share with the layers.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -24,7 +25,9 @@ pub struct Caches {
     comparison: Derived<Same<Shapes>, Compared, Option<Arc<Comparison>>>,
     painting: Derived<(), Same<Comparison>, Painting>,
     all: Derived<Same<Collider>, Inputs, Report>,
-    new: Derived<(), (Same<Report>, PathBuf), Report>,
+    new: Derived<(), (Same<Report>, PathBuf, u64), Report>,
+    /// How often the baseline's file has been written from here.
+    baseline_edits: Cell<u64>,
 }
 
 /// The checks, and the comparison that they share with the `fit` layer.
@@ -90,11 +93,20 @@ impl Checks<'_> {
     pub fn findings(&self) -> Outcome<Report> {
         let all = self.all_findings()?;
         let Some(file) = self.scene.settings.check.baseline.clone() else { return Ok(all) };
-        self.caches.new.get(&self.scene.workshop, (), (Same(all.clone()), file.clone()), move |_| {
-            let mut findings = Report::clone(&all);
-            findings.remove_accepted(&Baseline::load(file)?);
-            Ok(findings)
-        })
+        self.caches.new.get(
+            &self.scene.workshop,
+            (),
+            (Same(all.clone()), file.clone(), self.caches.baseline_edits.get()),
+            move |_| {
+                let mut findings = Report::clone(&all);
+                findings.remove_accepted(&Baseline::load(file)?);
+                Ok(findings)
+            },
+        )
+    }
+
+    pub fn reread_baseline(&self) {
+        self.caches.baseline_edits.update(|edits| edits + 1);
     }
 
     /// Without running the checks.

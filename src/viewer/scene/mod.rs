@@ -18,6 +18,7 @@ mod settle;
 mod shooting;
 mod steering;
 pub mod tours;
+mod viewpoint;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -11,12 +11,12 @@ use rayon::prelude::*;
 
 use super::{MOST_FACES, part_names, prop_of};
 use crate::check::{Defect, Rule, Severity};
-use crate::deviation::sides::Sides;
 use crate::deviation::{order, slack};
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::Aabb;
 use crate::geometry::BoxTree;
 use crate::query::Collider;
+use crate::query::inside::Solids;
 use crate::{Cancelled, Mesh, Progress, World, text};
 use lattice::Lattice;
 use passage::{Prober, Spot};
@@ -43,7 +43,7 @@ pub(crate) fn thin_walls(
     if limit <= 0.0 || !limit.is_finite() {
         return Ok(Vec::new());
     }
-    let prober = Prober { sides: Sides { collider, world, slack }, limit };
+    let prober = Prober { solids: Solids::new(collider, world, slack), limit };
     let spots = thin_spots(&prober, progress)?;
     let walls = join(&spots, mesh, world, progress)?;
     progress.begin("Trying thin walls", walls.len())?;
@@ -55,7 +55,7 @@ pub(crate) fn thin_walls(
 }
 
 fn thin_spots(prober: &Prober, progress: &Progress) -> Result<Vec<Spot>, Cancelled> {
-    let (mesh, world) = (prober.sides.collider.mesh(), prober.sides.world);
+    let (mesh, world) = (prober.solids.collider.mesh(), prober.solids.world);
     let is_wall = |&triangle: &u32| {
         let normal = mesh.local_triangle(triangle).normal();
         normal != DVec3::ZERO && world.up.height(normal).abs() <= MOST_LEAN && !world.is_walkable(normal)
@@ -104,13 +104,13 @@ fn join(spots: &[Spot], mesh: &Mesh, world: &World, progress: &Progress) -> Resu
 fn thinnest_passage(prober: &Prober, wall: &[Spot]) -> Option<(Spot, DVec3)> {
     let center = Aabb::around(wall.iter().map(Spot::middle)).center();
     // In coarse steps, so that rounding does not choose among spots that are as good.
-    let step = prober.sides.world.agent.radius / 57.0;
+    let step = prober.solids.world.agent.radius / 57.0;
     let rank = |spot: &Spot| [spot.thickness, spot.middle().distance(center)].map(|length| (length / step) as u64);
     let mut spots = wall.to_vec();
     spots.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| order(a.point, b.point)));
     // A door that the agent only just fits may be passable only between two columns of the lattice.
     let aside = |spot: &Spot, radii: f64| {
-        let World { up, agent, .. } = prober.sides.world;
+        let World { up, agent, .. } = prober.solids.world;
         Spot { point: spot.point + spot.outward.cross(up.vector()) * radii * agent.radius, ..*spot }
     };
     let shifted = spots.iter().take(64).flat_map(|spot| [-1.0, 1.0].map(|side| aside(spot, side / 6.0)));
@@ -118,7 +118,7 @@ fn thinnest_passage(prober: &Prober, wall: &[Spot]) -> Option<(Spot, DVec3)> {
 }
 
 fn describe(prober: &Prober, wall: &[Spot], (spot, touching): (Spot, DVec3), speed: f64, tick_rate: f64) -> Defect {
-    let (mesh, world) = (prober.sides.collider.mesh(), prober.sides.world);
+    let (mesh, world) = (prober.solids.collider.mesh(), prober.solids.world);
     let safe_speed = (world.agent.radius + spot.thickness / 2.0) * tick_rate;
     let spare = (speed - safe_speed) / tick_rate;
     let before = touching + spot.outward * (spare / 2.0).min(world.agent.radius / 100.0);

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use crate::deviation::sides::{Sides, depths};
 use crate::query::Shape;
+use crate::query::inside::{Solids, depths};
 
 /// The far face of a wall is within 45° of parallel to the near one. Beyond that it is a corner.
 const PARALLEL: f64 = 0.7;
@@ -31,7 +31,7 @@ impl Spot {
 }
 
 pub(super) struct Prober<'a> {
-    pub sides: Sides<'a>,
+    pub solids: Solids<'a>,
     /// A wall is thin when it is thinner than this.
     pub limit: f64,
 }
@@ -39,14 +39,14 @@ pub(super) struct Prober<'a> {
 impl Prober<'_> {
     /// The wall behind a point of a triangle, if it is thin there.
     pub fn thin_spot(&self, point: DVec3, triangle: u32) -> Option<Spot> {
-        let Sides { collider, world, slack } = self.sides;
+        let Solids { collider, world, slack, .. } = self.solids;
         let outward = collider.mesh().local_triangle(triangle).normal().reject_from(world.up.vector()).normalize();
         // Looking past the limit tells a thick wall with no top or ends from two walls of one face each.
         let reach = self.limit.min(collider.mesh().bounds().diagonal()) + world.agent.height;
-        let crossings = self.sides.crossings(point - outward * slack, point - outward * reach);
+        let crossings = self.solids.crossings(point - outward * slack, point - outward * reach);
         let thickness = match crossings.iter().zip(depths(&crossings)).find(|&(_, depth)| depth < 0) {
             Some((exit, _)) if exit.normal.dot(outward) >= PARALLEL => exit.point.distance(point),
-            None if !self.sides.is_buried(point - outward * world.agent.radius) => 0.0,
+            None if !self.solids.contains(point - outward * world.agent.radius) => 0.0,
             _ => return None,
         };
         (thickness < self.limit).then_some(Spot { point, triangle, outward, thickness })
@@ -54,7 +54,7 @@ impl Prober<'_> {
 
     /// The agent's centre as it touches the wall, if the wall bars its way there and it has room on both sides.
     pub fn start(&self, spot: &Spot) -> Option<DVec3> {
-        let Sides { collider, world, .. } = self.sides;
+        let Solids { collider, world, .. } = self.solids;
         let (agent, up) = (world.agent, world.up.vector());
         let normal = collider.mesh().local_triangle(spot.triangle).normal();
         let lean = normal.dot(up) / normal.dot(spot.outward);
@@ -78,7 +78,7 @@ impl Prober<'_> {
 
     /// Whether the wall is as wide as the agent, which slides round a post.
     fn is_broad(&self, spot: &Spot) -> bool {
-        let Sides { collider, world, .. } = self.sides;
+        let Solids { collider, world, .. } = self.solids;
         let (sideways, depth) = (spot.outward.cross(world.up.vector()), spot.outward * world.agent.radius / 2.0);
         let meets_wall = |radii: f64| {
             let point = spot.point + sideways * radii * world.agent.radius;
@@ -89,10 +89,10 @@ impl Prober<'_> {
 
     /// Whether the agent's body is clear, from what it steps over to its head.
     fn has_room(&self, center: DVec3) -> bool {
-        let Sides { collider, world, .. } = self.sides;
+        let Solids { collider, world, .. } = self.solids;
         let height = world.agent.height - world.agent.step;
         let center = center + world.up.vector() * world.agent.step / 2.0;
         let body = Shape::capsule(SLIMMER * world.agent.radius.min(height / 2.0), height, world.up);
-        body.is_ok_and(|body| collider.contact(center, body).triangles.is_empty()) && !self.sides.is_buried(center)
+        body.is_ok_and(|body| collider.contact(center, body).triangles.is_empty()) && !self.solids.contains(center)
     }
 }

@@ -14,6 +14,7 @@ mod status;
 mod steering;
 mod view;
 mod widgets;
+mod work_list;
 
 use egui::Ui;
 use glam::DVec2;

@@ -4,6 +4,8 @@ use egui::{Align, Layout, Ui};
 
 use crate::text;
 use crate::viewer::app::App;
+use crate::viewer::overlay::palette;
+use crate::viewer::settings::Layer;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     ui.horizontal_centered(|ui| {
@@ -22,6 +24,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             ui.separator();
             ui.label(format!("probe in cell [{i}, {j}, {k}] with {}", text::count(cell.triangles.len(), "triangle")));
         }
+        findings(app, ui);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if let Some(time) = app.frame_time {
                 ui.weak(format!("{:.1} ms", time.as_secs_f64() * 1000.0))
@@ -37,4 +40,27 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             }
         });
     });
+}
+
+fn findings(app: &mut App, ui: &mut Ui) {
+    let Some(findings) = app.scene.checks().last_findings() else {
+        if app.scene.is_live() && app.scene.has_level() && !app.status.running.is_empty() {
+            ui.separator();
+            ui.weak("Checking…");
+        }
+        return;
+    };
+    ui.separator();
+    let mut label = egui::RichText::new(format!("Check: {}", findings.counts()));
+    if let Some(worst) = findings.causes().first() {
+        label = label.color(palette::of_severity(worst.severity).mix(palette::WHITE, 0.3));
+    }
+    let is_marked = app.scene.shows(Layer::Findings);
+    if ui
+        .selectable_label(false, label)
+        .on_hover_text("Mark them in the view, or hide the marks. ] goes to the next")
+        .clicked()
+    {
+        app.scene.settings.layers.insert(Layer::Findings, !is_marked);
+    }
 }

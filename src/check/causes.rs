@@ -1,7 +1,7 @@
 //! Gathering the findings that one edit mends.
 
 use glam::DVec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::{Finding, Rule, Severity, groups};
@@ -75,6 +75,7 @@ pub(super) fn group(findings: &mut [Finding], world: &World) {
         let points = of_rule.flat_map(|(index, finding)| finding.outline(MOST_POINTS).map(move |point| (index, point)));
         groups::join_near(points, reach, &mut sets);
     }
+    join_riddled(findings, &mut sets);
     for (index, finding) in (0..).zip(findings) {
         finding.group = sets.find(index);
     }
@@ -118,6 +119,26 @@ fn join_repeats(findings: &[Finding], sets: &mut DisjointSets) {
     }
     for repeats in alike.values().filter(|repeats| repeats.iter().any(|(_, placing)| *placing != repeats[0].1)) {
         repeats.iter().for_each(|&(index, _)| sets.join(repeats[0].0, index));
+    }
+}
+
+/// A part with many small faults of one kind has come out of its tool that way, and is cleaned in one pass.
+fn join_riddled(findings: &[Finding], sets: &mut DisjointSets) {
+    const FEW: usize = 3;
+    let errors: FxHashSet<u32> = (0..)
+        .zip(findings)
+        .filter(|(_, it)| it.severity == Severity::Error)
+        .map(|(index, _)| sets.find(index))
+        .collect();
+    let mut of_part: FxHashMap<(Rule, &str), FxHashSet<u32>> = FxHashMap::default();
+    for (index, finding) in (0..).zip(findings).filter(|(_, finding)| !finding.rule.is_played()) {
+        let cause = sets.find(index);
+        for part in finding.parts.iter().filter(|_| !errors.contains(&cause)) {
+            of_part.entry((finding.rule, part)).or_default().insert(cause);
+        }
+    }
+    for causes in of_part.into_values().filter(|causes| causes.len() > FEW).map(Vec::from_iter) {
+        causes.iter().for_each(|&cause| sets.join(causes[0], cause));
     }
 }
 

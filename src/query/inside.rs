@@ -14,7 +14,7 @@ use crate::geometry::Aabb;
 /// The first of the rays round an axis, in radians. The odd angle keeps them off the edges and diagonals that a
 /// level is built along, where one crossing would count twice.
 const SKEW: f64 = 0.297;
-/// How many rays go round an axis. With four, turning a level changed which of them found a way out.
+/// How many rays go round an axis.
 const ROUND: u32 = 8;
 /// How far the rays round an axis lean toward it, to stay off the plane that they start beside.
 const LEAN: f64 = 0.002;
@@ -94,16 +94,22 @@ impl<'a> Solids<'a> {
         escapes.nth(2 - open_ends).is_none()
     }
 
-    /// Whether every level way out from a point leaves a solid. Up and down say less: props lack their undersides,
+    /// Whether the level ways out from a point leave a solid. Up and down say less: props lack their undersides,
     /// pillars end in the ceiling, and floors are wound either way.
     pub fn walls_in(&self, point: DVec3) -> bool {
-        self.round(self.world.up.vector()).all(|way| self.is_left_toward(point, way))
+        self.is_ringed(point, self.world.up.vector())
     }
 
     /// Whether a point beside a surface is inside a solid, judged without looking through that surface. `side` is the
     /// unit vector from the surface to the point. The rays round it tell a solid from a mere roof.
     pub fn buries(&self, point: DVec3, side: DVec3) -> bool {
-        [self.along(side)].into_iter().chain(self.round(side)).all(|way| self.is_left_toward(point, way))
+        self.is_left_toward(point, self.along(side)) && self.is_ringed(point, side)
+    }
+
+    /// Whether four rays at right angles round an axis each leave a solid. The backs of a level's rooms have gaps
+    /// between them, so there are two sets of rays, of which either will do.
+    fn is_ringed(&self, point: DVec3, axis: DVec3) -> bool {
+        [0, 1].into_iter().any(|set| self.round(axis).skip(set).step_by(2).all(|way| self.is_left_toward(point, way)))
     }
 
     /// Whether one ray leaves a solid that it never entered.

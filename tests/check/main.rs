@@ -1,9 +1,12 @@
 //! `colliscope::check`: planted faults, sound levels, ids, baselines and what is printed.
 
+mod advice;
 mod baseline;
+mod causes;
 mod corpus;
 mod output;
 mod planted;
+mod sabotage;
 mod scene;
 mod sound;
 #[path = "../support/mod.rs"]

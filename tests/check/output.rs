@@ -32,10 +32,16 @@ fn json_has_the_documented_fields() {
     let finding = &report.findings()[0];
     let message = "a 4 mm gap runs for 2 m between Floor2 and Floor3, where rays and small things slip through; \
                    weld the edges together";
-    let expected = json!({"findings": [{
-        "id": finding.id, "rule": "crack", "severity": "error", "position": finding.position, "size": finding.size,
-        "parts": ["Floor2", "Floor3"], "triangles": [1, 2], "line": 6, "message": message,
-    }]});
+    let expected = json!({
+        "findings": [{
+            "id": finding.id, "cause": finding.id, "rule": "crack", "severity": "warning", "position": finding.position,
+            "size": finding.size, "parts": ["Floor2", "Floor3"], "bodies": ["Floor2", "Floor3"], "triangles": [1, 2],
+            "line": 6, "message": message,
+        }],
+        "causes": [
+            {"id": finding.id, "rule": "crack", "severity": "warning", "count": 1, "position": finding.position, "message": message}
+        ],
+    });
     assert_eq!(serde_json::to_value(&report).unwrap(), expected);
     assert_eq!(finding.id.strip_prefix("crack-").unwrap().len(), 6);
     assert_eq!(report.get(&finding.id), Some(finding));
@@ -54,11 +60,10 @@ fn a_dropped_polygon_is_one_finding_at_a_finite_corner() {
 fn text_puts_the_worst_first_and_counts_what_it_leaves_out() {
     let report = riddled().check(&Placement::default(), 0);
     let text = report.to_string();
-    let headings: Vec<&str> = text.lines().filter(|line| !line.is_empty() && !line.starts_with(' ')).collect();
-    assert!(headings[0].starts_with("flipped: 1 error") && headings[1].starts_with("hole: 9 warnings"), "{text}");
-    assert_eq!(headings[2], "1 error, 9 warnings from 10 rules");
-    assert_eq!((text.matches("  hole-").count(), text.matches("and 4 more").count()), (5, 1));
-    assert_eq!(format!("{report:.9}").matches("  hole-").count(), 9);
+    let lines: Vec<&str> = text.lines().collect();
+    assert!(lines.len() <= 24 && lines[0].starts_with("error: hole-"), "{text}");
+    assert_eq!(lines[18..], ["and 1 flipped error", "", "10 errors from 10 rules"]);
+    assert_eq!(format!("{report:.10}").matches("error: ").count(), 10);
 }
 
 #[test]
@@ -68,7 +73,8 @@ fn rules_can_be_chosen_and_skipped() {
     options.skip = vec![Rule::Flipped];
     let holes = check_text(&obj, &options);
     assert_eq!(rules_of(&holes), [Rule::Hole; 9]);
-    assert!(holes.fails_on(Severity::Warning) && !holes.fails_on(Severity::Error));
+    let cracked = check_text(CRACKED, &options);
+    assert!(cracked.fails_on(Severity::Warning) && !cracked.fails_on(Severity::Error));
     (options.skip, options.rules) = (Vec::new(), vec![Rule::Flipped, Rule::Lip]);
     assert_eq!(rules_of(&check_text(&obj, &options)), [Rule::Flipped]);
 }
@@ -115,7 +121,7 @@ fn the_report_embeds_its_pictures_and_says_when_it_lacks_them() {
         report.html("level.obj", &pictures.collect())
     };
     assert!(with_pictures(0).contains("without pictures"));
-    assert!(with_pictures(3).contains("pictures for 3 of the 10 findings"));
+    assert!(with_pictures(3).contains("pictures for 3 of the 10 causes"));
     let whole = with_pictures(10);
     assert_eq!(whole.matches("src=\"data:image/png;base64,UE5H\"").count(), 10);
     assert!(!whole.contains("class=\"notice\""));

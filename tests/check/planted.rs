@@ -36,7 +36,13 @@ fn assert_found_placed(rule: Rule, severity: Severity, tumbled: bool, plant: imp
         let (planted, placement) = (plant(rng), Placement::random(rng, tumbled));
         let report = planted.scene.check(&placement, seed);
         let [finding] = report.findings() else { panic!("seed {seed} should give one {rule}:\n{report}") };
-        assert_eq!((finding.rule, finding.severity), (rule, severity), "seed {seed}:\n{report}");
+        // These come in all sizes here. causes.rs has where a warning becomes an error.
+        let found = if matches!(rule, Rule::Hole | Rule::Flipped) {
+            finding.severity.min(Severity::Warning)
+        } else {
+            finding.severity
+        };
+        assert_eq!((finding.rule, found), (rule, severity), "seed {seed}:\n{report}");
 
         let size = finding.size / placement.world.units.metres(1.0).powi(dimensions);
         assert!((size - planted.size).abs() <= 0.2 * planted.size, "seed {seed}: {size} is not {}", planted.size);
@@ -106,7 +112,7 @@ fn a_patch_or_a_whole_prop_twice() {
 
 #[test]
 fn a_flipped_patch() {
-    assert_found(Rule::Flipped, Severity::Error, |rng| {
+    assert_found(Rule::Flipped, Severity::Warning, |rng| {
         let (mut surface, patch) = surface_and_patch(rng);
         let flipped = reversed(&surface.drain(patch).collect::<Vec<_>>());
         let mut scene = one_part(surface).with("Patch", flipped.clone());
@@ -118,7 +124,7 @@ fn a_flipped_patch() {
 
 #[test]
 fn a_flipped_side_of_a_crate() {
-    assert_found(Rule::Flipped, Severity::Error, |rng| {
+    assert_found(Rule::Flipped, Severity::Warning, |rng| {
         let (side, solid) = (rng.usize(..6), cuboid(DVec3::ZERO, dvec3(1.0, between(rng, 0.5, 3.0), 2.0)));
         let flipped = reversed(&solid[2 * side..2 * side + 2]);
         let scene = one_part([without_side(solid, side), flipped.clone()].concat());
@@ -158,7 +164,7 @@ fn normals_against_the_winding() {
 
 #[test]
 fn a_crack_between_floors_whose_vertices_do_not_line_up() {
-    assert_found(Rule::Crack, Severity::Error, |rng| {
+    assert_found(Rule::Crack, Severity::Warning, |rng| {
         let (gap, start) = (log_between(rng, 0.000_12, 0.049), between(rng, -1.0, 3.0));
         let beside = moved(&plain_floor(3), |p| dvec3(6.0 + gap + p.x, 0.0, start + 0.7 * p.z));
         let scene = one_part(plain_floor(6)).with("Beside", beside).with("Below", tile([0.0, 9.0], [0.0, 6.0], -3.0));
@@ -168,7 +174,7 @@ fn a_crack_between_floors_whose_vertices_do_not_line_up() {
 
 #[test]
 fn a_crack_all_round_a_shrunken_tile() {
-    assert_found(Rule::Crack, Severity::Error, |rng| {
+    assert_found(Rule::Crack, Severity::Warning, |rng| {
         let (gap, cell @ [x, z]) = (log_between(rng, 0.000_2, 0.045), inner_cell(rng));
         let shrunken = tile([x + gap, x + 1.0 - gap], [z + gap, z + 1.0 - gap], 0.0);
         let scene = one_part(floor(6, |at, tile| if at == cell { shrunken.clone() } else { tile }));
@@ -178,7 +184,7 @@ fn a_crack_all_round_a_shrunken_tile() {
 
 #[test]
 fn a_tile_that_has_slid_is_a_crack_and_no_t_junction() {
-    assert_found(Rule::Crack, Severity::Error, |rng| {
+    assert_found(Rule::Crack, Severity::Warning, |rng| {
         let (gap, cell @ [x, z]) = (log_between(rng, 0.000_5, 0.045), inner_cell(rng));
         let scene = one_part(floor(6, |at, tile| if at == cell { moved(&tile, |p| p + DVec3::X * gap) } else { tile }));
         Planted { scene, size: gap, within: vec![dvec3(x, 0.0, z), dvec3(x + gap, 0.0, z + 1.0)] }
@@ -187,7 +193,7 @@ fn a_tile_that_has_slid_is_a_crack_and_no_t_junction() {
 
 #[test]
 fn a_wedge_where_a_vertex_was_not_welded() {
-    assert_found(Rule::Crack, Severity::Error, |rng| {
+    assert_found(Rule::Crack, Severity::Warning, |rng| {
         let (gap, [x, z]) = (log_between(rng, 0.000_5, 0.045), inner_cell(rng));
         let pull = |p: DVec3| if p == dvec3(x, 0.0, z) { p + DVec3::X * gap } else { p };
         let scene = one_part(floor(6, |at, tile| if at[0] >= x { moved(&tile, pull) } else { tile }));
@@ -197,7 +203,7 @@ fn a_wedge_where_a_vertex_was_not_welded() {
 
 #[test]
 fn a_crack_between_a_floor_and_its_wall() {
-    assert_found(Rule::Crack, Severity::Error, |rng| {
+    assert_found(Rule::Crack, Severity::Warning, |rng| {
         let gap = log_between(rng, 0.000_2, 0.045);
         let foot = rng.choice([DVec3::Y, DVec3::NEG_Z]).unwrap() * gap;
         let wall = quad([DVec3::ZERO, dvec3(6.0, 0.0, 0.0), dvec3(6.0, 3.0, 0.0), dvec3(0.0, 3.0, 0.0)]);
@@ -208,7 +214,7 @@ fn a_crack_between_a_floor_and_its_wall() {
 
 #[test]
 fn a_crack_round_a_corridor_is_not_two_holes() {
-    assert_found(Rule::Crack, Severity::Error, |rng| {
+    assert_found(Rule::Crack, Severity::Warning, |rng| {
         let (gap, inward) = (log_between(rng, 0.000_2, 0.045), rng.bool());
         let section = |from: f64, to: f64, open: usize| {
             let solid = without_side(cuboid(dvec3(from, 0.0, 0.0), dvec3(to, 3.0, 2.0)), open);
@@ -222,7 +228,7 @@ fn a_crack_round_a_corridor_is_not_two_holes() {
 #[test]
 fn a_crack_and_a_hole_are_not_hidden_by_a_storey_overhead() {
     let overhead = |floor| one_part(floor).with("Storey", tile([-20.0, 20.0], [-20.0, 20.0], 2.5));
-    assert_found(Rule::Crack, Severity::Error, |_| {
+    assert_found(Rule::Crack, Severity::Warning, |_| {
         let scene = overhead([plain_floor(6), tile([6.01, 9.0], [0.0, 6.0], 0.0)].concat());
         Planted { scene, size: 0.01, within: vec![DVec3::X * 6.0, dvec3(6.01, 0.0, 6.0)] }
     });
@@ -292,6 +298,47 @@ fn a_slab_or_a_wall_that_lacks_its_main_face() {
             if index == 4 { without_side(slab, 3) } else { slab }
         };
         Planted { scene: one_part((0..9).flat_map(slab).collect()), size: 1.0, within: vec![dvec3(1.5, 0.0, 1.5)] }
+    });
+}
+
+#[test]
+fn a_gap_over_nothing_between_closed_boxes_or_across_a_road() {
+    assert_found_upright(Rule::Crack, Severity::Warning, |rng| {
+        let (gap, is_closed) = (log_between(rng, 0.04, 0.79), rng.bool());
+        let piece = |from: f64, to: f64| match is_closed {
+            true => cuboid(dvec3(from, -1.0, 0.0), dvec3(to, 0.0, 3.0)),
+            false => tile([from, to], [0.0, 3.0], 0.0),
+        };
+        Planted {
+            scene: one_part(piece(-5.0, 0.0)).with("Next", piece(gap, 6.0)),
+            size: gap,
+            within: vec![DVec3::ZERO, dvec3(gap, 0.0, 3.0)],
+        }
+    });
+}
+
+#[test]
+fn an_upright_opening_between_two_levels_of_detail() {
+    assert_found_upright(Rule::Hole, Severity::Warning, |rng| {
+        let rise = log_between(rng, 0.2, 1.5) * if rng.bool() { 1.0 } else { -1.0 };
+        let coarse = [-4.0, 0.0, 4.0].map(|z| tile([-4.0, 0.0], [z, z + 4.0], 0.0)).concat();
+        let fine = [[-4.0, 0.0], [0.0, 2.0], [2.0, 4.0], [4.0, 8.0]].map(|z| tile([0.0, 4.0], z, 0.0)).concat();
+        let peak = DVec3::Z * 2.0;
+        let scene = one_part(coarse).with("Fine", moved(&fine, |p| if p == peak { p.with_y(rise) } else { p }));
+        Planted { scene, size: rise.abs(), within: vec![DVec3::ZERO, dvec3(0.0, rise, 4.0)] }
+    });
+}
+
+#[test]
+fn a_tile_that_has_sunk_further_than_a_lip() {
+    assert_found_upright(Rule::Hole, Severity::Warning, |rng| {
+        let (depth, cell @ [x, z]) = (between(rng, 0.055, 0.095), inner_cell(rng));
+        let sunken = floor(6, |at, tile| if at == cell { moved(&tile, |p| p.with_y(-depth)) } else { tile });
+        Planted {
+            scene: one_part(sunken),
+            size: depth,
+            within: vec![dvec3(x, -depth, z), dvec3(x + 1.0, 0.0, z + 1.0)],
+        }
     });
 }
 

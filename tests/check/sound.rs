@@ -142,7 +142,8 @@ fn a_gap_that_is_backed_covered_or_buried() {
 
 #[test]
 fn gaps_and_steps_outside_the_limits() {
-    assert_sound(true, |rng| parted_floors(rng.choice([0.000_05, 0.06, 1.0]).unwrap()));
+    assert_sound(true, |rng| parted_floors(rng.choice([0.000_05, 1.0]).unwrap()));
+    assert_sound(false, |_| [parted_floors(0.06), vec![tile([-9.0, 9.0], [-9.0, 9.0], -3.0)]].concat());
     assert_sound(false, |rng| {
         let height = rng.choice([0.000_5, 0.06, 0.18]).unwrap();
         vec![plain_floor(6), cuboid(dvec3(1.5, -0.1, 1.5), dvec3(3.5, height, 3.5))]

@@ -113,14 +113,28 @@ fn check_fails_by_severity_and_a_baseline_leaves_only_what_is_new() {
 }
 
 #[test]
-fn the_report_pictures_each_finding() {
+fn a_baseline_that_is_written_for_one_rule_keeps_the_others_and_markers_open_as_a_mesh() {
+    let folder = Folder::new();
+    folder.run("check demo:faults.obj --write-baseline b.json --markers pins.glb").exits(0);
+    let whole = folder.read("b.json");
+    for used in ["--baseline b.json", ""] {
+        folder.run(&format!("check demo:faults.obj {used} --write-baseline b.json --rules crack")).exits(0);
+        assert_eq!(folder.read("b.json"), whole);
+    }
+    assert_eq!(folder.json("info pins.glb")["parts"].as_array().unwrap().len(), 12);
+    folder.run("check demo:faults.obj --markers pins.glb").exits(1);
+    assert_eq!(folder.run("check demo:faults.obj --all").stdout.matches("\n  ").count(), 12);
+}
+
+#[test]
+fn the_report_has_a_map_and_a_picture_of_each_cause() {
     let folder = Folder::new();
     let found = folder
         .run("check demo:faults.obj --spawn 0,0,4 --speed 15 --tick-rate 30 --report report.html --json")
         .exits(1)
         .json();
     assert_eq!(found["findings"].as_array().unwrap().len(), 14);
-    assert_eq!(folder.read("report.html").matches("data:image/png;base64,").count(), 14);
+    assert_eq!(folder.read("report.html").matches("data:image/png;base64,").count(), 1 + 14);
 }
 
 #[test]
@@ -187,6 +201,6 @@ fn a_file_name_need_not_be_unicode_and_a_link_leads_no_output_onto_a_mesh() {
     assert!(folder.command("info --up z").arg(name).output().unwrap().status.success());
 
     std::os::unix::fs::symlink("room.obj", folder.path("link.png")).unwrap();
-    folder.run("demo:faults.obj -o link.png").exits(2).says(&["room.obj is named like a mesh"]);
+    folder.run("demo:faults.obj -o link.png").exits(2).says(&["link.png is not a picture"]);
     assert_eq!(folder.read("room.obj"), ROOM);
 }

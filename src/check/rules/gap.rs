@@ -58,7 +58,11 @@ pub(super) fn find(surface: &Surface, claimed: &FxHashSet<u32>) -> Result<Vec<De
     // A gap that is wider than it is long is where two corners come near each other.
     let gaps =
         runs(Rule::Crack).into_iter().filter(|run| run.diameter() >= (0.9 * run.size()).max(surface.agent.radius));
-    let slits = runs(Rule::Hole).into_iter().filter(|run| run.size() > surface.narrow() / 2.0);
+    // Less is the tip of a sliver that has curled up.
+    let is_slit = |run: &Run| {
+        run.size() > surface.narrow() / 2.0 && run.length() >= (2.0 * run.size()).max(6.0 * surface.narrow())
+    };
+    let slits = runs(Rule::Hole).into_iter().filter(is_slit);
     Ok(gaps.map(|run| gap(surface, &run)).chain(slits.map(|run| slit(surface, &run))).collect())
 }
 
@@ -130,6 +134,9 @@ impl Feeler<'_> {
         let hit =
             surface.collider.ray(top + aside + up * surface.narrow(), top + aside - up * surface.world.agent.height)?;
         let lower = surface.face_of(hit.triangle).filter(|_| !hit.back_face && hit.normal.dot(up) >= STEEPEST)?;
+        if (3 * lower..3 * lower + 3).all(|edge| surface.edges.across(edge) != Link::Open) {
+            return None;
+        }
         let depth_under = |point: DVec3| (point - hit.point).dot(hit.normal) / up.dot(hit.normal);
         let (height, along) = (depth_under(top), (ends[1] - ends[0]).normalize());
         let is_lip = along.dot(hit.normal).abs() <= CLIMBS && height <= surface.narrow();

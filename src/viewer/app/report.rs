@@ -6,10 +6,10 @@ use glam::UVec2;
 
 use super::{App, picture};
 use crate::Progress;
-use crate::check::Report;
+use crate::check::{Cause, Report, Rule};
 use crate::viewer::render::{Gl, Renderer};
 use crate::viewer::saved::png;
-use crate::viewer::settings::{Layer, Settings};
+use crate::viewer::settings::{Layer, Settings, ShownShape};
 
 const PICTURE_SIZE: UVec2 = UVec2::new(720, 450);
 const MAP_SIZE: UVec2 = UVec2::new(1100, 700);
@@ -28,17 +28,22 @@ pub fn pictures(
     let mut plain = before.clone();
     (plain.view.resolution, plain.view.scale, plain.view.panel) = (PICTURE_SIZE, 1.0, false);
     (plain.camera, plain.check.finding, plain.view.clip_plane, plain.view.triangle) = Default::default();
+    // The rules look at what collides, and glass over what is seen would blur that.
+    plain.check.shape = ShownShape::Collision;
     plain.show_only(&[Layer::Mesh, Layer::Edges, Layer::BackFaces, Layer::Findings, Layer::Axes]);
 
     let mut map = plain.clone();
     (map.view.resolution, map.view.cull_back_faces) = (MAP_SIZE, true);
     map.layers.insert(Layer::Edges, false);
-    let of_cause = |id: &String| {
+    let of_cause = |cause: &Cause| {
         let mut settings = plain.clone();
-        settings.check.finding = Some(id.clone());
-        (id.clone(), settings)
+        settings.check.finding = Some(cause.id.clone());
+        if matches!(cause.rule, Rule::InvisibleWall | Rule::WalkThrough) {
+            settings.check.shape = ShownShape::Both;
+        }
+        (cause.id.clone(), settings)
     };
-    let causes = findings.causes().iter().take(MOST_PICTURES).map(|cause| of_cause(&cause.id));
+    let causes = findings.causes().iter().take(MOST_PICTURES).map(of_cause);
     let wanted: Vec<(String, Settings)> = [(Report::OVERVIEW.to_owned(), map)].into_iter().chain(causes).collect();
 
     let count = wanted.len();

@@ -8,11 +8,11 @@ use super::viewpoint::{self, Scout};
 use super::{Clock, Memo, Outcome, Same, Scene, Unready};
 use crate::check::{Finding, Report, Rule};
 use crate::geometry::Aabb;
-use crate::query::CollisionTest;
+use crate::query::{CollisionTest, RayHit};
 use crate::text;
 use crate::viewer::camera::{Camera, View};
 use crate::viewer::draw::Plane;
-use crate::viewer::settings::{Layer, ProbeSettings, ThrowSettings};
+use crate::viewer::settings::{Layer, ProbeSettings, ShownShape, ThrowSettings};
 
 #[derive(Default)]
 pub struct Caches {
@@ -113,14 +113,28 @@ impl ChosenFinding<'_> {
     pub fn map_camera(&self, findings: &Report, view: &View) -> Camera {
         let (up, aspect) = (self.scene.settings.up, view.aspect());
         let camera = view.camera.looking_along(up.compose(DVec2::new(0.0, 0.45), -1.0));
-        // The rim of a huge ground plane would leave all the rest a speck.
-        let extent = self.scene.extent();
+        let (extent, margin) = (self.scene.extent(), 4.0 * self.scene.settings.world().agent.height);
         let causes = findings.causes().iter().map(|cause| cause.position);
-        let near: Vec<DVec3> = causes.filter(|&point| extent.grown(extent.diagonal()).contains(point)).collect();
-        if near.iter().all(|&point| extent.contains(point)) {
+        let causes = Aabb::around(causes.filter(|&point| extent.grown(extent.diagonal()).contains(point)));
+        // The whole of a huge ground plane would leave them all in a speck.
+        let around = causes.grown(margin.max(causes.diagonal() / 20.0));
+        if causes.is_empty() || around.diagonal() > extent.diagonal() / 4.0 && extent.grown(margin).overlaps(&causes) {
             return self.scene.framing().everything(camera, aspect);
         }
-        camera.framing_box(extent.union(Aabb::around(near)), aspect)
+        camera.framing_box(around, aspect)
+    }
+
+    /// The first thing that is drawn along a line.
+    fn sight(&self, line @ [from, to]: [DVec3; 2]) -> Option<RayHit> {
+        let (settings, collision) = (&self.scene.settings, self.scene.collision());
+        if settings.check.shape != ShownShape::Collision {
+            return collision.pick(line);
+        }
+        let collider = collision.collider().ok()?;
+        let is_drawn = |triangle| {
+            !settings.view.cull_back_faces || collider.mesh().triangle(triangle).normal().dot(to - from) < 0.0
+        };
+        collider.ray_where(from, to, is_drawn)
     }
 
     /// The feet of the agent that stands beside the chosen finding, for scale.
@@ -135,7 +149,7 @@ impl ChosenFinding<'_> {
     pub fn cutaway(&self, finding: &Finding, view: &View) -> Option<Plane> {
         let camera = view.camera;
         let is_on_it = camera.focal_point.distance(finding.position) < 0.1 * camera.distance();
-        let sight = |line| self.scene.collision().pick(line);
+        let sight = |line| self.sight(line);
         is_on_it.then(|| viewpoint::cutaway(finding, &self.scene.settings.world(), &sight, camera.position)).flatten()
     }
 
@@ -150,7 +164,7 @@ impl ChosenFinding<'_> {
     }
 
     fn camera_for(&self, finding: &Finding, view: &View) -> Camera {
-        let (world, sight) = (self.scene.settings.world(), |line| self.scene.collision().pick(line));
+        let (world, sight) = (self.scene.settings.world(), |line| self.sight(line));
         let figure = self.figure().filter(|_| finding.path.is_empty());
         let (side, extent) = (self.players_side(finding), self.scene.extent().diagonal());
         Scout { finding, world: &world, sight: &sight, side, figure, extent }.camera(view)

@@ -109,8 +109,10 @@ impl Scout<'_> {
         });
         let figure = self.figure.map_or(0.0, |feet| {
             let middle = feet + self.world.up.vector() * self.world.agent.height / 2.0;
-            let aside = (middle - view.camera.focal_point).dot(view.camera.right()).abs();
-            0.5 * f64::from(!self.sees(eye, middle)) + 0.8 * f64::from(aside < 1.5 * self.world.agent.radius)
+            let offset = middle - view.camera.focal_point;
+            let is_in_line = offset.dot(view.camera.right()).abs() < 2.0 * self.world.agent.radius;
+            let is_in_front = offset.dot(view.camera.forward()) < -self.world.agent.radius;
+            0.5 * f64::from(!self.sees(eye, middle)) + 0.6 * f64::from(is_in_line) + 0.6 * f64::from(is_in_front)
         });
         2.5 * hidden + 6.0 * spoilt.sum::<f64>() / f64::from(across * down) + figure
     }
@@ -129,11 +131,16 @@ pub fn figure_beside(finding: &Finding, world: &World, collider: &Collider, side
     let first = world.up.ground(side).try_normalize().unwrap_or(DVec2::X);
     // To either hand first, as seen from the front.
     let turns = [3, 13, 2, 14, 4, 12, 1, 15, 0, 6, 10, 8].map(|turn| DVec2::from_angle(f64::from(turn) * TAU / 16.0));
-    let places = [3.0, 5.0].into_iter().flat_map(|radii| turns.map(|turn| turn.rotate(first) * radii * agent.radius));
+    let covers = |feet: DVec3| {
+        let is_near = |point: DVec3| world.up.ground(point - feet).length() < 1.2 * agent.radius;
+        finding.outline(256).any(is_near)
+    };
+    let places =
+        [3.5, 5.5, 2.0].into_iter().flat_map(|radii| turns.map(|turn| turn.rotate(first) * radii * agent.radius));
     places.map(|offset| start + world.up.compose(offset, agent.height / 2.0)).find_map(|above| {
         let floor = collider.ray(above, above - up * 2.0 * agent.height).filter(|hit| world.is_walkable(hit.normal))?;
         let has_room = collider.contact(floor.point + up * agent.height * 0.6, body).triangles.is_empty();
-        (has_room && collider.ray(start, above).is_none()).then_some(floor.point)
+        (has_room && !covers(floor.point) && collider.ray(start, above).is_none()).then_some(floor.point)
     })
 }
 

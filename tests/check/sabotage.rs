@@ -1,0 +1,188 @@
+//! Faults planted at random places that the agent reaches in public game levels must raise something new.
+//!
+//! `cargo test --release --test check sabotage -- --ignored --nocapture` lists each. `COLLISCOPE_SEED` draws others.
+
+use std::path::PathBuf;
+
+use colliscope::check::{Baseline, CheckOptions, Report, Rule, Severity, check};
+use colliscope::geometry::Triangle;
+use colliscope::glam::{DQuat, DVec3, dvec3};
+use colliscope::level::LevelOptions;
+use colliscope::query::Collider;
+use colliscope::{Mesh, NameFilter, Progress, import};
+use fastrand::Rng;
+
+use crate::support::between;
+
+const PLANTED: usize = 50;
+const LEAST_FOUND: usize = 48;
+/// How many faces of each level are tried for being in reach.
+const TRIED: usize = 600;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Fault {
+    DeletedFloor,
+    DeletedWall,
+    FlippedFace,
+    SunkenTile,
+    ShiftedCollider,
+}
+use Fault::{DeletedFloor, DeletedWall, FlippedFace, ShiftedCollider, SunkenTile};
+
+type Parts = Vec<(String, Vec<Triangle>)>;
+
+struct Game {
+    file: &'static str,
+    parts: Parts,
+    options: CheckOptions,
+    baseline: Baseline,
+    /// The part and the triangle of faces that the agent gets to.
+    in_reach: Vec<(usize, usize)>,
+}
+
+/// The levels of shared/games, each with its own agent.
+fn games(rng: &mut Rng) -> Vec<Game> {
+    let with = |spawn: DVec3, change: fn(&mut CheckOptions)| {
+        let mut options = CheckOptions::default();
+        options.spawn = Some(spawn);
+        change(&mut options);
+        options
+    };
+    let town = with(dvec3(35.48, 8.72, 14.33), |it| {
+        (it.world.agent.radius, it.world.agent.height, it.kill_height) = (1.0, 2.0, Some(-20.0));
+    });
+    let arena = with(dvec3(6.23, -3.0, 2.24), |it| (it.world.agent.jump, it.speed) = (1.0, Some(10.0)));
+    let ramps = with(dvec3(0.0, 1.5, 0.0), |it| {
+        (it.world.agent.jump, it.world.agent.slope, it.speed, it.kill_height) = (1.25, 30.0, Some(6.0), Some(-10.0));
+    });
+    let boss = with(dvec3(-48.4, 0.0, -1.4), |it| {
+        (it.world.agent.radius, it.world.agent.height, it.world.agent.jump) = (0.275, 0.55, 1.2);
+        (it.speed, it.kill_height) = (Some(9.0), Some(-10.0));
+    });
+    let all = [
+        ("town_model.gltf", None, town),
+        ("zdm2.glb", None, arena),
+        ("avian_demo.glb", None, ramps),
+        ("boss_fight.glb", Some("coll_"), boss),
+    ];
+    all.into_iter().map(|(file, solid, options)| Game::open(file, solid, options, rng)).collect()
+}
+
+impl Game {
+    fn open(file: &'static str, solid: Option<&str>, options: CheckOptions, rng: &mut Rng) -> Self {
+        let shared =
+            std::env::var_os("COLLISCOPE_SHARED").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared").into());
+        let mut naming = LevelOptions::default();
+        naming.solid = NameFilter::new(solid);
+        let model = import::load(PathBuf::from(shared).join("games").join(file)).unwrap();
+        let mesh = model.into_level(&naming, &Progress::default()).unwrap().collision_mesh().unwrap().clone();
+        // Numbered, so that no name is taken for an engine's mark again.
+        let parts = (0..).zip(mesh.parts()).map(|(number, part): (usize, _)| {
+            (format!("Part{number}"), part.triangle_indices().map(|index| mesh.triangle(index)).collect())
+        });
+        let mut game =
+            Self { file, parts: parts.collect(), options, baseline: Baseline::default(), in_reach: Vec::new() };
+        game.baseline = Baseline::new(&game.check(&game.parts, &game.options));
+        game.in_reach = game.faces_in_reach(rng);
+        game
+    }
+
+    fn check(&self, parts: &Parts, options: &CheckOptions) -> Report {
+        check(Mesh::from_parts(parts.clone()).unwrap(), options)
+            .unwrap_or_else(|error| panic!("{}: {error}", self.file))
+    }
+
+    /// A point is put before each of many faces, and the check says which of those the agent can touch.
+    fn faces_in_reach(&self, rng: &mut Rng) -> Vec<(usize, usize)> {
+        let (collider, radius) =
+            (Collider::new(Mesh::from_parts(self.parts.clone()).unwrap()), self.options.world.agent.radius);
+        let all =
+            self.parts.iter().enumerate().flat_map(|(part, (_, faces))| (0..faces.len()).map(move |face| (part, face)));
+        let mut faces: Vec<(usize, usize)> = all.collect();
+        rng.shuffle(&mut faces);
+        let before = |&(part, face): &(usize, usize)| {
+            let shape @ Triangle([a, b, c]) = self.parts[part].1[face];
+            let (middle, normal) = (shape.centroid(), shape.normal());
+            // A sliver under 10 cm wide is no face of the level, and one with another in its place is not missed.
+            let is_wide = 4.0 * shape.area() / (a.distance(b) + b.distance(c) + c.distance(a)) >= 0.1;
+            let is_alone =
+                || collider.contact(middle, colliscope::query::Shape::sphere(0.002).unwrap()).triangles.len() == 1;
+            let point = middle + normal * radius / 2.0;
+            (is_wide && is_alone() && collider.ray(middle + normal * 0.002, point).is_none())
+                .then_some(((part, face), point))
+        };
+        let tried: Vec<_> = faces.iter().filter_map(before).take(TRIED).collect();
+        let points = ("Points".to_owned(), tried.iter().map(|&(_, point)| Triangle([point; 3])).collect());
+        let mut options = self.options.clone();
+        options.rules = vec![Rule::Degenerate];
+        let report = self.check(&[self.parts.clone(), vec![points]].concat(), &options);
+        let is_touched = |point: DVec3| {
+            report.findings().iter().any(|it| it.reachable == Some(true) && it.position.distance(point) < 0.001)
+        };
+        tried.into_iter().filter(|&(_, point)| is_touched(point)).map(|(face, _)| face).collect()
+    }
+
+    /// The new findings, and where the fault is. Nothing if the level has no place for it.
+    fn plant(&self, fault: Fault, rng: &mut Rng) -> Option<(Report, DVec3)> {
+        let suits = |&&(part, face): &&(usize, usize)| {
+            let rise = self.parts[part].1[face].normal().y;
+            match fault {
+                DeletedFloor | SunkenTile => rise > 0.85,
+                DeletedWall => rise.abs() < 0.3,
+                FlippedFace => true,
+                ShiftedCollider => self.parts.len() > 1,
+            }
+        };
+        let &(part, face) = rng.choice(self.in_reach.iter().filter(suits).collect::<Vec<_>>())?;
+        let (mut parts, mut options) = (self.parts.clone(), self.options.clone());
+        let (triangles, chosen) = (&mut parts[part].1, self.parts[part].1[face]);
+        // A face is a triangle, or the quad that it is half of.
+        let [a, b, c] = chosen.0;
+        let ends =
+            [[a, b], [b, c], [c, a]].into_iter().max_by(|x, y| x[0].distance(x[1]).total_cmp(&y[0].distance(y[1])))?;
+        let is_of_face =
+            |it: &Triangle| ends.iter().all(|end| it.0.contains(end)) && it.normal().dot(chosen.normal()) > 0.9999;
+        match fault {
+            DeletedFloor | DeletedWall => triangles.retain(|it| !is_of_face(it)),
+            FlippedFace => triangles.iter_mut().filter(|it| is_of_face(it)).for_each(|it| it.0.reverse()),
+            SunkenTile => {
+                let depth = DVec3::Y * between(rng, 0.01_f64.ln(), 0.5_f64.ln()).exp();
+                triangles
+                    .iter_mut()
+                    .filter(|it| is_of_face(it))
+                    .for_each(|it| it.0 = it.0.map(|corner| corner - depth));
+            }
+            ShiftedCollider => {
+                let shift = DQuat::from_rotation_y(between(rng, 0.0, 6.3)) * DVec3::X * between(rng, 0.3, 1.0);
+                triangles.iter_mut().for_each(|it| it.0 = it.0.map(|corner| corner + shift));
+                options.visual = Some(Mesh::from_parts(self.parts.clone()).unwrap().into());
+            }
+        }
+        // A fault right under the spawn stops the check, and another is drawn.
+        let mut report = check(Mesh::from_parts(parts).ok()?, &options).ok()?;
+        report.remove_accepted(&self.baseline);
+        Some((report, chosen.centroid()))
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn faults_planted_in_game_levels_raise_a_new_warning_or_error() {
+    let rng = &mut Rng::with_seed(std::env::var("COLLISCOPE_SEED").map_or(1, |seed| seed.parse().unwrap()));
+    let (games, faults) = (games(rng), [DeletedFloor, DeletedWall, FlippedFace, SunkenTile, ShiftedCollider]);
+    let trials = (0..).filter_map(|turn: usize| {
+        let (game, fault) = (&games[turn % games.len()], faults[turn % faults.len()]);
+        let (report, place) = game.plant(fault, rng)?;
+        let raised = report.causes().iter().filter(|cause| cause.severity > Severity::Note);
+        let raised: Vec<&str> = raised.map(|cause| cause.id.as_str()).collect();
+        println!(
+            "{:16} {fault:?} at {place:.3}: {}",
+            game.file,
+            if raised.is_empty() { "MISSED".into() } else { raised.join(" ") }
+        );
+        Some(!raised.is_empty())
+    });
+    let found = trials.take(PLANTED).filter(|&is_found| is_found).count();
+    println!("{found} of {PLANTED} raised something new");
+    assert!(found >= LEAST_FOUND);
+}

@@ -2,7 +2,15 @@
 
 use glam::DVec3;
 
-use super::PosedHitboxes;
+use super::{PosedHitboxes, PosedSkin};
+
+/// A character at one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Target<'a> {
+    pub boxes: &'a PosedHitboxes,
+    /// It stops nothing, and only tells what a shot was aimed at.
+    pub skin: &'a PosedSkin<'a>,
+}
 
 /// How a bullet is tested against the hitboxes. The level stops it either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +32,8 @@ pub(crate) struct Bullet {
     range_left: f64,
     /// Volumes tested since it was fired.
     tests: usize,
+    /// Whether it has skipped a box or pierced the skin.
+    has_passed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,16 +42,31 @@ pub(crate) enum BulletOutcome {
     Hit { joint: usize },
     /// It passed through the box of this joint between two position tests, and flies on.
     Skipped { joint: usize },
+    /// It entered the skin of this joint on a line that meets no box, and flies on.
+    Pierced { joint: usize },
     /// The level stopped it.
     Level,
     /// It ran out of range or time.
     Expired,
 }
 
+impl BulletOutcome {
+    pub fn joint(self) -> Option<usize> {
+        match self {
+            Self::Hit { joint } | Self::Skipped { joint } | Self::Pierced { joint } => Some(joint),
+            Self::Level | Self::Expired => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BulletEvent {
     pub outcome: BulletOutcome,
     pub point: DVec3,
+    /// For a hit, the joint whose skin is first on the bullet's line.
+    pub skin: Option<usize>,
+    /// Whether the bullet has gone through the character, in this tick or before.
+    pub has_passed: bool,
     /// The volumes tested in this tick, as indices into [`PosedHitboxes::volumes`]. Its length is the count of tests.
     pub visited: Vec<usize>,
     /// Volumes tested over the whole flight.
@@ -64,7 +89,14 @@ impl Bullets {
     /// Adds a bullet that expires once it has flown `range`.
     pub fn fire(&mut self, origin: DVec3, velocity: DVec3, range: f64) {
         if origin.is_finite() && velocity.is_finite() {
-            self.bullets.push(Bullet { trail: vec![origin], stopped_for: None, velocity, range_left: range, tests: 0 });
+            self.bullets.push(Bullet {
+                trail: vec![origin],
+                stopped_for: None,
+                velocity,
+                range_left: range,
+                tests: 0,
+                has_passed: false,
+            });
         }
     }
 
@@ -76,7 +108,7 @@ impl Bullets {
     /// Moves every bullet on. `level` gives the share of a segment at which it first meets the level.
     pub fn tick(
         &mut self,
-        hitboxes: Option<&PosedHitboxes>,
+        target: Option<Target>,
         test: BulletTest,
         level: impl Fn(DVec3, DVec3) -> Option<f64>,
     ) -> Vec<BulletEvent> {
@@ -84,7 +116,7 @@ impl Bullets {
         for bullet in &mut self.bullets {
             match &mut bullet.stopped_for {
                 Some(seconds) => *seconds += Self::TICK,
-                None => bullet.fly(hitboxes, test, &level, &mut events),
+                None => bullet.fly(target, test, &level, &mut events),
             }
         }
         self.bullets.retain(|bullet| bullet.opacity() > 0.0);
@@ -104,7 +136,7 @@ impl Bullet {
 
     fn fly(
         &mut self,
-        hitboxes: Option<&PosedHitboxes>,
+        target: Option<Target>,
         test: BulletTest,
         level: impl Fn(DVec3, DVec3) -> Option<f64>,
         events: &mut Vec<BulletEvent>,
@@ -118,7 +150,7 @@ impl Bullet {
 
         let mut visited = Vec::new();
         let mut skipped = None;
-        match (hitboxes, test) {
+        match (target.map(|target| target.boxes), test) {
             (None, _) => {}
             (Some(hitboxes), BulletTest::Swept) => {
                 if let Some(hit) = hitboxes.shoot_visiting(from, to, |volume| visited.push(volume)).hit {
@@ -136,8 +168,21 @@ impl Bullet {
         self.trail.push(to);
         self.stopped_for = stop.map(|_| 0.0);
 
-        let event = |outcome, point| BulletEvent { outcome, point, visited: visited.clone(), flight_tests: self.tests };
-        events.extend(skipped.map(|hit| event(BulletOutcome::Skipped { joint: hit.index }, from.lerp(to, hit.t))));
+        let line_end = to + self.velocity.normalize_or_zero() * self.range_left.max(step.length());
+        let is_hit = matches!(stop, Some(BulletOutcome::Hit { .. }));
+        let skin = target.filter(|_| is_hit).and_then(|it| it.skin.crossing(self.trail[0], line_end)).map(|it| it.1);
+        let skipped = skipped.map(|hit| (BulletOutcome::Skipped { joint: hit.index }, hit.t));
+        let passed = skipped.or_else(|| {
+            let target = target.filter(|_| !is_hit && !self.has_passed)?;
+            let (t, joint) = target.skin.crossing(from, to)?;
+            target.boxes.shoot(from, line_end).hit.is_none().then_some((BulletOutcome::Pierced { joint }, t))
+        });
+        self.has_passed |= passed.is_some();
+
+        let (has_passed, flight_tests) = (self.has_passed, self.tests);
+        let event =
+            |outcome, point| BulletEvent { outcome, point, skin, has_passed, visited: visited.clone(), flight_tests };
+        events.extend(passed.map(|(outcome, t)| event(outcome, from.lerp(to, t))));
         events.extend(stop.map(|outcome| event(outcome, to)));
     }
 }
@@ -147,24 +192,29 @@ mod tests {
     use glam::dvec3;
 
     use super::*;
-    use crate::character::Hitboxes;
+    use crate::character::{Hitboxes, Pose};
 
     /// A box for the chest, and one for the head that spans z from -0.125 to 0.125.
-    fn target() -> PosedHitboxes {
+    fn target() -> (Hitboxes, Pose) {
         let model = crate::import::load_bytes("character.glb", include_bytes!("../../assets/character.glb"));
         let character = model.unwrap().character.unwrap();
         let hitboxes = Hitboxes::from_json(&character, include_str!("../../tests/samples/hitboxes-v1.json"));
-        hitboxes.unwrap().posed(&character.pose(None, 0.0))
+        (hitboxes.unwrap(), character.pose(None, 0.0))
     }
 
     /// The events of a shot at the head from z = 3.5, with a wall across its way at `wall`, until it has faded.
     fn shoot(speed: f64, test: BulletTest, wall: f64) -> Vec<BulletEvent> {
-        let (target, mut bullets, mut events) = (target(), Bullets::default(), Vec::new());
+        shoot_from(dvec3(0.0, 1.7, 3.5), speed, test, wall)
+    }
+
+    fn shoot_from(origin: DVec3, speed: f64, test: BulletTest, wall: f64) -> Vec<BulletEvent> {
+        let ((hitboxes, pose), mut bullets, mut events) = (target(), Bullets::default(), Vec::new());
+        let target = Target { boxes: &hitboxes.posed(&pose), skin: &hitboxes.skin().posed(&pose) };
         let level =
             |from: DVec3, to: DVec3| Some((wall - from.z) / (to.z - from.z)).filter(|t| (0.0..=1.0).contains(t));
-        bullets.fire(dvec3(0.0, 1.7, 3.5), DVec3::NEG_Z * speed, 20.0);
+        bullets.fire(origin, DVec3::NEG_Z * speed, 20.0);
         while !bullets.all().is_empty() {
-            events.extend(bullets.tick(Some(&target), test, level));
+            events.extend(bullets.tick(Some(target), test, level));
         }
         events
     }
@@ -180,7 +230,8 @@ mod tests {
         for speed in [1.0, 60.0, 100_000.0] {
             let events = shoot(speed, BulletTest::Swept, -2.0);
             assert_eq!(outcomes(&events), [(BulletOutcome::Hit { joint: HEAD }, 0.125)]);
-            let volumes = target().volumes();
+            let (hitboxes, pose) = target();
+            let volumes = hitboxes.posed(&pose).volumes();
             let visited: Vec<_> =
                 events[0].visited.iter().map(|&index| (volumes[index].level, volumes[index].joint)).collect();
             assert_eq!(visited, [(0, None), (1, Some(2)), (1, Some(HEAD))]);
@@ -193,6 +244,23 @@ mod tests {
         assert_eq!(outcomes(&fast), [(BulletOutcome::Skipped { joint: HEAD }, 0.125), (BulletOutcome::Level, -2.0)]);
         let slow = shoot(6.0, BulletTest::PositionOnly, -2.0);
         assert_eq!(outcomes(&slow), [(BulletOutcome::Hit { joint: HEAD }, 0.1)]);
+    }
+
+    #[test]
+    fn a_shot_through_bare_skin_is_told_once_with_its_joint_and_a_hit_knows_what_it_was_aimed_at() {
+        const HIPS: usize = 0;
+        for speed in [2.0, 600.0] {
+            let events = shoot_from(dvec3(0.01, 0.95, 3.5), speed, BulletTest::Swept, -2.0);
+            let told: Vec<_> = events.iter().map(|event| (event.outcome, event.has_passed)).collect();
+            assert_eq!(told, [(BulletOutcome::Pierced { joint: HIPS }, true), (BulletOutcome::Level, true)]);
+            assert!((0.05..0.2).contains(&events[0].point.z), "{}", events[0].point);
+        }
+        let aimed_at = |x: f64, y: f64| {
+            let events = shoot_from(dvec3(x, y, 3.5), 60.0, BulletTest::Swept, -2.0);
+            assert_eq!(events[0].outcome, BulletOutcome::Hit { joint: HEAD });
+            events[0].skin
+        };
+        assert_eq!([aimed_at(0.01, 1.7), aimed_at(0.098, 1.795)], [Some(HEAD), None]);
     }
 
     #[test]

@@ -13,12 +13,13 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 use crate::{Mesh, text};
-pub(crate) use bullets::{BulletEvent, BulletOutcome, BulletTest, Bullets};
+pub(crate) use bullets::{BulletEvent, BulletOutcome, BulletTest, Bullets, Target};
 pub use clip::Clip;
 pub(crate) use clip::{Interpolation, Property, Track};
+pub(crate) use hitboxes::{Air, BareSkin, PosedSkin};
 pub use hitboxes::{
     ClipCoverage, FitOver, HitboxError, HitboxHit, HitboxReport, Hitboxes, JointBox, PointTest, PosedBox,
-    PosedHitboxes, Shot,
+    PosedHitboxes, Score, Shot, TakenShots,
 };
 pub use joints::Joint;
 use joints::Joints;
@@ -27,7 +28,10 @@ pub(crate) use rig::{Influence, Morph, Node, Piece, Placement, Rig, Skin, Surfac
 
 /// A model with a skin or with animation. Clones share its data.
 #[derive(Clone, Debug)]
-pub struct Character(Arc<Shared>);
+pub struct Character(Arc<Shared>, LeftOut);
+
+/// For each piece of the rig, whether hitboxes pass it over. Those past the end of the list count.
+type LeftOut = Arc<[bool]>;
 
 #[derive(Debug)]
 struct Shared {
@@ -74,7 +78,23 @@ fn list_clips(clips: &[String]) -> String {
 impl Character {
     /// The rig must have a triangle with finite corners.
     pub(crate) fn new(rig: Rig, clips: Vec<Clip>) -> Self {
-        Self(Arc::new(Shared { joints: Joints::find(&rig, &clips), rig, clips }))
+        Self(Arc::new(Shared { joints: Joints::find(&rig, &clips), rig, clips }), LeftOut::default())
+    }
+
+    /// The same character, for hitboxes that neither fit nor score the parts with some names, such as spare weapons.
+    /// Its mesh keeps them. `None` when no part would be left.
+    pub fn without_hitting(&self, is_left_out: impl Fn(&str) -> bool) -> Option<Self> {
+        let rig = &self.0.rig;
+        let left_out = rig.pieces.iter().map(|piece| is_left_out(&rig.nodes[piece.node].name));
+        let character = Self(Arc::clone(&self.0), left_out.collect());
+        let has_skin = |(_, piece): (usize, &Piece)| piece.surface.positions.iter().any(|corner| corner.is_finite());
+        let is_anything_left = character.hittable_pieces().any(has_skin);
+        is_anything_left.then_some(character)
+    }
+
+    /// The pieces that hitboxes stand for, each with its index in the rig.
+    fn hittable_pieces(&self) -> impl Iterator<Item = (usize, &Piece)> {
+        self.0.rig.pieces.iter().enumerate().filter(|(index, _)| self.1.get(*index) != Some(&true))
     }
 
     /// Everything that can carry a hitbox, parents first: the skins' joints, the nodes that a clip
@@ -118,6 +138,27 @@ impl Character {
     /// The transform from a joint's space to the world, by its index in [`Self::joints`].
     pub fn world_from_joint(&self, pose: &Pose, joint: usize) -> DAffine3 {
         pose.world_from_node[self.joints()[joint].node]
+    }
+
+    /// For each joint, the number of its limb. A limb is a chain of joints, which ends where the skeleton branches.
+    /// Branches with no `counted` joint, such as those of an animator's handles, are passed over.
+    pub(crate) fn limbs(&self, counted: impl Fn(usize) -> bool) -> Vec<usize> {
+        let joints = self.joints();
+        let (mut branches, mut matters) = (vec![0; joints.len()], vec![false; joints.len()]);
+        for (index, joint) in joints.iter().enumerate().rev() {
+            matters[index] = counted(index) || branches[index] > 0;
+            if let Some(parent) = joint.parent.filter(|_| matters[index]) {
+                branches[parent] += 1;
+            }
+        }
+        let (mut limbs, mut count) = (Vec::<Option<usize>>::new(), 0);
+        for (index, joint) in joints.iter().enumerate() {
+            let continued = joint.parent.filter(|&parent| branches[parent] == 1).and_then(|parent| limbs[parent]);
+            let starts = continued.is_none() && counted(index);
+            limbs.push(continued.or(starts.then_some(count)));
+            count += usize::from(starts);
+        }
+        limbs.into_iter().map(Option::unwrap_or_default).collect()
     }
 
     /// Each joint that has a parent, with the segment from the parent to it.

@@ -8,6 +8,7 @@ use colliscope::{Mesh, Progress, import};
 use fastrand::Rng;
 
 use crate::measure::{compare_with_every_box, corners_outside, fitted, random_pose};
+use crate::shots::shoot;
 
 fn corpus() -> PathBuf {
     let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
@@ -88,5 +89,35 @@ fn hitboxes_cover_every_character_within_their_volume_and_test_budgets() {
             let pose = random_pose(&mut rng, &character);
             assert!(compare_with_every_box(&mut rng, &character, &hitboxes, &pose) <= 80.0, "{name}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_surface_fit_stops_the_shots_at_every_character_in_every_clip() {
+    let most_phantom = [
+        ("khronos/Fox.glb", 0.45),
+        ("khronos/RiggedFigure.glb", 0.2),
+        ("khronos/RiggedSimple.glb", 1.0),
+        ("khronos/SimpleSkin.gltf", 1.0),
+        ("khronos/BoxAnimated.glb", 1.0),
+        ("khronos/InterpolationTest.glb", 1.0),
+        ("khronos/RecursiveSkeletons.glb", 1.0),
+        ("kaykit/Knight.glb", 1.0),
+        ("kenney/character.glb", 1.0),
+        ("raylib/robot.glb", 1.0),
+    ];
+    for (name, most) in most_phantom {
+        let character = character(&format!("characters/{name}"));
+        let [surface, faces] = [FitOver::Surface, FitOver::Faces].map(|over| fitted(&character, over));
+        // Enough that 0.5% is at least ten shots, and more where there are few clips to pay for.
+        let shots = if character.clips().len() > 5 { [4, 500] } else { [10, 600] };
+        let mut worst = [0.0_f64; 3];
+        for clip in 0..character.clips().len() {
+            let [[missed, phantom], [_, of_faces]] = shoot(&character, Some(clip), [&surface, &faces], shots);
+            assert!(missed <= 0.005 && phantom <= of_faces.min(most), "{name}, {clip}: {missed} {phantom} {of_faces}");
+            worst = [worst[0].max(missed), worst[1].max(phantom), worst[2].max(of_faces)];
+        }
+        println!("{name}: missed, phantom, and phantom of the fit to faces are at most {worst:.4?}");
     }
 }

@@ -163,7 +163,11 @@ fn coverage_names_the_worst_frame_joint_and_gap() {
     glb.animate(0, "weights", "LINEAR", &[0.0, 0.5, 2.0], &[[0.0], [1.0], [0.0]]);
     let character = glb.character();
     let mut hitboxes = fitted(&character, FitOver::Clips);
-    let worst = |hitboxes: &Hitboxes| json!(hitboxes.coverage(&Progress::default()).unwrap()[0]);
+    let worst = |hitboxes: &Hitboxes| {
+        let all = json!(hitboxes.coverage(&Progress::default()).unwrap()[0]);
+        let of_vertices = ["clip", "covered", "worst_time", "worst_joint", "worst_gap", "outside"];
+        serde_json::Value::from_iter(of_vertices.map(|field| (field, all.get(field).unwrap().clone())))
+    };
     assert_eq!(
         worst(&hitboxes),
         json!({"clip": "clip 0", "covered": 1.0, "worst_time": 0.0, "worst_joint": null, "worst_gap": 0.0, "outside": 0})
@@ -177,7 +181,7 @@ fn coverage_names_the_worst_frame_joint_and_gap() {
         json!({"clip": "clip 0", "covered": covered, "worst_time": 0.5, "worst_joint": "face", "worst_gap": 5.0, "outside": 1})
     );
     let text = hitboxes.report(&character.pose(None, 0.0), &Progress::default()).unwrap().to_string();
-    assert!(text.contains("clip 0  66.66%   0.5 s     face   5\n"), "{text}");
+    assert!(text.contains("66.66%, face out by 5 at 0.5 s\n"), "{text}");
 }
 
 #[test]
@@ -195,7 +199,7 @@ fn any_number_of_threads_fits_the_same_boxes_and_a_fit_can_be_cancelled() {
     let character = demo();
     let on = |threads: usize| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| fitted(&character, FitOver::Clips).to_json())
+        pool.install(|| [FitOver::Clips, FitOver::Surface].map(|over| fitted(&character, over).to_json()))
     };
     assert_eq!(on(1), on(3));
     let progress = Progress::default();

@@ -17,3 +17,4 @@ mod hitbox_file;
 mod hitboxes;
 mod measure;
 mod scenes;
+mod shots;

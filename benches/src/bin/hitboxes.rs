@@ -1,4 +1,4 @@
-//! How fast hitboxes are fitted, how tight they are, how much they cover, and how many volumes a test visits.
+//! How fast hitboxes are fitted, how each fit scores, and how many volumes a test visits.
 //!
 //! With no arguments it measures the demo character and the corpus's characters.
 
@@ -6,7 +6,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use colliscope::character::{Character, FitOver, HitboxReport, Hitboxes};
+use colliscope::character::{Character, FitOver, Hitboxes, Score};
 use colliscope::geometry::Triangle;
 use colliscope::glam::DVec3;
 use colliscope::{Progress, import};
@@ -31,53 +31,38 @@ fn main() -> Result<(), Box<dyn Error>> {
         paths.push(root.join("assets/character.glb"));
         paths.extend(CORPUS.map(|name| shared.join("corpus/characters").join(name)));
     }
-    println!(
-        "| file | clips | boxes | fit ms | coverage ms | volume / joint-aligned | covered | covered, rest fit | surface held | surface held, faces fit | faces fit volume / default | tests a point | mesh ms |"
-    );
-    println!("|{}", " --- |".repeat(13));
+    println!("| file | clips | boxes | fit | fit ms | score ms | missed | phantom | surface | tests a point | mesh ms |");
+    println!("|{}", " --- |".repeat(11));
     paths.iter().try_for_each(|path| measure(path))
 }
 
+/// A row for each fit, with the scores of its worst clips.
 fn measure(path: &Path) -> Result<(), Box<dyn Error>> {
     let character = import::load(path)?.character.ok_or("the file has no skin and no animation")?;
-    let (progress, rest) = (Progress::default(), character.pose(None, 0.0));
-    let (hitboxes, fit_ms) = timed(|| Hitboxes::fit(&character, FitOver::Clips, &progress));
-    let hitboxes = hitboxes?;
-    let (report, coverage_ms) = timed(|| hitboxes.report(&rest, &progress));
-    let report = report?;
-    let rest_report = Hitboxes::fit(&character, FitOver::Rest, &progress)?.report(&rest, &progress)?;
-    let for_faces = Hitboxes::fit(&character, FitOver::Faces, &progress)?;
-    let covered = |report: &HitboxReport| 100.0 * report.coverage.iter().map(|clip| clip.covered).fold(1.0, f64::min);
-    let first_clip = (!character.clips().is_empty()).then_some(0);
+    let (progress, first_clip) = (Progress::default(), (!character.clips().is_empty()).then_some(0));
     let (_, hundred_meshes_ms) =
         timed(|| (0..100).for_each(|_| drop(std::hint::black_box(character.mesh(&character.pose(first_clip, 0.1))))));
-    println!(
-        "| {} | {} | {} | {fit_ms:.0} | {coverage_ms:.0} | {:.3} | {:.2}% | {:.2}% | {:.1}% | {:.1}% | {:.2} | {:.1} | {:.2} |",
-        path.iter().rev().take(2).collect::<Vec<_>>().iter().rev().collect::<PathBuf>().display(),
-        character.clips().len(),
-        report.boxes.len(),
-        report.volume / report.joint_aligned_volume.unwrap_or(f64::NAN),
-        covered(&report),
-        covered(&rest_report),
-        surface_held(&character, &hitboxes),
-        surface_held(&character, &for_faces),
-        for_faces.report(&rest, &progress)?.volume / report.volume,
-        tests_near_surface(&character, &hitboxes),
-        hundred_meshes_ms / 100.0,
-    );
+    for over in [FitOver::Surface, FitOver::Faces, FitOver::Clips] {
+        let (hitboxes, fit_ms) = timed(|| Hitboxes::fit(&character, over, &progress));
+        let hitboxes = hitboxes?;
+        let (report, score_ms) = timed(|| hitboxes.report(&character.pose(None, 0.0), &progress));
+        let report = report?;
+        let most = |figure: fn(&Score) -> f64| {
+            report.coverage.iter().map(|clip| figure(&clip.score)).reduce(f64::max).unwrap_or(figure(&report.score))
+        };
+        println!(
+            "| {} | {} | {} | {over:?} | {fit_ms:.0} | {score_ms:.0} | {:.2}% | {:.2} | {:.1}% | {:.1} | {:.2} |",
+            path.iter().rev().take(2).collect::<Vec<_>>().iter().rev().collect::<PathBuf>().display(),
+            character.clips().len(),
+            report.boxes.len(),
+            100.0 * most(|score| score.missed),
+            most(|score| score.phantom),
+            100.0 - 100.0 * most(|score| 1.0 - score.surface),
+            tests_near_surface(&character, &hitboxes),
+            hundred_meshes_ms / 100.0,
+        );
+    }
     Ok(())
-}
-
-/// The percentage of the area at rest that lies in some box.
-fn surface_held(character: &Character, hitboxes: &Hitboxes) -> f64 {
-    const POINTS: usize = 50;
-    let (mut rng, rest) = (Rng::with_seed(1), character.pose(None, 0.0));
-    let (mesh, posed) = (character.mesh(&rest), hitboxes.posed(&rest));
-    let held = (0..mesh.triangle_count() as u32).map(|index| mesh.triangle(index)).map(|triangle| {
-        let inside = (0..POINTS).filter(|_| !posed.test_point(point_on(&mut rng, triangle)).joints.is_empty());
-        triangle.area() * inside.count() as f64 / POINTS as f64
-    });
-    100.0 * held.sum::<f64>() / mesh.area()
 }
 
 fn point_on(rng: &mut Rng, Triangle([a, b, c]): Triangle) -> DVec3 {

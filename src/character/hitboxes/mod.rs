@@ -1,17 +1,23 @@
 //! One oriented box for each joint, fixed in that joint's space.
 
+mod bare;
+mod candidate;
 mod coverage;
 mod file;
 mod fit;
 mod motion;
 mod posed;
 mod report;
+mod score;
 mod seams;
+mod skin;
+mod tighten;
 mod tree;
 mod vertices;
+mod volley;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DMat3, DVec3};
 use serde::{Deserialize, Serialize};
@@ -19,9 +25,13 @@ use serde::{Deserialize, Serialize};
 use super::{Character, Pose};
 use crate::geometry::OrientedBox;
 use crate::{Cancelled, Progress, text};
+pub(crate) use bare::{Air, BareSkin};
 pub use coverage::ClipCoverage;
 pub use posed::{HitboxHit, PointTest, PosedHitboxes, Shot};
 pub use report::{HitboxReport, PosedBox};
+pub use score::{Score, TakenShots};
+pub(crate) use skin::PosedSkin;
+use skin::Skin;
 use tree::Tree;
 use vertices::Vertices;
 
@@ -30,6 +40,8 @@ use vertices::Vertices;
 pub struct Hitboxes {
     character: Character,
     vertices: Arc<Vertices>,
+    /// Built when the boxes are first scored.
+    skin: Arc<OnceLock<Skin>>,
     /// For each joint, its box in its own space.
     boxes: Vec<Option<OrientedBox>>,
     tree: Arc<Tree>,
@@ -50,6 +62,8 @@ pub enum FitOver {
     Rest,
     /// Whole faces, at rest and in every clip: larger boxes, with no gaps along a limb of few vertices
     Faces,
+    /// The skin in every clip, with the least air: nearly no shot passes through, and few hit beside the body
+    Surface,
 }
 
 /// A box in the space of a named joint, as a hitbox file holds it.
@@ -129,7 +143,12 @@ impl Hitboxes {
     pub fn fit(character: &Character, over: FitOver, progress: &Progress) -> Result<Self, Cancelled> {
         let vertices = Vertices::of(character);
         let fit::Fitted { boxes, joint_aligned_volume } = fit::fit(character, &vertices, over, progress)?;
-        Ok(Self { joint_aligned_volume: Some(joint_aligned_volume), ..Self::assemble(character, vertices, boxes) })
+        let fitted =
+            Self { joint_aligned_volume: Some(joint_aligned_volume), ..Self::assemble(character, vertices, boxes) };
+        if over != FitOver::Surface {
+            return Ok(fitted);
+        }
+        tighten::tighten(&fitted, progress)?.map_or_else(|| Self::fit(character, FitOver::Faces, progress), Ok)
     }
 
     /// Boxes that were made elsewhere. Joints that they do not name have none.
@@ -148,7 +167,33 @@ impl Hitboxes {
 
     fn assemble(character: &Character, vertices: Vertices, boxes: Vec<Option<OrientedBox>>) -> Self {
         let tree = Arc::new(Tree::build(character, &boxes));
-        Self { character: character.clone(), vertices: Arc::new(vertices), boxes, tree, joint_aligned_volume: None }
+        Self {
+            character: character.clone(),
+            vertices: Arc::new(vertices),
+            skin: Arc::default(),
+            boxes,
+            tree,
+            joint_aligned_volume: None,
+        }
+    }
+
+    fn with_boxes(&self, boxes: Vec<Option<OrientedBox>>) -> Self {
+        Self { tree: Arc::new(Tree::build(&self.character, &boxes)), boxes, ..self.clone() }
+    }
+
+    pub(crate) fn skin(&self) -> &Skin {
+        self.skin.get_or_init(|| Skin::of(&self.character))
+    }
+
+    /// The joint itself if it has a box, or else the nearest above it that has.
+    pub(crate) fn nearest_with_box(&self, joint: usize) -> Option<usize> {
+        let joints = self.character.joints();
+        std::iter::successors(Some(joint), |&joint| joints[joint].parent).find(|&joint| self.boxes[joint].is_some())
+    }
+
+    /// For each joint, the number of its limb.
+    pub(crate) fn limbs(&self) -> Vec<usize> {
+        self.character.limbs(|joint| self.boxes[joint].is_some())
     }
 
     /// Every box in its joint's space, in the order of the joints.
@@ -169,17 +214,32 @@ impl Hitboxes {
         Ok(())
     }
 
+    /// Takes away a joint's box, if it has one. The last box cannot go.
+    pub fn remove_box(&mut self, joint: &str) -> Result<(), HitboxError> {
+        let mut boxes = self.boxes.clone();
+        boxes[joint_named(&self.character, joint)?] = None;
+        if boxes.iter().all(Option::is_none) {
+            return Err(HitboxError::NoBoxes);
+        }
+        *self = self.with_boxes(boxes);
+        Ok(())
+    }
+
     /// The boxes in the world at a pose, ready to be tested.
     pub fn posed(&self, pose: &Pose) -> PosedHitboxes {
         PosedHitboxes::new(self, pose)
     }
 }
 
+fn joint_named(character: &Character, joint: &str) -> Result<usize, HitboxError> {
+    let names = || character.joints().iter().map(|joint| &joint.name);
+    let unknown = || HitboxError::UnknownJoint { joint: joint.to_owned(), known: names().cloned().collect() };
+    names().position(|name| name == joint).ok_or_else(unknown)
+}
+
 /// The index of a box's joint, once the box has proved usable.
 fn checked_joint(character: &Character, given: &JointBox) -> Result<usize, HitboxError> {
-    let names = || character.joints().iter().map(|joint| &joint.name);
-    let unknown = || HitboxError::UnknownJoint { joint: given.joint.clone(), known: names().cloned().collect() };
-    let joint = names().position(|name| *name == given.joint).ok_or_else(unknown)?;
+    let joint = joint_named(character, &given.joint)?;
     let [x, y, z] = given.half_axes;
     let usable = given.center.is_finite() && inverse(DMat3::from_cols(x, y, z)).is_some();
     usable.then_some(joint).ok_or_else(|| HitboxError::FlatBox(given.joint.clone()))

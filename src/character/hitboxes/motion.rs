@@ -14,6 +14,8 @@ use crate::{Cancelled, Progress};
 const BATCHES: usize = 64;
 /// About how many points make a sample of the motion.
 const SEED_POINTS: usize = 200_000;
+/// The most frames for the boxes that a surface fit starts from. It goes on to sample every clip itself.
+const STARTING_FRAMES: usize = 200;
 /// A joint scaled below this share of its usual size is hiding, and would need an ever larger box.
 const HIDDEN_SCALE: f64 = 0.05;
 
@@ -71,7 +73,7 @@ pub(super) struct Motion<'a> {
 impl<'a> Motion<'a> {
     pub fn new(character: &'a Character, bending: Vec<BendingVertex>, over: FitOver, progress: &'a Progress) -> Self {
         let frames = frames(character, over);
-        let seams = if over == FitOver::Faces { seams::find(character) } else { Vec::new() };
+        let seams = if matches!(over, FitOver::Faces | FitOver::Surface) { seams::find(character) } else { Vec::new() };
         let owners = bending.iter().map(|vertex| vertex.joint).chain(seams.iter().map(|seam| seam.joint)).collect();
         Self { character, bending, seams, owners, usual: usual_transforms(character, &frames), frames, progress }
     }
@@ -174,7 +176,8 @@ fn frames(character: &Character, over: FitOver) -> Vec<Frame> {
             until: end.max(time),
         }));
     }
-    frames
+    let stride = if over == FitOver::Surface { frames.len().div_ceil(STARTING_FRAMES) } else { 1 };
+    frames.into_iter().step_by(stride).collect()
 }
 
 /// Each joint's transform at rest or, for one that is hiding then, at its largest.

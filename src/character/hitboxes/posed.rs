@@ -8,10 +8,7 @@ use serde::Serialize;
 use super::tree::{Kind, Tree};
 use super::{Hitboxes, inverse};
 use crate::character::{Character, Pose};
-use crate::geometry::{Aabb, OrientedBox};
-
-/// A box in its own space. The slack keeps a point on a face inside, despite rounding on the way there.
-const UNIT_CUBE: Aabb = Aabb { min: DVec3::splat(-1.0 - 1e-12), max: DVec3::splat(1.0 + 1e-12) };
+use crate::geometry::{Aabb, OrientedBox, Triangle};
 
 /// Hitboxes in the world, inside a hierarchy of axis-aligned volumes fitted to the same pose.
 #[derive(Clone, Debug)]
@@ -81,6 +78,9 @@ pub(super) struct Solid {
 }
 
 impl Solid {
+    /// A box in its own space. The slack keeps a point on a face inside, despite rounding on the way there.
+    pub const CUBE: Aabb = Aabb { min: DVec3::splat(-1.0 - 1e-12), max: DVec3::splat(1.0 + 1e-12) };
+
     pub fn new(shape: OrientedBox) -> Self {
         let [x, y, z] = shape.half_axes;
         Self { shape, cube_from_world: inverse(DMat3::from_cols(x, y, z)) }
@@ -88,13 +88,23 @@ impl Solid {
 
     #[inline]
     pub fn contains(&self, point: DVec3) -> bool {
-        self.cube_from_world.is_some_and(|into_cube| UNIT_CUBE.contains(into_cube * (point - self.shape.center)))
+        self.cube_from_world.is_some_and(|into_cube| Self::CUBE.contains(into_cube * (point - self.shape.center)))
+    }
+
+    pub fn in_cube(&self, triangle: Triangle) -> Option<Triangle> {
+        let into_cube = self.cube_from_world?;
+        Some(Triangle(triangle.0.map(|corner| into_cube * (corner - self.shape.center))))
+    }
+
+    pub fn in_world(&self, triangle: Triangle) -> Triangle {
+        let [x, y, z] = self.shape.half_axes;
+        Triangle(triangle.0.map(|corner| self.shape.center + DMat3::from_cols(x, y, z) * corner))
     }
 
     fn entry(&self, from: DVec3, to: DVec3) -> Option<f64> {
         let into_cube = self.cube_from_world?;
         let [from, to] = [from, to].map(|point| into_cube * (point - self.shape.center));
-        UNIT_CUBE.entry(from, to).filter(|_| from.is_finite() && to.is_finite())
+        Self::CUBE.entry(from, to).filter(|_| from.is_finite() && to.is_finite())
     }
 
     /// Coordinate descent to the nearest point. One sweep is exact unless the box is sheared.
@@ -216,6 +226,22 @@ impl PosedHitboxes {
             self.descend_to_point(0, point, &mut |_| {}, &mut |_| found = true);
         }
         found
+    }
+
+    pub(super) fn solid(&self, joint: usize) -> Option<&Solid> {
+        self.solids[joint].as_ref()
+    }
+
+    /// Adds the boxes under a volume that may touch `bounds`.
+    pub(super) fn solids_near<'a>(&'a self, volume: usize, bounds: &Aabb, near: &mut Vec<&'a Solid>) {
+        match self.tree.nodes[volume].kind {
+            _ if !self.bounds[volume].overlaps(bounds) => {}
+            Kind::Hitbox { joint } => near.extend(&self.solids[joint]),
+            Kind::Group { second_child } => {
+                self.solids_near(volume + 1, bounds, near);
+                self.solids_near(second_child, bounds, near);
+            }
+        }
     }
 
     /// The distance from a point to the nearest box.

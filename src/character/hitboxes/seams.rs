@@ -20,7 +20,7 @@ pub(super) struct SeamPoint {
 pub(super) fn find(character: &Character) -> Vec<SeamPoint> {
     let (rig, joints) = (&character.0.rig, &character.0.joints);
     let mut points = Vec::new();
-    for (index, piece) in rig.pieces.iter().enumerate() {
+    for (index, piece) in character.hittable_pieces() {
         let Some(skin) = piece.skin.map(|skin| &rig.skins[skin]) else { continue };
         let owner = |vertex: u32| joints.carrier(skin.nodes[piece.surface.influences.get(vertex as usize)[0].slot]).0;
         for &[a, b, c] in &piece.surface.triangles {

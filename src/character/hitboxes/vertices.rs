@@ -41,7 +41,7 @@ pub(super) struct BendingVertex {
 impl Vertices {
     pub fn of(character: &Character) -> Self {
         let mut vertices = Self { rigid: Vec::new(), bending: Vec::new(), count: 0 };
-        for (index, piece) in character.0.rig.pieces.iter().enumerate() {
+        for (index, piece) in character.hittable_pieces() {
             vertices.add(character, index, piece);
         }
         vertices

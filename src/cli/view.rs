@@ -105,7 +105,10 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
         .map(|path| read_reference(path).with_context(|| format!("the reference {}", path.display())))
         .transpose()?;
     let mut app = App::new(Scene::open(opening, Use::Picture, &given.progress)?);
-    let mut writer = Writer { guard, written: Vec::new() };
+    if app.scene.saved_as.is_none() {
+        app.scene.adopt_player();
+    }
+    let mut writer = Writer { guard: guard.reading(&app.scene.files().sources), written: Vec::new() };
     let ending = if wants_picture { draw(options, &mut app, reference.as_ref(), &mut writer)? } else { Ending::Done };
     if let Some(path) = &options.save_scene {
         let scene = &mut app.scene;

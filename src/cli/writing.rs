@@ -28,7 +28,11 @@ impl<Options: FromArgMatches> Given<'_, Options> {
         let opening = self.override_settings(Opening::of(&self.files)?)?;
         let guard = Guard::new(&opening.settings, force);
         guard.check_all(outputs).map_err(offering_force)?;
-        Ok((Scene::open(opening, used_for, &self.progress)?, guard))
+        let scene = self.open_scene(opening, used_for)?;
+        // Only now is it known what else the files refer to.
+        let guard = guard.reading(&scene.files().sources);
+        guard.check_all(outputs).map_err(offering_force)?;
+        Ok((scene, guard))
     }
 }
 

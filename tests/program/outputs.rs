@@ -9,6 +9,9 @@ const WRITERS: &[(&str, &str)] = &[
     ("room.obj --resolution 64x64 -o", "out.png"),
     ("room.obj --save-scene", "out.toml"),
     ("hitboxes demo:character.glb --fit rest --export", "boxes.json"),
+    ("check room.obj --write-baseline", "accepted.json"),
+    ("check room.obj --rules hole --report", "report.fbx"),
+    ("check room.obj --markers", "markers.glb"),
 ];
 
 fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
@@ -85,6 +88,16 @@ fn a_refusal_comes_before_the_level_is_read_and_before_any_other_output() {
     folder.write("take-0003.png", "notes");
     folder.run("demo:character.glb --clip Walk --frames 3 -o take.png").exits(2).says(&["take-0003.png", "--force"]);
     assert!(!folder.path("take-0001.png").exists());
+}
+
+#[test]
+fn a_mesh_that_colliscope_wrote_is_kept_while_it_is_an_input() {
+    let folder = Folder::new();
+    folder.run("check room.obj --markers markers.glb").exits(1);
+    let before = bytes(&folder, "markers.glb");
+    folder.run("check markers.glb --markers ./markers.glb").exits(2).says(&["is an input", "--force"]);
+    folder.run("check room.obj --write-baseline new --report ./new").exits(2).says(&["two outputs"]);
+    assert!(bytes(&folder, "markers.glb") == before && !folder.path("new").exists());
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn a_screenshot_reopens_without_its_baseline() {
     folder.run("check room.obj --write-baseline accepted.json").exits(0);
     folder.run(&format!("{VIEW} --baseline accepted.json -o bug.png")).exits(0);
     std::fs::rename(folder.path("accepted.json"), folder.path("moved.json")).unwrap();
-    folder.run("bug.png -o again.png").exits(0);
+    folder.run("bug.png -o again.png").exits(0).says(&["warning", "accepted.json"]);
     folder.run("check bug.png").exits(1);
     folder.run("check bug.png moved.json").exits(0);
     folder.write("more.obj", ROOM);
@@ -83,7 +83,7 @@ fn a_faulty_scene_file_says_what_is_wrong() {
         ("version = 1\nfiles = ['room.obj']\n[layers]\ncels = true", &["`cels`", "`cells`"]),
         ("version = 1\nfiles = ['room.obj']\n[probe]\nradius = nan", &["probe.radius", "finite"]),
         ("version = 1\nfiles = ['room.obj']\n[probe]\nradius = 'big'", &["probe.radius", "big"]),
-        ("version = 2\nwholly = 'new'", &["format 2", "update"]),
+        ("version = 3\nwholly = 'new'", &["format 3", "update"]),
         ("version = 1", &["no mesh"]),
         ("[package]", &["no colliscope scene"]),
         ("version = 1\nfiles = [", &["line 2"]),
@@ -153,9 +153,23 @@ fn frames_run_from_the_start_to_the_end() {
     }
 }
 
-/// These were written by the first release. They must open whole for ever, and are never rewritten.
 #[test]
-fn the_samples_of_format_1_open_whole() {
+fn a_scene_of_format_1_that_names_no_fit_keeps_the_fit_to_clips() {
+    let folder = Folder::new();
+    let boxes = |arguments: &str| folder.json(&format!("query {arguments} shoot --from 0.02,1.2,2 --to 0.02,1.2,-2"));
+    for (version, fit) in [(1, "clips"), (2, "surface")] {
+        folder.write("scene.toml", format!("version = {version}\nfiles = ['demo:character.glb']"));
+        folder.run("scene.toml --save-scene again.toml").exits(0);
+        let again: toml::Table = folder.read("again.toml").parse().unwrap();
+        assert_eq!((&again["version"], &again["character"]["fit"]), (&2.into(), &fit.into()));
+        assert_eq!(boxes("scene.toml"), boxes(&format!("demo:character.glb --fit {fit}")));
+    }
+    assert_ne!(boxes("demo:character.glb"), boxes("demo:character.glb --fit clips"));
+}
+
+/// These were written when their formats were new. They must open whole for ever, and are never rewritten.
+#[test]
+fn the_samples_of_every_format_open_whole() {
     fn assert_kept(old: &toml::Table, new: &toml::Table) {
         for (key, value) in old.iter().filter(|(key, _)| *key != "version") {
             match value.as_table() {
@@ -166,11 +180,14 @@ fn the_samples_of_format_1_open_whole() {
     }
 
     let folder = Folder::new();
-    for name in ["scene-v1.toml", "screenshot-v1.png", "tile.obj", "hitboxes-v1.json", "baseline-v1.json"] {
+    for name in
+        ["scene-v1.toml", "scene-v2.toml", "screenshot-v1.png", "tile.obj", "hitboxes-v1.json", "baseline-v1.json"]
+    {
         folder.write(name, std::fs::read(in_project("tests/samples").join(name)).unwrap());
     }
     for (name, old) in [
         ("scene-v1.toml", folder.read("scene-v1.toml")),
+        ("scene-v2.toml", folder.read("scene-v2.toml")),
         ("screenshot-v1.png", Picture::read(&folder.path("screenshot-v1.png")).scene),
     ] {
         assert_eq!(folder.run(&format!("{name} --save-scene again.toml")).exits(0).stderr, "");

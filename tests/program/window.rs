@@ -163,3 +163,21 @@ fn a_16_bit_display_without_glx_is_enough_and_an_8_bit_one_is_refused_in_words()
     let run = Run::from(folder.command("room.obj").env("DISPLAY", display).output().unwrap());
     run.exits(2).says(&["OpenGL 3.3 is not available"]);
 }
+
+#[test]
+fn watch_follows_a_buffer_in_a_subfolder() {
+    let folder = Folder::new();
+    let gltf = serde_json::json!({
+        "asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "data/sheet.bin", "byteLength": 36}]
+    });
+    let corners = |x: f32| [0.0, 0.0, 0.0, 0.0, 0.0, 1.0, x, 0.0, 0.0].map(f32::to_le_bytes).concat();
+    folder.write("sheet.gltf", gltf.to_string());
+    folder.write("data/sheet.bin", corners(1.0));
+    let window = Window::open(&folder, "sheet.gltf --watch --only mesh");
+    let before = window.screenshot();
+    folder.write("data/sheet.bin", corners(0.5));
+    window.wait_for("Reloaded");
+    assert!(window.screenshot().differences(&before) > 1000);
+}

@@ -23,11 +23,7 @@ pub fn open_one(notices: &mut Notices, kind: &str, extensions: &[&str]) -> Optio
     ask(notices, || filtered(kind, extensions).pick_file())
 }
 
-pub fn save(notices: &mut Notices, suggested_name: &str) -> Option<PathBuf> {
-    ask(notices, || FileDialog::new().set_file_name(suggested_name).save_file())
-}
-
-/// `None` only when the user cancels.
+/// A free name in the current folder where no dialog can be opened, so `None` only when the user cancels.
 pub fn save_or_free_name(suggested_name: &str) -> Option<PathBuf> {
     let started = Instant::now();
     let answer = FileDialog::new().set_file_name(suggested_name).save_file();

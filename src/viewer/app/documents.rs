@@ -155,7 +155,7 @@ impl App {
 
     /// A watcher of the right files stays, so that a change during a load is not lost.
     fn watch(&mut self, context: &egui::Context) {
-        let files = self.scene.settings.paths().cloned().collect();
+        let files = self.scene.settings.paths().chain(&self.scene.files().sources).cloned().collect();
         let kept = self.watcher.take().filter(|watcher| watcher.files == files);
         self.watcher = self.watches.then(|| kept.unwrap_or_else(|| Watcher::start(files, context)));
     }
@@ -207,6 +207,9 @@ impl App {
     pub(super) fn greet_scene(&mut self) {
         crate::viewer::terminal::warn(self.scene.warnings());
         let scene = &mut self.scene;
+        if scene.saved_as.is_none() {
+            scene.adopt_player();
+        }
         for path in scene.saved_as.clone().map_or_else(|| scene.settings.files.clone(), |saved| vec![saved]) {
             self.recent.add(&path);
         }

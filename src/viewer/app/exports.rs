@@ -33,7 +33,8 @@ impl App {
         kind: Kind,
         write: impl FnOnce(&Path) -> anyhow::Result<()>,
     ) -> Option<PathBuf> {
-        let written = Guard::new(&self.scene.settings, false).check(&path, kind).and_then(|()| write(&path));
+        let guard = Guard::new(&self.scene.settings, false).reading(&self.scene.files().sources);
+        let written = guard.check(&path, kind).and_then(|()| write(&path));
         let is_written = written.is_ok();
         let whole_path = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
         self.notices.outcome(written.map(|()| format!("Saved {}", whole_path.display())));

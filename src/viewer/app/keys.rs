@@ -34,7 +34,8 @@ pub const HELP: &[(&str, &str)] = &[
     ("X; R; Z", "Shoot; measure; place a no-go zone"),
     ("P", "Play: W A S D move, Space jumps, V is first person, Backspace restarts"),
     ("Delete", "Remove the zone, spawn or goal under the cursor, or the chosen hitbox"),
-    ("Esc", "Back to inspecting; clear the selection and messages"),
+    ("]; [", "The next finding's cause; the one before"),
+    ("Esc", "Back to inspecting; clear the selection, the finding and messages"),
     ("Ctrl + Z; Ctrl + Shift + Z", "Undo; redo"),
     ("Ctrl + O; Ctrl + S; F5", "Open; save the scene; reload"),
     ("F12; Shift + F12", "Screenshot; with the panel"),
@@ -98,6 +99,9 @@ impl App {
             Key::X => self.toggle_tool(Tool::Shoot),
             Key::R => self.toggle_tool(Tool::Ruler),
             Key::Z => self.toggle_tool(Tool::Zone),
+            Key::Delete => self.delete_chosen_hitbox(),
+            Key::CloseBracket => self.step_finding(1),
+            Key::OpenBracket => self.step_finding(-1),
             Key::F5 => self.reload(),
             Key::H | Key::F1 => self.help_open ^= true,
             Key::Escape => self.back_out(),
@@ -113,6 +117,7 @@ impl App {
     fn back_out(&mut self) {
         if self.tool == Tool::Inspect && !self.help_open {
             self.select(None);
+            self.leave_finding();
             self.notices.clear();
         }
         (self.tool, self.help_open) = (Tool::Inspect, false);

@@ -62,6 +62,9 @@ pub struct App {
     pub status: Status,
     tool: Tool,
     selected: Option<Selection>,
+    /// The joint whose box the cursor is on in this frame, in the view or in the list.
+    hovered_hitbox: Option<usize>,
+    box_tool: viewport::BoxTool,
     drag: Option<viewport::Drag>,
     flight: Option<viewport::Flight>,
     /// In points, and the pixels in a point.
@@ -102,6 +105,8 @@ impl App {
             status: Status::default(),
             tool: Tool::default(),
             selected: None,
+            hovered_hitbox: None,
+            box_tool: Default::default(),
             drag: None,
             flight: None,
             viewport: (size, 1.0),
@@ -169,7 +174,14 @@ impl App {
         let view = self.view();
         let is_animated =
             output == Output::Window && [Clock::Clip, Clock::Walk].iter().any(|&clock| self.playback.is_playing(clock));
-        let picture = overlay::compose(&self.scene, &self.drawings, &view, self.selected, is_animated);
+        let picture = overlay::compose(
+            &self.scene,
+            &self.drawings,
+            &view,
+            self.selected,
+            self.hovered_hitbox.take(),
+            is_animated,
+        );
         viewport::hud::show(ui, rect, &view, &self.scene, &picture);
         if output == Output::Window || self.scene.settings.view.panel {
             self.show_inspector(&context, rect);
@@ -217,6 +229,7 @@ impl App {
             self.status.absorb(self.scene.workshop.take_status());
         }
         self.paint_handles(ui, rect, view);
+        self.paint_box_handles(ui, rect, view);
         viewport::hud::tool_hint(ui, rect, self.tool);
         viewport::hud::help(context, rect, &mut self.help_open);
         self.ask_about_edits(context);

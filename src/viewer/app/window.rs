@@ -146,6 +146,7 @@ impl Shell {
             app.notices.outcome(saved.map(|path| format!("Saved {}", path.display())));
             self.context.request_repaint();
         }
+        app.write_wanted_report(&screen.surface.gl, &mut screen.renderer);
         let title = super::title(&app.scene.settings, app.has_unsaved_edits());
         if title != self.title {
             screen.surface.window.set_title(&title);

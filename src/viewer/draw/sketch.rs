@@ -165,6 +165,14 @@ impl Sketch {
         }
     }
 
+    /// Only the faces that a view along `forward` meets first, so that a translucent box tints once.
+    pub fn box_toward(&mut self, forward: DVec3, shape: OrientedBox, color: Color) {
+        for axis in 0..3 {
+            let [out, u, v] = [0, 1, 2].map(|turn| shape.half_axes[(axis + turn) % 3]);
+            self.tile(shape.center - out * out.dot(forward).signum(), [u, v], color);
+        }
+    }
+
     /// A sphere, or a capsule whose end spheres are at `center ± half_axis`.
     pub fn ball(&mut self, center: DVec3, half_axis: DVec3, radius: f64, color: Color) {
         self.balls.push(Ball {

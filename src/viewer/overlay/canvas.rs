@@ -63,6 +63,8 @@ pub struct Canvas<'a> {
     pub live: Sketch,
     /// The same, for what nothing may hide.
     pub on_top: Sketch,
+    /// The same, for what would be clutter where the mesh hides it. It lies under the other two.
+    pub glass: Sketch,
     pub picture: Picture,
 }
 
@@ -80,6 +82,7 @@ impl<'a> Canvas<'a> {
             kept: BTreeMap::new(),
             live,
             on_top,
+            glass: Sketch::new(origin),
             picture: Picture { list, ..Picture::default() },
         }
     }
@@ -120,7 +123,10 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn finish(mut self) -> Picture {
-        self.picture.list.moving.extend([self.live, self.on_top].map(|sketch| Item::Sketch(Arc::new(sketch))));
+        self.picture
+            .list
+            .moving
+            .extend([self.glass, self.live, self.on_top].map(|sketch| Item::Sketch(Arc::new(sketch))));
         self.picture.labels.reverse();
         self.picture
     }

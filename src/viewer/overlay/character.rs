@@ -5,8 +5,12 @@ use std::collections::BTreeMap;
 use super::{Canvas, Drawn, Swatch, palette};
 use crate::character::BulletOutcome;
 use crate::text;
+use crate::viewer::draw::Color;
 use crate::viewer::scene::Scene;
 use crate::viewer::settings::Layer;
+
+/// The opacity of a box. Several lie over most of the skin, which must still show.
+const FILL: f64 = 0.17;
 
 pub fn skeleton(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let pose = scene.actor().pose()?;
@@ -31,22 +35,26 @@ pub fn hitboxes(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         glow.extend(hitboxes.test_point(probe.center).indices.into_iter().map(|joint| (joint, 1.0)));
         glow.extend(probe.to.and_then(|to| hitboxes.shoot(probe.center, to).hit).map(|hit| (hit.index, 1.0)));
     }
-    let mut count = 0;
+    let (mut count, limbs) = (0, scene.actor().hitboxes()?.limbs());
     for (joint, shape) in hitboxes.boxes() {
         count += 1;
-        // From afar a firm outline on every box would merge into one white blot.
+        // From afar a firm outline on every box would merge into one blot.
         let size_on_screen = shape.bounds().diagonal() / canvas.on_screen(1.0, shape.center);
-        let plain = palette::WHITE.with_alpha((size_on_screen / 60.0).clamp(0.1, 0.9));
+        let (color, firmness) = (palette::of_limb(limbs[joint]), (size_on_screen / 60.0).clamp(0.1, 0.9));
+        let plain = color.with_alpha(firmness);
         match glow.get(&joint) {
             Some(&glow) => {
                 canvas.live.filled_box(shape, palette::HIT.with_alpha(0.3 * glow));
                 canvas.live.outlined_box(shape, 1.2 + 2.0 * glow as f32, plain.mix(palette::HIT, glow * 2.0));
                 canvas.label(shape.center, scene.actor().joint_name(joint), palette::WHITE);
             }
-            None => canvas.live.outlined_box(shape, 1.2, plain),
+            None => {
+                canvas.glass.box_toward(canvas.view.camera.forward(), shape, color.with_alpha(FILL * firmness));
+                canvas.live.outlined_box(shape, 1.2, plain);
+            }
         }
     }
-    canvas.legend(Swatch::Line(palette::WHITE, 1.2), format!("hitboxes: {count}"));
+    canvas.legend(Swatch::Fill(palette::of_limb(0)), format!("hitboxes: {count}, a colour for each limb"));
     if !glow.is_empty() {
         canvas.legend(Swatch::Line(palette::HIT, 3.0), "hitbox that is hit");
     }
@@ -77,6 +85,33 @@ pub fn uncovered(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     Ok(())
 }
 
+pub fn bare(scene: &Scene, canvas: &mut Canvas) -> Drawn {
+    let bare = scene.actor().bare_skin()?;
+    for &(piece, _) in &bare.pieces {
+        // Shaded, so that a wide patch keeps its shape.
+        let slant = 1.0 - piece.normal().dot(canvas.view.camera.forward()).abs();
+        canvas.live.face(piece, palette::MISMATCH.mix(palette::EDGE, 0.4 * slant).with_alpha(0.85));
+    }
+    if !bare.pieces.is_empty() {
+        let share = text::significant(bare.share * 100.0, 2);
+        canvas.legend(Swatch::Fill(palette::MISMATCH), format!("skin in no box: {share}%"));
+    }
+    Ok(())
+}
+
+pub fn air(scene: &Scene, canvas: &mut Canvas) -> Drawn {
+    let (airs, limbs) = (scene.actor().air()?, scene.actor().hitboxes()?.limbs());
+    for air in airs.iter() {
+        let color = palette::of_limb(limbs[air.joint]).mix(palette::AIR, 0.35);
+        air.points.iter().for_each(|&point| canvas.glass.dot(point, 2.6, color));
+    }
+    if let Some(most) = airs.iter().max_by_key(|air| air.points.len()).filter(|air| !air.points.is_empty()) {
+        let (name, share) = (scene.actor().joint_name(most.joint), most.share * 100.0);
+        canvas.legend(Swatch::Dot(palette::AIR), format!("air in the boxes; most in {name}, {share:.0}% of it"));
+    }
+    Ok(())
+}
+
 pub fn bullets(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let shooting = &scene.shooting;
     for bullet in shooting.bullets.all() {
@@ -89,18 +124,44 @@ pub fn bullets(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     }
     if !shooting.bullets.all().is_empty() {
         canvas.legend(Swatch::Dot(palette::PROBE), "bullet");
-        let skipped = shooting.log.iter().take(2).find_map(|record| match record.outcome {
-            BulletOutcome::Skipped { joint } => Some((record.point, joint)),
-            _ => None,
-        });
-        if let Some((point, joint)) = skipped {
-            canvas.label(point, format!("skipped {}", scene.actor().joint_name(joint)), palette::TOO_FAR);
-        }
     }
+    marks(scene, canvas);
     if scene.shows(Layer::Explain) {
         visited_volumes(scene, canvas)?;
     }
     Ok(())
+}
+
+/// What the shots so far have left, and the verdict on the last.
+fn marks(scene: &Scene, canvas: &mut Canvas) {
+    let mut counts: Vec<(Color, &str, usize)> = Vec::new();
+    for record in &scene.shooting.log {
+        let Some(place) = record.place(scene) else { continue };
+        let (color, meaning, width) = match record.outcome {
+            BulletOutcome::Hit { .. } => (palette::HIT, "shots that hit a box", 7.0),
+            BulletOutcome::Skipped { .. } => (palette::TOO_FAR, "shots that skipped a box", 9.0),
+            BulletOutcome::Pierced { .. } => (palette::WHITE, "shots through bare skin", 9.0),
+            BulletOutcome::Level | BulletOutcome::Expired => (palette::PROBE, "shots that hit the level", 5.0),
+        };
+        canvas.live.dot(place, width + 3.0, palette::EDGE);
+        canvas.live.dot(place, width, color);
+        match counts.iter_mut().find(|known| known.1 == meaning) {
+            Some(known) => known.2 += 1,
+            None => counts.push((color, meaning, 1)),
+        }
+    }
+    counts.sort_by_key(|known| known.1);
+    for (color, meaning, count) in counts {
+        canvas.legend(Swatch::Dot(color), format!("{meaning}: {count}"));
+    }
+    if let Some(last) = scene.shooting.log.front() {
+        canvas.picture.caption = Some(last.verdict(scene));
+        if let (BulletOutcome::Skipped { joint } | BulletOutcome::Pierced { joint }, Some(place)) =
+            (last.outcome, last.place(scene))
+        {
+            canvas.label(place, format!("through {}", scene.actor().joint_name(joint)), palette::TOO_FAR);
+        }
+    }
 }
 
 /// Those of the last bullet that hit, or else of the probe.

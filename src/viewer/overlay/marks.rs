@@ -42,6 +42,15 @@ pub fn selection(scene: &Scene, canvas: &mut Canvas, selected: Option<Selection>
     }
 }
 
+pub fn hovered_hitbox(scene: &Scene, canvas: &mut Canvas, joint: Option<usize>) -> Option<()> {
+    let (joint, actor) = (joint?, scene.actor());
+    let (shape, color) = (actor.hitbox(joint)?, palette::of_limb(actor.hitboxes().ok()?.limbs()[joint]));
+    canvas.live.filled_box(shape, color.with_alpha(0.15));
+    canvas.on_top.outlined_box(shape, 2.2, color);
+    canvas.label(shape.center, actor.joint_name(joint), color);
+    Some(())
+}
+
 pub fn ruler(scene: &Scene, canvas: &mut Canvas) {
     let ends = &scene.settings.view.ruler;
     for &end in ends {

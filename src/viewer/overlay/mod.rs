@@ -49,6 +49,8 @@ const LAYERS: &[(Layer, Painter)] = &[
     (Layer::Normals, normals::in_cell),
     (Layer::Centroids, normals::centroids),
     (Layer::Hierarchy, character::hierarchy),
+    (Layer::Bare, character::bare),
+    (Layer::Air, character::air),
     (Layer::Hitboxes, character::hitboxes),
     (Layer::Skeleton, character::skeleton),
     (Layer::Uncovered, character::uncovered),
@@ -82,6 +84,7 @@ pub fn compose(
     drawings: &Drawings,
     view: &View,
     selected: Option<Selection>,
+    hovered_hitbox: Option<usize>,
     is_animated: bool,
 ) -> Picture {
     let mut canvas = Canvas::new(scene, drawings, view);
@@ -91,6 +94,7 @@ pub fn compose(
         paint(scene, &mut canvas).ok();
     }
     marks::selection(scene, &mut canvas, selected);
+    marks::hovered_hitbox(scene, &mut canvas, hovered_hitbox);
     marks::ruler(scene, &mut canvas);
     canvas.finish()
 }

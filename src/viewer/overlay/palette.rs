@@ -26,6 +26,7 @@ pub const TREE: Color = Color::rgb(190, 150, 255);
 pub const FACING_AWAY: Color = Color::rgb(176, 112, 240);
 pub const TOO_FAR: Color = Color::rgb(236, 206, 110);
 pub const BONE: Color = Color::rgb(96, 200, 255);
+pub const AIR: Color = Color::rgb(226, 242, 255);
 pub const AXES: [Color; 3] = [Color::rgb(236, 96, 104), Color::rgb(134, 204, 84), Color::rgb(92, 150, 246)];
 
 /// From little to much. It brightens all the way, so it reads without colour too.
@@ -45,6 +46,21 @@ pub fn of_part(part: usize) -> Color {
     let hue = part as f64 * 2.399_963;
     let channel = |turn: f64| (138.0 + 36.0 * (hue - turn * std::f64::consts::TAU / 3.0).cos()) as u8;
     Color::rgb(channel(0.0), channel(1.0), channel(2.0))
+}
+
+/// No red, which is a hit, and no magenta, which is bare skin. Limbs that follow each other lie far apart in hue.
+pub fn of_limb(limb: usize) -> Color {
+    const LIMBS: [Color; 8] = [
+        Color::rgb(250, 214, 84),
+        Color::rgb(84, 214, 226),
+        Color::rgb(170, 140, 255),
+        Color::rgb(110, 226, 110),
+        Color::rgb(255, 166, 84),
+        Color::rgb(92, 156, 255),
+        Color::rgb(200, 232, 96),
+        Color::rgb(72, 206, 168),
+    ];
+    LIMBS[limb % LIMBS.len()]
 }
 
 /// Drawn toward the mesh's grey, for the same reason.

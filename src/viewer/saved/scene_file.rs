@@ -12,7 +12,7 @@ use crate::text;
 use crate::viewer::demo;
 use crate::viewer::settings::Settings;
 
-pub(super) const VERSION: i64 = 1;
+pub(super) const VERSION: i64 = 2;
 const FIRST_LINE: &str = "# A colliscope scene. Open it with `colliscope FILE`; flags override it.";
 /// The size of the largest scene text that is read.
 pub const LARGEST: u64 = 64 << 20;
@@ -55,7 +55,8 @@ impl Opening {
         })?;
         match table.remove("version") {
             Some(Value::Integer(VERSION)) => {}
-            Some(Value::Integer(newer @ 2..)) => {
+            Some(Value::Integer(1)) => migrate_from_1(&mut table),
+            Some(Value::Integer(newer @ VERSION..)) => {
                 bail!("it has scene format {newer}, and this colliscope reads up to {VERSION}; update colliscope")
             }
             _ => bail!("it is no colliscope scene, which starts with the line `version = {VERSION}`"),
@@ -94,6 +95,13 @@ impl Opening {
 impl From<Settings> for Opening {
     fn from(settings: Settings) -> Self {
         Self { settings, ..Self::default() }
+    }
+}
+
+/// Format 2 differs only in that hitboxes are fitted to the surface, unless it says otherwise.
+fn migrate_from_1(scene: &mut Table) {
+    if let Some(character) = scene.entry("character").or_insert_with(|| Table::new().into()).as_table_mut() {
+        character.entry("fit").or_insert_with(|| "clips".into());
     }
 }
 

@@ -1,14 +1,18 @@
 //! The scene's character: its pose, its place and its hitboxes.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use anyhow::Context;
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::{Clock, Derived, Memo, Outcome, Same, Scene, Unready, Use};
-use crate::character::{Character, ClipCoverage, FitOver, Hitboxes, JointBox, Pose, PosedHitboxes};
+use crate::character::{
+    Air, BareSkin, Character, ClipCoverage, FitOver, Hitboxes, JointBox, Pose, PosedHitboxes, Score,
+};
 use crate::geometry::OrientedBox;
 use crate::viewer::settings::Layer;
-use crate::{Mesh, Up};
+use crate::{Mesh, NameFilter, Up};
 
 /// The pace, in metres a second, that a walk clip is taken to be made for.
 const STRIDE_SPEED: f64 = 1.4;
@@ -20,10 +24,28 @@ pub const NO_CHARACTER: Unready =
 pub struct Caches {
     pose: Memo<(Option<usize>, f64, DAffine3), Pose>,
     mesh: Memo<Same<Pose>, Mesh>,
-    fitted: Derived<(), (FitOver, Option<PathBuf>), Hitboxes>,
-    adjusted: Derived<(), (Same<Hitboxes>, Vec<JointBox>), Hitboxes>,
-    posed: Memo<(Same<Hitboxes>, Same<Pose>), PosedHitboxes>,
+    fitted: Derived<(), Source, Hitboxes>,
+    adjusted: Derived<(), (Same<Hitboxes>, Vec<JointBox>, Vec<String>), Hitboxes>,
+    posed: Memo<InPose, PosedHitboxes>,
+    bare: Memo<InPose, BareSkin>,
+    air: Memo<InPose, Vec<Air>>,
+    score: Derived<(), InPose, Score>,
     coverage: Derived<(), Same<Hitboxes>, Vec<ClipCoverage>>,
+}
+
+/// Where the hitboxes come from, before any edits.
+#[derive(Clone, PartialEq)]
+struct Source {
+    over: FitOver,
+    file: Option<PathBuf>,
+    /// The names of the parts that do not count.
+    left_out: BTreeSet<String>,
+}
+
+#[derive(PartialEq)]
+struct InPose {
+    hitboxes: Same<Hitboxes>,
+    pose: Same<Pose>,
 }
 
 /// The character in its pose, with its hitboxes.
@@ -44,7 +66,21 @@ impl Scene {
 
     /// Whether the character is kept out of [`Self::mesh`], so that it can move without the level being rebuilt.
     pub fn character_stands_apart(&self) -> bool {
-        self.character().is_some() && self.has_level() && self.used_for != Use::Measure
+        self.character().is_some()
+            && self.has_level()
+            && self.used_for != Use::Measure
+            && !self.files.character_is_level
+    }
+
+    /// Replaces the box of a joint with one in that joint's space.
+    pub fn set_hitbox(&mut self, joint: usize, shape: OrientedBox) {
+        let Some(joint) = self.character().and_then(|character| character.joints().get(joint)) else { return };
+        let edited = JointBox::new(&joint.name, shape);
+        let adjusted = &mut self.settings.character.adjusted;
+        match adjusted.iter_mut().find(|known| known.joint == edited.joint) {
+            Some(known) => *known = edited,
+            None => adjusted.push(edited),
+        }
     }
 }
 
@@ -103,25 +139,67 @@ impl Actor<'_> {
     pub fn hitboxes(&self) -> Outcome<Hitboxes> {
         let (character, settings) =
             (self.scene.character().ok_or(NO_CHARACTER)?.clone(), &self.scene.settings.character);
-        let (caches, over, file) = (&self.caches, settings.fit, settings.hitboxes.clone());
-        let fitted = caches.fitted.get(&self.scene.workshop, (), (over, file.clone()), move |progress| match file {
-            Some(file) => Ok(Hitboxes::load(&character, file)?),
-            None => Ok(Hitboxes::fit(&character, over, progress)?),
+        let (over, file) = (settings.fit, settings.hitboxes.clone());
+        let source = Source { over, file, left_out: self.parts_left_out() };
+        let fitted = self.caches.fitted.get(&self.scene.workshop, (), source.clone(), move |progress| {
+            let character = character.without_hitting(|part| source.left_out.contains(part));
+            let character = character.context("every part of the character is left out of its hitboxes; keep one")?;
+            match source.file {
+                Some(file) => Ok(Hitboxes::load(&character, file)?),
+                None => Ok(Hitboxes::fit(&character, source.over, progress)?),
+            }
         })?;
-        if settings.adjusted.is_empty() {
+        if settings.adjusted.is_empty() && settings.removed.is_empty() {
             return Ok(fitted);
         }
-        let adjusted = settings.adjusted.clone();
-        caches.adjusted.get(&self.scene.workshop, (), (Same(fitted.clone()), adjusted.clone()), move |_| {
+        let (adjusted, removed) = (settings.adjusted.clone(), settings.removed.clone());
+        let edits = (Same(fitted.clone()), adjusted.clone(), removed.clone());
+        self.caches.adjusted.get(&self.scene.workshop, (), edits, move |_| {
             let mut hitboxes = Hitboxes::clone(&fitted);
             adjusted.iter().try_for_each(|joint_box| hitboxes.set_box(joint_box))?;
+            removed.iter().try_for_each(|joint| hitboxes.remove_box(joint))?;
             Ok(hitboxes)
         })
     }
 
+    fn mesh_at_rest(&self) -> Option<&Mesh> {
+        self.scene.files.character.as_ref().map(|&(file, _)| &*self.scene.files.meshes[file])
+    }
+
+    fn parts_left_out(&self) -> BTreeSet<String> {
+        let (settings, hidden) = (&self.scene.settings.character, &self.scene.settings.view.hidden_parts);
+        let named = NameFilter::new(&settings.fit_without);
+        let is_left_out = |name: &&String| named.matches(name) || settings.fit_without_hidden && hidden.contains(*name);
+        let parts = self.mesh_at_rest().map_or(&[][..], Mesh::parts);
+        parts.iter().map(|part| &part.name).filter(is_left_out).cloned().collect()
+    }
+
+    /// Of names that match no part.
+    pub fn warnings(&self) -> Vec<String> {
+        let named = NameFilter::new(&self.scene.settings.character.fit_without);
+        self.mesh_at_rest().map_or(Vec::new(), |mesh| named.unmatched_warnings("--fit-without", mesh))
+    }
+
+    fn in_pose(&self) -> Result<InPose, Unready> {
+        Ok(InPose { hitboxes: Same(self.hitboxes()?), pose: Same(self.pose()?) })
+    }
+
     pub fn posed_hitboxes(&self) -> Outcome<PosedHitboxes> {
-        let (hitboxes, pose) = (self.hitboxes()?, self.pose()?);
-        Ok(self.caches.posed.get((Same(hitboxes.clone()), Same(pose.clone())), || hitboxes.posed(&pose)))
+        self.in_this_pose(&self.caches.posed, Hitboxes::posed)
+    }
+
+    pub fn bare_skin(&self) -> Outcome<BareSkin> {
+        self.in_this_pose(&self.caches.bare, Hitboxes::bare_skin)
+    }
+
+    pub fn air(&self) -> Outcome<Vec<Air>> {
+        self.in_this_pose(&self.caches.air, Hitboxes::air)
+    }
+
+    fn in_this_pose<T>(&self, memo: &Memo<InPose, T>, make: fn(&Hitboxes, &Pose) -> T) -> Outcome<T> {
+        let key = self.in_pose()?;
+        let (hitboxes, pose) = (key.hitboxes.0.clone(), key.pose.0.clone());
+        Ok(memo.get(key, || make(&hitboxes, &pose)))
     }
 
     pub fn coverage(&self) -> Outcome<Vec<ClipCoverage>> {
@@ -129,6 +207,28 @@ impl Actor<'_> {
         self.caches
             .coverage
             .get(&self.scene.workshop, (), Same(hitboxes.clone()), move |progress| Ok(hitboxes.coverage(progress)?))
+    }
+
+    /// Whether [`Self::coverage`] is of the boxes as they are now, and no stand-in.
+    pub fn is_scored(&self) -> bool {
+        self.caches.coverage.is_current() && self.caches.fitted.is_current()
+    }
+
+    /// The score in the present pose.
+    pub fn score(&self) -> Outcome<Score> {
+        let (hitboxes, pose) = (self.hitboxes()?, self.pose()?);
+        self.caches
+            .score
+            .get(&self.scene.workshop, (), self.in_pose()?, move |progress| Ok(hitboxes.score(&pose, progress)?))
+    }
+
+    pub fn is_pose_scored(&self) -> bool {
+        self.caches.score.is_current() && self.caches.fitted.is_current()
+    }
+
+    pub fn world_from_joint(&self, joint: usize) -> Option<DAffine3> {
+        let character = self.scene.character().filter(|character| joint < character.joints().len())?;
+        Some(character.world_from_joint(&*self.pose().ok()?, joint))
     }
 
     /// A joint's box in the world.
@@ -149,8 +249,7 @@ impl Actor<'_> {
 
     /// The size of the character as it is placed, which scales what is drawn round it.
     pub fn size(&self) -> f64 {
-        let at_rest = |(file, _): &(usize, Character)| self.scene.files.meshes[*file].bounds().diagonal();
-        self.scene.files.character.as_ref().map_or(1.0, at_rest).max(f64::MIN_POSITIVE)
+        self.mesh_at_rest().map_or(1.0, |mesh| mesh.bounds().diagonal()).max(f64::MIN_POSITIVE)
             * self.scene.settings.character.scale.unwrap_or(1.0)
     }
 }

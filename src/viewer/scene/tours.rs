@@ -85,7 +85,8 @@ fn tunnelling() -> Settings {
 }
 
 fn hitboxes() -> Settings {
-    let mut settings = village(&[Layer::Hitboxes, Layer::Bullets], dvec3(1.7, 1.7, 7.2), dvec3(0.0, 1.0, 4.0));
+    let mut settings =
+        village(&[Layer::Hitboxes, Layer::Bare, Layer::Bullets], dvec3(1.7, 1.7, 7.2), dvec3(0.0, 1.0, 4.0));
     settings.character.clip = Some("Wave".to_owned());
     settings.character.time = 0.8;
     settings

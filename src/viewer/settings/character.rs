@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use glam::DVec3;
 
-use super::flags::Takes::{Choice, File, Number, Text, Vector};
+use super::flags::Takes::{Choice, File, Names, Number, Text, Vector};
 use super::flags::{Group, choices, flag};
 use super::table::table;
 use super::validate::require;
@@ -17,7 +17,11 @@ table!(CharacterSettings {
     /// Degrees about the up axis.
     turn: f64,
     scale: Option<f64>,
-    fit: FitOver,
+    fit: FitOver = FitOver::Surface,
+    /// Parts that hitboxes neither fit nor are scored on.
+    fit_without: Vec<String>,
+    /// Whether the hidden parts are among those.
+    fit_without_hidden: bool,
     hitboxes: Option<PathBuf>,
     /// Boxes that replace the fitted or loaded ones.
     adjusted: Vec<JointBox>,
@@ -35,7 +39,8 @@ pub(super) const CHARACTER: Group = Group { heading: "Character", flags: &[
     flag("character-position", "character.position", Vector("P"), "Where the character stands"),
     flag("character-turn", "character.turn", Number("DEGREES"), "Turn it about the up axis"),
     flag("character-scale", "character.scale", Number("X"), "Scale it"),
-    flag("fit", "character.fit", Choice(choices::<FitOver>), "What hitboxes are sized over [default: clips]"),
+    flag("fit", "character.fit", Choice(choices::<FitOver>), "What hitboxes must hold [default: surface]"),
+    flag("fit-without", "character.fit-without", Names, "Fit and score hitboxes without these parts, such as spare weapons"),
     flag("hitboxes", "character.hitboxes", File("FILE.json"), "Load hitboxes instead of fitting them"),
 ]};
 

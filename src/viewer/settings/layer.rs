@@ -39,13 +39,17 @@ pub enum Layer {
     Tree,
     /// The character's joints and bones
     Skeleton,
-    /// One box for each joint; one that is hit is red
+    /// One box for each joint, in the colour of its limb; one that is hit is red
     Hitboxes,
     /// One level of the volumes that enclose the hitboxes
     Hierarchy,
     /// The vertices that lie outside every hitbox
     Uncovered,
-    /// Bullets, and the volumes that the last hit visited
+    /// The skin that lies outside every hitbox
+    Bare,
+    /// The parts of the hitboxes that stop shots which would pass the body by
+    Air,
+    /// Bullets, the marks that they leave, and the volumes that the last hit visited
     Bullets,
     /// The repulsion on the ground, brighter where stronger
     Influence,

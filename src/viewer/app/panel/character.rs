@@ -1,10 +1,11 @@
-//! The Character section: clips, placing, hitboxes, shooting and coverage.
+//! The Character section: the score of its hitboxes, clips, shooting and placing.
 
 use egui::Ui;
 
-use super::widgets::{self, button, choice, fold, layers, note, slider, slider_or, switch, vector};
+use super::hitboxes;
+use super::widgets::{self, button, fold, layers, slider, slider_or, switch, vector};
 use crate::character::{BulletOutcome, Character};
-use crate::viewer::app::{App, Tool, dialogs};
+use crate::viewer::app::{App, Tool};
 use crate::viewer::scene::Clock;
 use crate::viewer::settings::Layer;
 use crate::{NameFilter, text};
@@ -26,16 +27,19 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             "0 is the volume round the whole character",
         );
     }
-    clips(app, ui, &character);
+    fold(ui, "Score", true, |ui| hitboxes::score(app, ui));
+    fold(ui, "Clips", true, |ui| clips(app, ui, &character));
     fold(ui, "Shooting", true, |ui| shooting(app, ui));
-    fold(ui, "Fit and coverage", false, |ui| coverage(app, ui));
+    fold(ui, "Boxes by joint", false, |ui| hitboxes::list(app, ui));
+    fold(ui, "Fit", false, |ui| hitboxes::fit(app, ui));
     fold(ui, "Place", false, |ui| place(app, ui));
+    hitboxes::files(app, ui);
 }
 
 fn clips(app: &mut App, ui: &mut Ui, character: &Character) {
     let clips = character.clips();
     if clips.len() > 8 {
-        widgets::search(ui, "Clips", &mut app.panel.clip_search);
+        widgets::search(ui, "Find clip", &mut app.panel.clip_search);
     }
     let filter = NameFilter::new([&app.panel.clip_search]);
     let listed: Vec<Option<usize>> = std::iter::once(None)
@@ -46,7 +50,7 @@ fn clips(app: &mut App, ui: &mut Ui, character: &Character) {
         let clip = listed[row];
         let name = clip.map_or("Rest pose".to_owned(), |clip| text::printable(&clips[clip].name));
         if ui.selectable_label(clip == chosen, name).on_hover_text("Play this clip (--clip)").clicked() {
-            choose_clip(app, character, clip, 0.0);
+            choose_clip(app, clip, 0.0);
             app.playback.play(&mut app.scene, Clock::Clip);
         }
         if let Some(clip) = clip {
@@ -60,9 +64,11 @@ fn clips(app: &mut App, ui: &mut Ui, character: &Character) {
 }
 
 /// By name where that finds it, so that a saved scene survives a new order of clips.
-fn choose_clip(app: &mut App, character: &Character, clip: Option<usize>, time: f64) {
-    let name =
-        |clip: usize| Some(character.clips()[clip].name.clone()).filter(|name| character.find_clip(name) == Ok(clip));
+pub(super) fn choose_clip(app: &mut App, clip: Option<usize>, time: f64) {
+    let name = |clip: usize| {
+        let character = app.scene.character()?;
+        Some(character.clips().get(clip)?.name.clone()).filter(|name| character.find_clip(name) == Ok(clip))
+    };
     app.scene.settings.character.clip = clip.map(|clip| name(clip).unwrap_or(clip.to_string()));
     app.scene.settings.character.time = time;
 }
@@ -90,63 +96,20 @@ fn shooting(app: &mut App, ui: &mut Ui) {
     widgets::list(ui, "shots", log.len(), 5, |ui, row| {
         let record = &log[row];
         let tip = format!("Its last tick tested {} volumes; testing every box takes {boxes}", record.tests);
-        let detail = format!("at {:.2} s, {} tests", record.clip_time, record.tests);
+        let verdict = record.verdict(scene);
+        let tip = format!("{verdict}, at {:.2} s of the clip. {tip}", record.clip_time);
         match record.outcome {
-            BulletOutcome::Hit { joint } => ui.label(format!("Hit {} {detail}", scene.actor().joint_name(joint))),
-            BulletOutcome::Skipped { joint } => ui.colored_label(
-                ui.visuals().warn_fg_color,
-                format!("Skipped {} {detail}", scene.actor().joint_name(joint)),
-            ),
-            BulletOutcome::Level => ui.weak("Stopped by the level"),
-            BulletOutcome::Expired => ui.weak("Missed"),
+            BulletOutcome::Hit { .. } => ui.label(verdict),
+            BulletOutcome::Skipped { .. } | BulletOutcome::Pierced { .. } => {
+                ui.colored_label(ui.visuals().warn_fg_color, verdict)
+            }
+            BulletOutcome::Level | BulletOutcome::Expired => ui.weak(verdict),
         }
         .on_hover_text(tip);
     });
-}
-
-fn coverage(app: &mut App, ui: &mut Ui) {
-    let settings = &mut app.scene.settings.character;
-    match &settings.hitboxes {
-        Some(file) => note(ui, format!("Loaded from {}", file.display())),
-        None => {
-            choice(ui, "Fit over", &mut settings.fit, "The poses in which the boxes must hold their vertices");
-        }
+    if !log.is_empty() && button(ui, "Clear the marks", "Forget the shots so far") {
+        app.scene.shooting = Default::default();
     }
-    ui.horizontal(|ui| {
-        if button(ui, "Export…", "Write the boxes in joint space, for an engine") {
-            app.export_hitboxes();
-        }
-        let settings = &mut app.scene.settings.character;
-        if button(ui, "Load…", "Score the boxes of a hitbox file (--hitboxes)")
-            && let Some(path) = dialogs::open_one(&mut app.notices, "Hitboxes", &["json"])
-        {
-            (settings.hitboxes, settings.adjusted) = (Some(path), Vec::new());
-        }
-        if (settings.hitboxes.is_some() || !settings.adjusted.is_empty())
-            && button(ui, "Refit", "Drop the loaded and adjusted boxes")
-        {
-            (settings.hitboxes, settings.adjusted) = (None, Vec::new());
-        }
-    });
-    layers(ui, &mut app.scene, &[(Layer::Uncovered, "Vertices outside")]);
-
-    let (Ok(coverage), Some(character)) = (app.scene.actor().coverage(), app.scene.character().cloned()) else {
-        return;
-    };
-    widgets::list(ui, "coverage", coverage.len(), 6, |ui, clip| {
-        let worst = &coverage[clip];
-        let joint = worst
-            .worst_joint
-            .as_deref()
-            .map(|joint| format!(", {} by {}", text::printable(joint), text::number(worst.worst_gap)));
-        let label = format!("{} {}{}", worst.percentage(), text::printable(&worst.clip), joint.unwrap_or_default());
-        let tip = format!("Go to the worst frame, at {:.2} s, and mark the vertices outside", worst.worst_time);
-        if ui.selectable_label(false, label).on_hover_text(tip).clicked() {
-            choose_clip(app, &character, Some(clip).filter(|&clip| clip < character.clips().len()), worst.worst_time);
-            app.playback.pause(Clock::Clip);
-            app.scene.settings.layers.insert(Layer::Uncovered, true);
-        }
-    });
 }
 
 fn place(app: &mut App, ui: &mut Ui) {

@@ -1,10 +1,8 @@
 //! The card that describes whatever was clicked.
 
 use egui::Ui;
-use glam::{DMat3, DQuat, DVec3, EulerRot};
 
-use super::widgets::{button, vector};
-use crate::geometry::OrientedBox;
+use super::widgets::button;
 use crate::viewer::app::{App, theme};
 use crate::viewer::overlay::Selection;
 use crate::viewer::scene::Scene;
@@ -12,8 +10,8 @@ use crate::{NormalSource, text};
 
 impl App {
     pub(in crate::viewer::app) fn show_inspector(&mut self, context: &egui::Context, viewport: egui::Rect) {
-        let triangle = self.scene.inspected_triangle();
-        if triangle.is_none() && self.selected.is_none() {
+        let (triangle, body) = (self.scene.inspected_triangle(), super::bodies::facts(&self.scene));
+        if triangle.is_none() && body.is_none() && self.selected.is_none() {
             return;
         }
         let area = egui::Area::new(egui::Id::unique("inspector"))
@@ -23,10 +21,13 @@ impl App {
             theme::card().show(ui, |ui| {
                 ui.set_max_width(290.0);
                 ui.style_mut().interaction.selectable_labels = true;
+                if let Some((title, rows)) = body {
+                    ui.push_id("body", |ui| facts(ui, &title, rows));
+                }
                 match (triangle, self.selected) {
                     (Some(index), _) => describe_triangle(ui, &self.scene, index),
                     (_, Some(Selection::Part(part))) => describe_part(ui, &self.scene, part),
-                    (_, Some(Selection::Hitbox(joint))) => edit_hitbox(ui, &mut self.scene, joint),
+                    (_, Some(Selection::Hitbox(joint))) => super::hitboxes::edit(self, ui, joint),
                     (None, None) => {}
                 }
                 ui.horizontal(|ui| {
@@ -82,32 +83,4 @@ fn describe_part(ui: &mut Ui, scene: &Scene, part: usize) {
     let corners = [("From", part.bounds.min), ("To", part.bounds.max), ("Size", part.bounds.size())];
     let rows = corners.map(|(name, corner)| (name, text::vector(corner)));
     facts(ui, &text::printable(&part.name), [("Triangles", text::thousands(part.triangles))].into_iter().chain(rows));
-}
-
-fn edit_hitbox(ui: &mut Ui, scene: &mut Scene, joint: usize) {
-    ui.strong(format!("Hitbox of {}", scene.actor().joint_name(joint)));
-    let Some(joint_box) = scene.actor().hitboxes().ok().and_then(|hitboxes| hitboxes.box_of(joint)) else { return };
-    let mut shape = joint_box.shape();
-    let mut size = DVec3::from_array(shape.half_axes.map(|axis| axis.length() * 2.0));
-    let step = size.max_element() * 0.005;
-    let mut turn = DVec3::ZERO;
-    let changes = [
-        vector(ui, "Centre", &mut shape.center, step, "In the joint's space"),
-        vector(ui, "Size", &mut size, step, "The length of the box along each of its own axes"),
-        vector(ui, "Turn by", &mut turn, 0.5, "Degrees about each of the box's own axes"),
-    ];
-    let adjusted = &mut scene.settings.character.adjusted;
-    let is_adjusted = adjusted.iter().any(|known| known.joint == joint_box.joint);
-    let reverts = is_adjusted && button(ui, "Revert", "Back to the fitted or loaded box");
-    if reverts || changes.contains(&true) {
-        adjusted.retain(|known| known.joint != joint_box.joint);
-    }
-    if changes.contains(&true) {
-        let [x, y, z] = shape.half_axes.map(DVec3::normalize);
-        let turn = turn.map(f64::to_radians);
-        let axes =
-            DMat3::from_cols(x, y, z) * DMat3::from_quat(DQuat::from_euler(EulerRot::XYZ, turn.x, turn.y, turn.z));
-        let half_axes = [0, 1, 2].map(|axis| axes.col(axis) * size[axis].max(step) / 2.0);
-        adjusted.push(crate::character::JointBox::new(joint_box.joint, OrientedBox { half_axes, ..shape }));
-    }
 }

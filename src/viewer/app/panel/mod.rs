@@ -5,6 +5,7 @@ mod boxes;
 mod character;
 mod findings;
 mod grid;
+mod hitboxes;
 mod inspector;
 mod normals;
 mod probe;

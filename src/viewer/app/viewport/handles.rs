@@ -10,7 +10,7 @@ use crate::viewer::overlay::palette;
 use crate::viewer::settings::Layer;
 
 /// In points.
-const GRAB_RADIUS: f64 = 10.0;
+pub(super) const GRAB_RADIUS: f64 = 10.0;
 const AXIS_LENGTH: f64 = 40.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +42,14 @@ impl Grip {
         let along = ((place - self.root).dot(span) / span.length_squared().max(1e-9)).clamp(0.0, 1.0);
         place.distance(self.root + span * along) <= self.radius
     }
+}
+
+/// How many times `way` from `through` a line comes nearest to a line of sight, unless it points at the eye.
+pub(super) fn nearest_on_line(view: &View, place: DVec2, through: DVec3, way: DVec3) -> Option<f64> {
+    let [near, far] = view.sight_line(place);
+    let across = way.reject_from(far - near);
+    (across.length_squared() > 1e-4 * way.length_squared())
+        .then(|| (near - through).dot(across) / across.length_squared())
 }
 
 impl App {
@@ -124,12 +132,8 @@ impl App {
         match handle {
             Handle::Probe => scene.move_probe(view.unproject(place, center)),
             Handle::ProbeAxis(axis) => {
-                let [near, far] = view.sight_line(place);
-                let (sight, way) = ((far - near).normalize(), DVec3::AXES[axis]);
-                // The point of the axis that is nearest to the line of sight.
-                let across = way - sight * way.dot(sight);
-                if across.length_squared() > 1e-4 {
-                    scene.move_probe(center + way * (near - center).dot(across) / across.length_squared());
+                if let Some(along) = nearest_on_line(view, place, center, DVec3::AXES[axis]) {
+                    scene.move_probe(center + DVec3::AXES[axis] * along);
                 }
             }
             Handle::MoveEnd => {

@@ -1,5 +1,6 @@
 //! The pointer in the 3D view, and what is painted flat over it.
 
+mod box_handles;
 mod handles;
 pub mod hud;
 mod navigation;
@@ -11,7 +12,10 @@ use super::{App, Tool};
 use crate::steering::NoGoZone;
 use crate::viewer::camera::View;
 use crate::viewer::overlay::Selection;
+use crate::viewer::scene::Clock;
 use crate::viewer::settings::Layer;
+use box_handles::BoxDrag;
+pub use box_handles::BoxTool;
 use handles::Handle;
 pub use navigation::Flight;
 
@@ -25,6 +29,7 @@ pub enum Drag {
     ProbeOnSurface,
     /// With the handle's offset from the cursor, so that it does not jump when grabbed.
     Handle(Handle, DVec2),
+    Hitbox(BoxDrag),
 }
 
 pub fn to_glam(vector: egui::Vec2) -> DVec2 {
@@ -59,6 +64,7 @@ impl App {
             Some(Drag::Look) => self.look_and_fly(ui.ctx(), motion),
             Some(Drag::ProbeOnSurface) => self.put_probe_on_surface(&view, cursor),
             Some(Drag::Handle(handle, offset)) => self.drag_handle(handle, &view, cursor + offset),
+            Some(Drag::Hitbox(drag)) => self.drag_box(&drag, &view, cursor),
             None => {}
         }
 
@@ -86,6 +92,9 @@ impl App {
             Drag::Pan(self.point_under(view, origin))
         } else if modifiers.command {
             Drag::ProbeOnSurface
+        } else if let Some(drag) = self.box_drag_at(view, origin).filter(|_| !modifiers.alt) {
+            self.playback.pause(Clock::Clip);
+            Drag::Hitbox(drag)
         } else {
             let handle = self.handle_at(view, origin).filter(|_| !modifiers.alt);
             handle.map_or(Drag::Orbit, |(handle, place)| Drag::Handle(handle, place - origin))
@@ -99,25 +108,30 @@ impl App {
         if factor != 1.0 {
             self.zoom(view, cursor, factor);
         }
+        let is_on_box_handle = self.box_drag_at(view, cursor).is_some();
+        if self.drag.is_none() && !is_on_box_handle && matches!(self.tool, Tool::Inspect | Tool::Shoot) {
+            self.hovered_hitbox = self.hitbox_under(view, cursor);
+        }
         match self.handle_at(view, cursor) {
             Some((handle, _)) if ui.input(|input| input.key_pressed(egui::Key::Delete)) => {
                 self.remove_handle(handle);
                 self.drag = None;
             }
             _ if self.tool != Tool::Inspect => ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair),
-            Some(_) => ui.ctx().set_cursor_icon(egui::CursorIcon::Grab),
-            None => {}
+            None if !is_on_box_handle => {}
+            _ => ui.ctx().set_cursor_icon(egui::CursorIcon::Grab),
         }
     }
 
     fn click(&mut self, view: &View, cursor: DVec2) {
-        let [near, far] = view.sight_line(cursor);
-        let hit = self.scene.collision().pick([near, far]);
+        if self.tool == Tool::Inspect && self.click_finding(view, cursor) {
+            return;
+        }
+        let hit = self.scene.collision().pick(view.sight_line(cursor));
         let point = hit.as_ref().map(|hit| self.scene.tidy(hit.point));
         match (self.tool, point) {
             (Tool::Inspect, _) => {
-                let joint =
-                    self.scene.actor().hitbox_along([near, point.filter(|_| self.scene.has_level()).unwrap_or(far)]);
+                let joint = self.hitbox_under(view, cursor);
                 self.select(joint.map(Selection::Hitbox));
                 self.scene.settings.view.triangle = hit.filter(|_| joint.is_none()).map(|hit| hit.triangle);
             }
@@ -135,6 +149,14 @@ impl App {
             (Tool::Play, Some(point)) => self.play_from(point),
             (Tool::Ruler | Tool::Zone | Tool::Play, None) => {}
         }
+    }
+
+    /// The joint of the first visible hitbox under a place on screen, unless the level hides it.
+    pub(super) fn hitbox_under(&self, view: &View, place: DVec2) -> Option<usize> {
+        let [near, far] = view.sight_line(place);
+        let joint = self.scene.actor().hitbox_along([near, far])?;
+        let wall = self.scene.has_level().then(|| self.scene.collision().pick([near, far])).flatten();
+        wall.map_or(Some(joint), |wall| self.scene.actor().hitbox_along([near, wall.point]))
     }
 
     /// The surface under a place on screen, or else the point there at the focal depth.

@@ -100,7 +100,8 @@ impl App {
         let scene = &self.scene;
         let triangle = || scene.inspected_triangle().map(|index| scene.mesh().triangle(index).bounds());
         let selected = || self.selected.and_then(|selection: Selection| selection.bounds(scene));
-        match triangle().or_else(selected).or_else(|| scene.probing().surroundings()) {
+        let body = || Some(scene.collision().level().ok()?.body_at(scene.settings.view.triangle?)?.bounds);
+        match triangle().or_else(body).or_else(selected).or_else(|| scene.probing().surroundings()) {
             Some(bounds) => self.frame_bounds(bounds),
             None => self.frame_everything(),
         }

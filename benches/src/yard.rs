@@ -30,19 +30,27 @@ pub fn yard(squares: u32) -> Mesh {
         (x.hypot(z) > 3.0).then(|| cuboid(dvec3(0.3 + width, 1.5, 0.3 + depth), place))
     });
 
-    let walls = GAPS.into_iter().zip(0..).flat_map(|(gap, side)| {
-        let turn = DAffine3::from_rotation_y(f64::from(side) * std::f64::consts::FRAC_PI_2);
-        let half = dvec3(0.1, 8.0, (HALF_WIDTH - gap / 2.0) / 2.0);
-        [-1.0, 1.0].into_iter().flat_map(move |end| {
-            cuboid(
-                half,
-                turn * DAffine3::from_translation(dvec3(HALF_WIDTH - half.x, 0.0, end * (HALF_WIDTH - half.z))),
-            )
-        })
-    });
     let crates = crates.flatten().take(2000).flatten();
-    Mesh::from_parts([("Ground", ground.collect()), ("Crates", crates.collect()), ("Walls", walls.collect())])
+    Mesh::from_parts([("Ground", ground.collect()), ("Crates", crates.collect()), ("Walls", walls(HALF_WIDTH, 0.0))])
         .expect("the level has triangles")
+}
+
+/// Two triangles of level ground in the same walls, turned off the axes.
+pub fn wide_yard(half_width: f64) -> Mesh {
+    const ANGLE: f64 = 0.5;
+    let corner = |[x, z]: [f64; 2]| DQuat::from_rotation_y(ANGLE) * dvec3(x, 0.0, z) * half_width;
+    let ground = quad([[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(corner));
+    Mesh::from_parts([("Ground", ground.into()), ("Walls", walls(half_width, ANGLE))]).expect("the level has triangles")
+}
+
+fn walls(half_width: f64, angle: f64) -> Vec<Triangle> {
+    let side = |(gap, side): (f64, u32)| {
+        let turn = DAffine3::from_rotation_y(angle + f64::from(side) * std::f64::consts::FRAC_PI_2);
+        let half = dvec3(0.1, 8.0, (half_width - gap / 2.0) / 2.0);
+        let middle = move |end: f64| dvec3(half_width - half.x, 0.0, end * (half_width - half.z));
+        [-1.0, 1.0].into_iter().flat_map(move |end| cuboid(half, turn * DAffine3::from_translation(middle(end))))
+    };
+    GAPS.into_iter().zip(0..).flat_map(side).collect()
 }
 
 fn height(x: f64, z: f64) -> f64 {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::output::Format;
 use super::{Ending, Given};
-use crate::steering::{Outcome, Walk};
+use crate::steering::{Barrier, Outcome, Walk};
 use crate::text;
 use crate::viewer::scene::Use;
 use crate::viewer::settings::arguments::vector;
@@ -21,7 +21,7 @@ use crate::viewer::settings::arguments::vector;
 
 The exit status is 1 unless the walker arrives.")]
 pub struct Options {
-    /// Where the walker starts
+    /// Where the walker starts [default: the level's spawn]
     #[arg(long, value_name = "P", value_parser = vector, allow_hyphen_values = true)]
     from: Option<DVec3>,
     /// Its goal
@@ -38,6 +38,9 @@ pub struct Options {
 struct Report<'a> {
     #[serde(flatten)]
     walk: &'a Walk,
+    /// For a walk that is stuck, what closes every way, if anything does.
+    #[serde(flatten)]
+    barrier: Option<&'a Option<Barrier>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     traps: Option<Traps>,
 }
@@ -57,12 +60,14 @@ struct Failure {
 
 pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     let (options, mut scene) = (&given.options, given.open(Use::Walk)?);
-    let route = &mut scene.settings.steering;
-    (route.from, route.to) = (options.from.or(route.from), options.to.or(route.to));
+    let (route, spawn) = (&mut scene.settings.steering, scene.settings.check.spawn);
+    (route.from, route.to) = (options.from.or(route.from).or(spawn), options.to.or(route.to));
     ensure!(route.from.is_some() && route.to.is_some(), "steer needs a start and a goal: --from x,y,z --to x,y,z");
     scene.settings.validate()?;
 
-    let walk = scene.steering().walk()?;
+    let walk = if options.traps { scene.steering().walk()? } else { scene.steering().lone_walk()? };
+    // The walk stands even if the search for its cause fails.
+    let barrier = (walk.outcome == Outcome::Stuck).then(|| scene.steering().barrier().ok()).flatten();
     let traps = options.traps.then(|| scene.steering().traps()).transpose()?.map(|traps| {
         let failed = traps.trials.iter().filter(|trial| trial.outcome != Outcome::Arrived);
         Traps {
@@ -70,13 +75,20 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
             failures: failed.map(|it| Failure { start: it.start, outcome: it.outcome, end: it.end }).collect(),
         }
     });
-    options.format.print(&scene, &Report { walk: &walk, traps })?;
+    options.format.print_about_level(&scene, &Report { walk: &walk, barrier: barrier.as_deref(), traps })?;
     Ok(Ending::faulted_if(walk.outcome != Outcome::Arrived))
 }
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         writeln!(out, "{}", self.walk.to_string().trim_end())?;
+        match self.barrier {
+            Some(Some(barrier)) => {
+                writeln!(out, "in the way     {} (at {})", barrier.message, text::vector(barrier.position))?
+            }
+            Some(None) => writeln!(out, "in the way     nothing: there is a way, but the forces do not lead along it")?,
+            None => {}
+        }
         let Some(Traps { starts, failures }) = &self.traps else { return Ok(()) };
         let count = |outcome| text::thousands(failures.iter().filter(|failure| failure.outcome == outcome).count());
         writeln!(

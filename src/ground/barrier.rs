@@ -66,7 +66,8 @@ impl Explored {
         let (goal, beyond) = (aim.point, self.leading_to(aim.place, site)?);
         let (lattice, collider) = (self.atlas.lattice, site.collider);
         let floor = |place: Place| {
-            floor_under(collider, &lattice.world, lattice.feet_in(place)).unwrap_or(lattice.contact_in(place))
+            let feet = lattice.feet_in(place);
+            floor_under(collider, &lattice.world, feet).unwrap_or_else(|| collider.closest(feet).point)
         };
         let span = Span { floor: lattice.height_of(goal), contact: lattice.height_of(goal), ..Span::BOTTOMLESS };
         let at_goal = Place { column: lattice.column_at(goal), id: 0, span };
@@ -76,7 +77,7 @@ impl Explored {
         pairs
             .sort_by_key(|[from, to]| (self.apart(*from, *to).to_bits(), from.column.to_array(), to.column.to_array()));
         let lines = pairs.into_iter().take(MOST_PAIRS).map(|[from, to]| (from, floor(to))).chain([(nearest, goal)]);
-        let gauge = Gauge { collider, lattice: &lattice, ballistics: self.ballistics };
+        let gauge = Gauge { collider, kill_volumes: site.kill_volumes, lattice: &lattice, ballistics: self.ballistics };
         let judge = |(from, to): (Place, DVec3)| {
             let barrier = gauge.first_between(floor(from), to);
             // Past a long way of other ground there may be more. Of equals, the one nearest the goal is named.

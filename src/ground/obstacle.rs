@@ -27,6 +27,7 @@ const SOLID: f64 = 1000.0;
 pub(super) struct Gauge<'a> {
     pub collider: &'a Collider,
     pub lattice: &'a Lattice,
+    pub kill_volumes: Option<&'a Collider>,
     pub ballistics: Option<Ballistics>,
 }
 
@@ -69,6 +70,19 @@ impl Trek<'_> {
     fn advance(&mut self, [from, to]: [f64; 2]) -> Option<Barrier> {
         if let Some(hit) = self.gauge.collider.ray(self.point(from, self.knee), self.point(to, self.knee)) {
             return self.meet(hit);
+        }
+        let (body, waist) = self.world.body();
+        let [start, end] = [from, to].map(|along| self.point(along, 0.0) + waist);
+        if let Some(hit) = self.gauge.kill_volumes.and_then(|volumes| volumes.sweep(start, end, body)) {
+            let (line, message) = ([start - waist, hit.point], "a kill volume".to_owned());
+            return Some(self.barrier(
+                BlockedBy::Wall,
+                line[0].distance(self.end),
+                SOLID / 2.0,
+                line,
+                &[self.underfoot],
+                message,
+            ));
         }
         let hit = self.ground_at(to);
         if hit.is_some() == self.brink.is_some() {

@@ -115,8 +115,10 @@ impl Explored {
             flood.advance(&mut atlas, site, |_| true)?;
             let is_home = |&region: &Region| {
                 let anchor = atlas.settled(atlas.anchor(region), site.collider);
-                let known =
-                    self.reached_at(site.collider, lattice.feet_in(anchor)).filter(|place| place.span.is_firm());
+                let known = self.reached_at(site.collider, lattice.feet_in(anchor)).filter(|&place| {
+                    let rise = world.up.height(self.atlas.lattice.contact_in(place) - lattice.contact_in(anchor));
+                    place.span.is_firm() && rise.abs() <= lattice.spacing
+                });
                 let mut numbers = known.filter_map(|place| self.flood.number(self.atlas.region(place)?));
                 anchor.span.is_firm() && numbers.any(|number| homeward.leads_home[number])
             };

@@ -5,9 +5,10 @@ use rayon::prelude::*;
 
 use super::field::Field;
 use super::obstacles::{Obstacles, SLACK, named_triangles};
-use super::storey::Storey;
+use super::storey::{MOST_CELLS, Storey};
 use super::tuning::Nearest;
 use super::{SteerError, Tuning, require_finite};
+use crate::geometry::Aabb;
 use crate::ground::Survey;
 use crate::ground::standing::{self, Misplaced, Obstruction};
 use crate::query::Collider;
@@ -15,6 +16,9 @@ use crate::{NameFilter, Progress, World};
 
 /// In radii: a shorter distance to an obstacle counts as this one.
 const CLOSEST: f64 = 0.25;
+
+/// In radii: how far from its start a map of part of a level goes.
+const NEIGHBOURHOOD: f64 = 400.0;
 
 /// A raster over one storey that holds, for each cell, the nearest side of an obstacle.
 #[derive(Clone, Debug)]
@@ -51,11 +55,38 @@ impl InfluenceMap {
         start: DVec3,
         progress: &Progress,
     ) -> Result<Self, SteerError> {
+        Self::build_within(collider, world, obstacles, start, None, progress)
+    }
+
+    /// As [`Self::build`], but on a level that is too wide for one map, it maps only the ground round the start.
+    pub(crate) fn build_to_fit(
+        collider: &Collider,
+        world: &World,
+        obstacles: &NameFilter,
+        start: DVec3,
+        progress: &Progress,
+    ) -> Result<Self, SteerError> {
+        let cells =
+            (world.up.ground(collider.mesh().bounds().size()) * 2.0 / world.agent.radius).element_product().abs();
+        let limit =
+            (cells > MOST_CELLS as f64).then(|| Aabb::around([start]).grown(NEIGHBOURHOOD * world.agent.radius));
+        Self::build_within(collider, world, obstacles, start, limit, progress)
+    }
+
+    /// Leaves out the ground that is not over or under `limit`.
+    pub(super) fn build_within(
+        collider: &Collider,
+        world: &World,
+        obstacles: &NameFilter,
+        start: DVec3,
+        limit: Option<Aabb>,
+        progress: &Progress,
+    ) -> Result<Self, SteerError> {
         world.validate_walker().map_err(SteerError::Invalid)?;
         let named = named_triangles(collider.mesh(), obstacles);
         let obstacles = Obstacles { collider, world, named: &named };
         let floor = obstacles.stand(start)?;
-        let storey = Storey::around(world, floor, Survey { collider, barred: &named, progress })?
+        let storey = Storey::around(world, floor, limit, Survey { collider, barred: &named, progress })?
             .ok_or_else(|| obstacles.misplaced(start, Obstruction::NoRoom))?;
         let field = Field::build(&storey, obstacles, progress)?;
         Ok(Self { world: *world, storey, field, named })

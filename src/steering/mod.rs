@@ -2,7 +2,11 @@
 //!
 //! An [`InfluenceMap`] depends only on the level. A [`Tuning`] turns what it stores into forces, so
 //! strength, reach and the rest can change without rebuilding anything.
+//!
+//! A [`Controller`] moves the same agent by hand, with collision.
 
+mod controller;
+mod errand;
 mod field;
 mod map;
 mod obstacles;
@@ -20,8 +24,11 @@ mod walker;
 
 use glam::DVec3;
 
+pub use crate::ground::barrier::{Barrier, BlockedBy};
 pub use crate::ground::standing::Misplaced;
 use crate::{Cancelled, text};
+pub use controller::Controller;
+pub use errand::{barrier, walk};
 pub use map::InfluenceMap;
 pub(crate) use map::Marks;
 pub(crate) use route::default_route;

@@ -35,7 +35,7 @@ pub(crate) fn default_route(
     let mut best: Option<(usize, InfluenceMap)> = None;
     let mut mapped = 0;
     while let Some(start) = samples.pop() {
-        let map = match InfluenceMap::build(collider, world, obstacles, start, progress) {
+        let map = match InfluenceMap::build_to_fit(collider, world, obstacles, start, progress) {
             Err(SteerError::Start(_)) => continue,
             map => map?,
         };

@@ -7,7 +7,8 @@ use glam::{DVec3, IVec2};
 use super::SteerError;
 use super::raster::Raster;
 use crate::World;
-use crate::ground::{Columns, DIRECTIONS, Footing, Ground, Lattice, Place, Survey};
+use crate::geometry::Aabb;
+use crate::ground::{Columns, DIRECTIONS, Footing, Ground, Lattice, Place, Rect, Survey};
 
 /// A map of this many cells takes about 700 MB to build.
 pub(super) const MOST_CELLS: usize = 12_000_000;
@@ -26,7 +27,12 @@ pub(super) struct Storey {
 
 impl Storey {
     /// The storey that a point of the floor is on, if the agent can stand about there.
-    pub fn around(world: &World, floor: DVec3, survey: Survey) -> Result<Option<Self>, SteerError> {
+    pub fn around(
+        world: &World,
+        floor: DVec3,
+        limit: Option<Aabb>,
+        survey: Survey,
+    ) -> Result<Option<Self>, SteerError> {
         // A body of half the width finds every doorway that the agent fits, even on a coarse lattice.
         // It is the forces that keep the agent out of the narrower ones.
         let mut scout = *world;
@@ -38,7 +44,8 @@ impl Storey {
             Ground::steps_to_cover(ground.lattice.rect_over(survey.collider.mesh().bounds()).size()),
         )?;
         let Some(start) = ground.place_at(floor, survey)? else { return Ok(None) };
-        let Flood { ground, heights: columns, extent: [first, last], .. } = Flood::spread(ground, start, survey)?;
+        let Flood { ground, heights: columns, extent: [first, last], .. } =
+            Flood::spread(ground, start, limit, survey)?;
 
         let mut heights = Raster::filled([first - MARGIN, last + MARGIN], f32::NAN);
         for (column, height) in columns {
@@ -90,6 +97,7 @@ impl Storey {
 struct Flood {
     ground: Ground,
     start: Place,
+    limit: Option<Rect>,
     /// Places to go on from, by how many half bodies they are over or under the start.
     bands: BTreeMap<u32, Vec<Place>>,
     /// Where the body leans on a bevelled skirting. The back of a nook can be seen only from there.
@@ -101,10 +109,11 @@ struct Flood {
 }
 
 impl Flood {
-    fn spread(ground: Ground, start: Place, survey: Survey) -> Result<Self, SteerError> {
+    fn spread(ground: Ground, start: Place, limit: Option<Aabb>, survey: Survey) -> Result<Self, SteerError> {
+        let limit = limit.map(|limit| ground.lattice.rect_over(limit));
         let (bands, extent) = (BTreeMap::from([(0, vec![start])]), [start.column; 2]);
         let (toes, taken, heights) = Default::default();
-        let mut flood = Self { ground, start, bands, toes, taken, heights, extent };
+        let mut flood = Self { ground, start, limit, bands, toes, taken, heights, extent };
         let mut found = Vec::new();
         while let Some((band, mut waiting)) = flood.bands.pop_first() {
             waiting.retain(|&place| flood.take(place));
@@ -164,6 +173,7 @@ impl Flood {
     /// A column's index into `taken`, if it has no height yet.
     #[inline]
     fn free_key(&self, column: IVec2) -> Option<usize> {
+        self.limit.is_none_or(|limit| limit.contains(column)).then_some(())?;
         let key = self.ground.places(column).next()?.id as usize;
         (self.taken.get(key) != Some(&true)).then_some(key)
     }

@@ -53,7 +53,7 @@ impl Storeys {
             let Some(start) = self.start_for(collider, at) else { return Ok(None) };
             index = covering(start);
             if index.is_none() {
-                let map = InfluenceMap::build(collider, &self.world, &self.obstacles, start, progress)?;
+                let map = InfluenceMap::build_to_fit(collider, &self.world, &self.obstacles, start, progress)?;
                 self.maps.truncate(MOST_MAPS - 1);
                 self.maps.push(map);
             }

@@ -65,6 +65,11 @@ impl Level {
         })
     }
 
+    pub fn without(mut self, name: &str) -> Self {
+        self.parts.retain(|(part, _)| *part != name);
+        self
+    }
+
     /// Winds every face of the named parts the other way.
     pub fn flipped(mut self, name: &str) -> Self {
         let parts = self.parts.iter_mut().filter(|(part, _)| *part == name);

@@ -1,12 +1,12 @@
-//! How long an influence map, a walk and a trap map take on a 200 m level.
+//! How long an influence map, a walk and a trap map take on a 200 m level, and a short walk on a vast one.
 
 use std::time::Instant;
 
 use colliscope::glam::dvec3;
 use colliscope::query::Collider;
-use colliscope::steering::{InfluenceMap, Outcome, SteerError, Tuning};
+use colliscope::steering::{InfluenceMap, Outcome, SteerError, Tuning, walk};
 use colliscope::{NameFilter, Progress, World};
-use colliscope_benches::yard::{MIDDLE, yard};
+use colliscope_benches::yard::{MIDDLE, wide_yard, yard};
 
 /// The result and the seconds of the median of three runs.
 fn timed<T>(mut work: impl FnMut() -> Result<T, SteerError>) -> Result<(T, f64), SteerError> {
@@ -35,6 +35,12 @@ fn main() -> Result<(), SteerError> {
         let [arrived, stuck, collided] = [Outcome::Arrived, Outcome::Stuck, Outcome::Collided]
             .map(|outcome| traps.trials.iter().filter(|trial| trial.outcome == outcome).count());
         println!("  trap map  {seconds:.3} s, {arrived} arrived, {stuck} stuck, {collided} collided");
+    }
+    println!("a walk of 14 m, with the map that it needs");
+    for width in [60.0, 10_000.0] {
+        let (collider, route) = (Collider::new(wide_yard(width / 2.0)), [dvec3(-7.0, 0.0, 0.0), dvec3(7.0, 0.0, 0.0)]);
+        let (walk, seconds) = timed(|| walk(&collider, &world, &NameFilter::default(), route, &tuning, &progress))?;
+        println!("  on {width} m of ground  {seconds:.3} s, {}", walk.outcome);
     }
     Ok(())
 }

@@ -9,6 +9,9 @@ use crate::viewer::scene::Scene;
 /// In radii: how far a tint floats over the ground, so that the two do not flicker through each other.
 const LIFT: f64 = 0.08;
 
+/// On dense ground, more contacts than this would be one blot.
+const MOST_CONTACTS: usize = 32;
+
 const TRAPPED: Color = palette::PROBE;
 
 /// From level to the agent's limit.
@@ -82,6 +85,32 @@ pub fn slope(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     Ok(())
 }
 
-pub fn player(_: &Scene, _: &mut Canvas) -> Drawn {
+pub fn player(scene: &Scene, canvas: &mut Canvas) -> Drawn {
+    let Some(test) = scene.playtest() else { return Ok(()) };
+    let (controller, world) = (&test.controller, test.controller.world());
+    let (feet, radius) = (controller.feet(), world.agent.radius);
+    let lift = world.up.vector() * radius * LIFT * 2.0;
+    for (&(from, _), &(to, _)) in
+        test.trail.iter().zip(test.trail.iter().skip(1)).filter(|(_, (_, is_joined))| *is_joined)
+    {
+        canvas.live.line([from + lift, to + lift], 2.0, palette::CELL);
+    }
+    // From inside, the capsule would be a veil over everything.
+    if canvas.view.camera.position.distance(feet + world.body().1) > world.agent.height / 2.0 + radius {
+        super::steering::agent(canvas, world, feet, palette::WHITE);
+    }
+    for contact in controller.contacts().iter().take(MOST_CONTACTS) {
+        canvas.on_top.dot(contact.point, 7.0, palette::HIT);
+        if Some(contact.normal) == controller.ground_normal() {
+            canvas.on_top.arrow(contact.point, contact.normal * 2.5 * radius, 2.5, palette::NORMAL);
+        } else if !world.is_walkable(contact.normal) {
+            canvas.on_top.arrow(contact.point, contact.normal * radius, 1.5, palette::HIT);
+        }
+    }
+    canvas.legend(Swatch::Line(palette::CELL, 2.0), "your trail");
+    canvas.legend(Swatch::Line(palette::NORMAL, 2.5), "the ground's normal");
+    canvas.legend(Swatch::Dot(palette::HIT), "what you touch");
+    let ending = test.ending.as_ref().map_or_else(String::new, |ending| format!("{ending}. "));
+    canvas.picture.caption = Some(format!("{ending}{}", test.verdict(scene)));
     Ok(())
 }

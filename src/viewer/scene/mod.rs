@@ -11,6 +11,7 @@ mod files;
 mod findings;
 mod framing;
 mod player;
+mod playtest;
 mod probe;
 pub mod query_command;
 mod reach;
@@ -35,6 +36,7 @@ pub use clock::Clock;
 pub use derived::{Derived, Job, Memo, Outcome, Same, Status, Unready, Workshop};
 pub use files::Files;
 pub use findings::changes_in_findings;
+pub use playtest::Playtest;
 pub use probe::Probe;
 
 /// What a scene is opened for.

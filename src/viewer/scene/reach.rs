@@ -9,6 +9,7 @@ use crate::query::Collider;
 pub struct Caches {
     reach: Derived<Same<Collider>, (Course, Option<Same<Collider>>), Reach>,
     faces: Derived<(), Same<Reach>, ReachFaces>,
+    pub(super) playtest: Option<super::Playtest>,
 }
 
 /// The ground that the agent reaches.

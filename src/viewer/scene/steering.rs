@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{Clock, Derived, Memo, Outcome, Same, Scene, Unready};
 use crate::query::Collider;
-use crate::steering::{InfluenceMap, Marks, Step, Storeys, TrapMap, Tuning, Walk, default_route};
+use crate::steering::{self, Barrier, InfluenceMap, Marks, Step, Storeys, TrapMap, Tuning, Walk, default_route};
 use crate::{NameFilter, Progress, World};
 
 /// More marks than this would be finer than the pixels of any view of them all.
@@ -28,6 +28,8 @@ pub struct Caches {
     marks: Derived<Same<Collider>, (Same<InfluenceMap>, Tuning), Marks>,
     walk: WalkCache,
     other_walk: WalkCache,
+    lone_walk: Derived<Ground, ([DVec3; 2], Tuning), Walk>,
+    barrier: Derived<Ground, [DVec3; 2], Option<Barrier>>,
     traps: Derived<Same<Collider>, (Same<InfluenceMap>, DVec3, Tuning), TrapMap>,
 }
 
@@ -88,7 +90,7 @@ impl Steering<'_> {
         let is_covered = caches.map.peek().is_some_and(|map| map.covers(&collider, start));
         let start = caches.mapped_from.get().filter(|_| is_covered).unwrap_or(start);
         let map = caches.map.get(&self.scene.workshop, self.ground()?, start, move |progress| {
-            Ok(InfluenceMap::build(&collider, &world, &NameFilter::new(obstacles), start, progress)?)
+            Ok(InfluenceMap::build_to_fit(&collider, &world, &NameFilter::new(obstacles), start, progress)?)
         });
         caches.mapped_from.set(Some(start).filter(|_| caches.map.is_current()));
         map
@@ -107,6 +109,22 @@ impl Steering<'_> {
 
     pub fn walk(&self) -> Outcome<Walk> {
         self.walk_with(&self.caches.walk, self.tuning())
+    }
+
+    /// The walk, for a command that has no use for a map of the whole storey.
+    pub fn lone_walk(&self) -> Outcome<Walk> {
+        let ((Same(collider), world, obstacles), route, tuning) = (self.ground()?, self.route()?, self.tuning());
+        self.caches.lone_walk.get(&self.scene.workshop, self.ground()?, (route, tuning.clone()), move |progress| {
+            Ok(steering::walk(&collider, &world, &NameFilter::new(obstacles), route, &tuning, progress)?)
+        })
+    }
+
+    /// What closes every way from the start to the goal, if anything does.
+    pub fn barrier(&self) -> Outcome<Option<Barrier>> {
+        let ((Same(collider), world, _), route) = (self.ground()?, self.route()?);
+        self.caches.barrier.get(&self.scene.workshop, self.ground()?, route, move |progress| {
+            Ok(steering::barrier(&collider, &world, route, progress)?)
+        })
     }
 
     /// The same walk with the heading weight the other way.

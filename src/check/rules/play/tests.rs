@@ -52,6 +52,31 @@ fn exploring_can_be_cancelled() {
 }
 
 #[test]
+fn too_much_detail_gets_a_coarser_lattice_and_then_a_partial_answer() {
+    let (field, progress) = (obj("v -50 0 -50\nv -50 0 50\nv 50 0 50\nv 50 0 -50\nf 1 2 3 4"), Progress::default());
+    let within =
+        |most_spans| Reach::explore_within(most_spans, Site::harmless(&field, &progress), &course(SPAWN)).unwrap();
+    let reaches = [400_000, 100_000, 60_000, 30_000, 15_000, 300].map(within);
+    assert!(reaches[0].warning.is_none() && reaches[0].defects.len() == 1);
+    let coarse = reaches.iter().find(|reach| reach.warning.is_some()).unwrap();
+    assert!(
+        coarse.is_complete && coarse.defects.len() == 1 && coarse.warning.as_ref().unwrap().contains("narrower than")
+    );
+    assert!(!reaches[5].is_complete && reaches[5].warning.as_ref().unwrap().contains("only some leaks"));
+}
+
+#[test]
+fn the_drawn_faces_cover_the_reach_and_part_off_what_has_no_way_back() {
+    let walled = "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nv -9 9 -9\nv -9 9 9\nv 9 9 9\nv 9 9 -9\n\
+        f 1 2 3 4\nf 1 5 6 2\nf 2 6 7 3\nf 3 7 8 4\nf 4 8 5 1\nv 0 2 0\nv 0 2 4\nv 4 3 4\nv 4 2.5 0\nf -4 -3 -2 -1";
+    let collider = obj(walled);
+    let ReachFaces { free, trapped } = from(&collider, dvec3(2.0, 4.0, 2.0)).faces(&collider);
+    let area = |faces: &[Triangle]| faces.iter().map(|face| face.scaled_normal().y.abs() / 2.0).sum::<f64>();
+    assert!((area(&free) - 16.0).abs() < 1.0 && (area(&trapped) - 17.2 * 17.2).abs() < 4.0);
+    assert!(free.iter().chain(&trapped).all(|face| collider.closest(face.centroid()).distance < 0.06));
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn the_dungeon_is_sealed_and_reached_on_every_storey_up_to_its_barred_gate() {
     let dungeon = corpus_level("recast/dungeon.obj");

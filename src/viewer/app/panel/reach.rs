@@ -1,19 +1,123 @@
-//! The spawn, and where the agent can get to from it.
+//! The Play section: walking the level yourself, the spawns and goals, and where the agent can get to.
 
 use egui::Ui;
+use glam::DVec3;
 
-use super::widgets::{fold, layers, presence, vector};
-use crate::viewer::app::App;
+use super::widgets::{self, button, fold, layers, note, presence, row, slider, slider_or, switch, vector};
+use crate::viewer::app::{App, Tool};
 use crate::viewer::settings::Layer;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let (step, probe) = (app.scene.drag_step(), app.scene.probing().probe().map(|probe| probe.center));
-    let start = probe.unwrap_or(app.view().camera.focal_point);
-    let tip = "Find all that the agent can get to from one place, and where it falls out. It starts at the probe";
-    presence(ui, &mut app.scene.settings.check.spawn, "Spawn", tip, || start);
-    if let Some(spawn) = &mut app.scene.settings.check.spawn {
-        vector(ui, "Spawn at", spawn, step, "Drag its ring in the view, or type");
-        layers(ui, &mut app.scene, &[(Layer::Reach, "Show reach")]);
-        fold(ui, "Agent", false, |ui| super::steering::agent(app, ui));
+    playtest(app, ui);
+    layers(ui, &mut app.scene, &[(Layer::Reach, "Show reach"), (Layer::Slope, "Show slope")]);
+    points(app, ui);
+    if app.scene.settings.check.spawn.is_some()
+        && let Ok(reach) = app.scene.exploring().reach()
+    {
+        ui.label(reach.played().to_string());
     }
+    fold(ui, "Agent", false, |ui| {
+        super::steering::agent(app, ui);
+        leaps(app, ui);
+    });
+    fold(ui, "What kills", false, |ui| deaths(app, ui));
+}
+
+fn playtest(app: &mut App, ui: &mut Ui) {
+    ui.horizontal_wrapped(|ui| {
+        super::tool_button(app, ui, Tool::Play, "Walk it yourself", "W A S D move, and Space jumps (P)");
+        if let Ok(finding) = app.scene.chosen().finding()
+            && button(ui, "From the finding", "Start a few steps before the chosen finding, facing it")
+        {
+            app.play_finding(&finding);
+        }
+    });
+    let Some(test) = app.scene.playtest_mut() else { return };
+    let (mut restarts, mut ends) = (false, false);
+    ui.horizontal_wrapped(|ui| {
+        switch(ui, &mut test.is_first_person, "First person", "See through its eyes, or follow it (V)");
+        restarts = button(ui, "Restart", "Back to where you began (Backspace)");
+        ends = button(ui, "Put away", "Remove the capsule and its trail");
+    });
+    if app.scene.settings.agent.jump.is_none() {
+        note(ui, "You jump 1 m. The agent of the checks has no jump until you give it one.");
+    }
+    if restarts {
+        app.play_again();
+    } else if ends {
+        (*app.scene.playtest_mut(), app.tool) = (None, Tool::Inspect);
+    }
+}
+
+fn points(app: &mut App, ui: &mut Ui) {
+    let (step, probe) = (app.scene.drag_step(), app.scene.probing().probe().map(|probe| probe.center));
+    let capsule = app.scene.playtest().map(|test| app.scene.tidy(test.controller.feet()));
+    let here = capsule.or(probe).unwrap_or(app.view().camera.focal_point);
+    let check = &mut app.scene.settings.check;
+    let tip = "Find all that the agent can get to, where it falls out and where it is trapped. It starts at the probe";
+    presence(ui, &mut check.spawn, "Spawn", tip, || here);
+    let Some(spawn) = &mut check.spawn else {
+        check.more_spawns.clear();
+        return check.goals.clear();
+    };
+    vector(ui, "Spawn at", spawn, step, "Drag its ring in the view, or type");
+    list(ui, "Spawn", 2, &mut check.more_spawns, step);
+    list(ui, "Goal", 1, &mut check.goals, step);
+    ui.horizontal(|ui| {
+        for (label, points) in [("Add a spawn", &mut check.more_spawns), ("Add a goal", &mut check.goals)] {
+            points.extend(button(ui, label, "At your capsule, or else at the probe").then_some(here));
+        }
+    });
+}
+
+fn list(ui: &mut Ui, noun: &str, first: usize, points: &mut Vec<DVec3>, step: f64) {
+    let mut number = first;
+    points.retain_mut(|point| {
+        let label = format!("{noun} {number}");
+        number += 1;
+        vector(ui, &label, point, step, "Drag its ring in the view, or type");
+        !row(ui, "", "Or press Delete over its ring", |ui| ui.small_button(format!("Remove {}", label.to_lowercase())))
+            .clicked()
+    });
+}
+
+fn leaps(app: &mut App, ui: &mut Ui) {
+    let (world, settings) = (app.scene.settings.world(), &mut app.scene.settings);
+    let (metre, mut air_jumps) = (world.units.metres(1.0), world.agent.air_jumps);
+    if slider(ui, "Air jumps", &mut air_jumps, 0..=3, "How many more times it can jump before it lands") {
+        settings.agent.air_jumps = Some(air_jumps);
+    }
+    presence(ui, &mut settings.check.speed, "Leaps gaps", "With a speed and a jump, it leaps from edges", || {
+        5.0 * metre
+    });
+    if let Some(speed) = &mut settings.check.speed {
+        slider(ui, "Run speed", speed, metre * 0.5..=metre * 30.0, "Its top speed, in units a second");
+    }
+    let range = metre..=metre * 50.0;
+    slider_or(
+        ui,
+        "Falls at",
+        &mut settings.throw.gravity,
+        world.earth_gravity(),
+        range,
+        "Gravity, in units a second squared",
+    );
+}
+
+fn deaths(app: &mut App, ui: &mut Ui) {
+    let (world, step) = (app.scene.settings.world(), app.scene.drag_step());
+    let under_all = app.scene.tidy(app.scene.mesh().bounds().min - world.up.vector() * world.agent.height);
+    let check = &mut app.scene.settings.check;
+    let tip = "Falling below this is part of the game, and no leak";
+    presence(ui, &mut check.kill_height, "Kill height", tip, || world.up.height(under_all));
+    if let Some(height) = &mut check.kill_height {
+        row(ui, "Kills below", tip, |ui| ui.add(egui::DragValue::new(height).speed(step)));
+    }
+    widgets::names(
+        ui,
+        "Kill parts",
+        &mut check.kill,
+        "none",
+        "The parts or triggers that kill, with commas between names",
+    );
 }

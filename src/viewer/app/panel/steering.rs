@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::widgets::{self, button, choice, fold, layers, note, slider, slider_or, switch, vector};
+use crate::steering::Outcome;
 use crate::viewer::app::{App, Tool};
 use crate::viewer::scene::Clock;
 use crate::viewer::settings::Layer;
@@ -20,6 +21,12 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             ui,
             format!("Outcome: {} after {}{}", walk.outcome, units.describe(walk.length), clearance.unwrap_or_default()),
         );
+        if walk.outcome == Outcome::Stuck
+            && let Ok(barrier) = app.scene.steering().barrier()
+        {
+            let cause = barrier.as_ref().as_ref().map(|barrier| format!("In the way is {}", barrier.message));
+            note(ui, cause.as_deref().unwrap_or("There is a way to the goal, but the forces do not lead along it"));
+        }
     }
 
     let (tuning, step, metre) =
@@ -110,12 +117,5 @@ pub fn agent(app: &mut App, ui: &mut Ui) {
         0.0..=85.0,
         "The steepest ground that it stands on, in degrees",
     );
-    slider_or(
-        ui,
-        "Jump",
-        &mut agent.jump,
-        now.jump,
-        0.0..=metre * 4.0,
-        "For reach and leaks, the highest ledge that it jumps onto",
-    );
+    slider_or(ui, "Jump", &mut agent.jump, now.jump, 0.0..=metre * 4.0, "How high it jumps. The walker never does");
 }

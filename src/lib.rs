@@ -18,6 +18,7 @@ pub mod steering;
 
 mod deviation;
 mod disjoint_sets;
+mod export;
 mod files;
 mod ground;
 mod mesh;

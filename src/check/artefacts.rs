@@ -4,9 +4,6 @@ use super::{Defect, Rule};
 use crate::geometry::Triangle;
 use crate::level::{Body, BodyShape, Shapes};
 
-/// A leak is at the rim of a plane when it lies within this share of the plane's width from it.
-const RIM: f64 = 0.04;
-
 /// The defect has the triangle numbers of the collision mesh.
 pub(super) fn is_our_doing(defect: &Defect, shapes: &Shapes) -> bool {
     let faces =
@@ -23,7 +20,6 @@ pub(super) fn is_our_doing(defect: &Defect, shapes: &Shapes) -> bool {
         // The holes of a height field are the author's.
         Rule::Hole if matches!(*first.shape, BodyShape::HeightField(_)) => false,
         Rule::Crack | Rule::Hole | Rule::Lip => is_of_one_body || faces().any(|(body, face)| is_curved(body, &face)),
-        Rule::Leak => faces().any(|(body, _)| body.shape.is_endless() && is_at_rim(defect, body)),
         _ => false,
     }
 }
@@ -37,10 +33,4 @@ fn is_curved(body: &Body, face: &Triangle) -> bool {
         }
         _ => false,
     }
-}
-
-/// The piece of a plane that the rules see ends well beyond everything else, where the plane itself does not.
-fn is_at_rim(defect: &Defect, plane: &Body) -> bool {
-    let (size, out) = (plane.bounds.size(), (defect.position - plane.bounds.center()).abs());
-    (0..3).any(|axis| size[axis] > RIM * size.max_element() && out[axis] > (0.5 - RIM) * size[axis])
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::play::Reach;
+use super::play::{Course, Reach};
 use super::{CheckError, CheckOptions, Defect, Report};
 use crate::boxes::PartBoxes;
 use crate::deviation::Comparison;
@@ -54,7 +54,8 @@ impl Subject {
         let boxes = options.boxes.as_ref().map(|boxes| PartBoxes::build(level.mesh(), boxes, progress)).transpose()?;
         let collider = Collider::new(Arc::clone(shapes.collision()));
         let kill_volumes = level.kill_volumes().map(Collider::new);
-        let explore = |course| Reach::explore(&collider, kill_volumes.as_ref(), &course, progress);
+        let explore =
+            |course: Course| Reach::explore(&collider, kill_volumes.as_ref(), &course.in_level(&shapes), progress);
         let reach = options.course().map(explore).transpose()?;
         let tolerance = options.tolerance.unwrap_or(options.world.units.metres(0.1));
         let comparison = Comparison::new(&shapes, boxes.as_ref(), &options.world, tolerance).map(Arc::new);

@@ -1,6 +1,7 @@
 //! The command line, with a file for each command.
 
 mod check;
+mod export;
 mod hitboxes;
 mod info;
 mod output;
@@ -17,6 +18,7 @@ use clap_complete::Shell;
 
 use crate::Progress;
 use crate::viewer::saved::scene_file::Opening;
+use crate::viewer::scene::godot::GodotFlags;
 use crate::viewer::scene::{Scene, Use};
 use crate::viewer::settings::arguments::add_flags;
 use crate::viewer::settings::flags::{self, Group};
@@ -57,6 +59,7 @@ fn dispatch(matches: &ArgMatches) -> anyhow::Result<Ending> {
         Some(("query", matches)) => query::run(Given::parse(matches, flags::SHARED)?),
         Some(("hitboxes", matches)) => hitboxes::run(Given::parse(matches, flags::SHARED)?),
         Some(("steer", matches)) => steer::run(Given::parse(matches, flags::SHARED)?.about(Concern::Play)),
+        Some(("export", matches)) => export::run(Given::parse(matches, flags::SHARED)?),
         Some(("check", matches)) => check::run(Given::parse(matches, flags::CHECKING)?.about(Concern::Play)),
         Some((_, matches)) => {
             let mut script = Vec::new();
@@ -86,13 +89,14 @@ fn command() -> Command {
             Arg::new("files").value_name("FILE").num_args(least..).required(least > 0).value_hint(ValueHint::FilePath);
         files
             .value_parser(value_parser!(PathBuf))
-            .help("Meshes (OBJ, glTF, GLB, STL, PLY), a scene file, or a PNG that colliscope wrote")
+            .help("Levels and meshes (Godot scenes, glTF, FBX, .map, OBJ, STL, PLY), a scene file, or a PNG that colliscope wrote")
     };
     let with = |own: fn(Command) -> Command, name, groups| {
-        add_flags(own(Command::new(name).arg(files(1))), groups).args_override_self(true)
+        GodotFlags::augment_args(add_flags(own(Command::new(name).arg(files(1))), groups)).args_override_self(true)
     };
     let completions = Command::new("completions").about("Print a completion script for a shell");
-    view::describe(add_flags(view::Options::augment_args(Command::new("colliscope").arg(files(0))), flags::ALL))
+    let viewer = add_flags(view::Options::augment_args(Command::new("colliscope").arg(files(0))), flags::ALL);
+    view::describe(GodotFlags::augment_args(viewer))
         .version(env!("CARGO_PKG_VERSION"))
         .args_override_self(true)
         .args_conflicts_with_subcommands(true)
@@ -101,6 +105,7 @@ fn command() -> Command {
         .subcommand(with(hitboxes::Options::augment_args, "hitboxes", flags::SHARED))
         .subcommand(with(steer::Options::augment_args, "steer", flags::SHARED))
         .subcommand(with(check::Options::augment_args, "check", flags::CHECKING))
+        .subcommand(with(export::Options::augment_args, "export", flags::SHARED))
         .subcommand(completions.arg(Arg::new("shell").required(true).value_parser(value_parser!(Shell))))
 }
 
@@ -126,7 +131,8 @@ enum Concern {
 
 impl<'a, Options: FromArgMatches> Given<'a, Options> {
     fn parse(matches: &'a ArgMatches, groups: &'static [Group]) -> anyhow::Result<Self> {
-        let files = matches.get_many("files").into_iter().flatten().cloned().collect();
+        let files: Vec<PathBuf> = matches.get_many("files").into_iter().flatten().cloned().collect();
+        GodotFlags::from_arg_matches(matches)?.allow(&files);
         Ok(Self {
             options: Options::from_arg_matches(matches)?,
             files,

@@ -5,7 +5,9 @@ use std::{fmt, io};
 
 use super::encoding;
 use super::gltf::GltfError;
+use super::godot::GodotError;
 use super::limits::Limit;
+use super::memory::OutOfMemory;
 use crate::Cancelled;
 use crate::text::{printable, thousands};
 
@@ -59,8 +61,11 @@ impl ImportError {
         match self.fault.cause {
             Missing | Folder | NotAFile | Changed | Io(_) | Gltf(GltfError::Buffer { .. }) => ErrorKind::Unreadable,
             NotAMesh | Foreign { .. } => ErrorKind::UnknownFormat,
-            PastLimit(_) | Gltf(GltfError::Limit { .. } | GltfError::Memory(_)) => ErrorKind::TooLarge,
+            PastLimit(_) | Memory(_) | Gltf(GltfError::Limit { .. } | GltfError::Memory(_)) => ErrorKind::TooLarge,
             Empty | NoTriangles { .. } | NothingFinite | Gltf(GltfError::NoTriangles(_)) => ErrorKind::NoTriangles,
+            Godot(GodotError::Empty) => ErrorKind::NoTriangles,
+            Godot(GodotError::Failed { .. } | GodotError::NoMainScene) => ErrorKind::Malformed,
+            Godot(_) => ErrorKind::Unreadable,
             Cancelled => ErrorKind::Cancelled,
             _ => ErrorKind::Malformed,
         }
@@ -116,7 +121,7 @@ pub(super) enum Cause {
 
     #[error("the file is empty, so it has no triangles; export it again")]
     Empty,
-    #[error("this is not a mesh file; the formats are OBJ, glTF, GLB, STL and PLY")]
+    #[error("this is not a mesh file; the formats are OBJ, glTF, GLB, STL and PLY, FBX, .map and Godot scenes")]
     NotAMesh,
     #[error("this is {what}; {advice}")]
     Foreign { what: &'static str, advice: &'static str },
@@ -146,6 +151,13 @@ pub(super) enum Cause {
     BadHeader(&'static str),
     #[error(transparent)]
     Gltf(#[from] GltfError),
+    #[cfg(feature = "fbx")]
+    #[error("the FBX cannot be read: {0}; export it again")]
+    Fbx(String),
+    #[error(transparent)]
+    Godot(#[from] GodotError),
+    #[error(transparent)]
+    Memory(OutOfMemory),
 }
 
 impl Cause {

@@ -14,6 +14,9 @@ pub(super) enum Format {
     BinaryStl,
     TextStl,
     Ply,
+    Map,
+    #[cfg(feature = "fbx")]
+    Fbx,
 }
 
 /// A kind of file that people bring and that cannot be read.
@@ -26,6 +29,8 @@ struct Foreign {
 }
 
 const CONVERT: &str = "export it as glTF (.glb) or OBJ from the program that made it, or convert it in Blender";
+
+const FBX_STARTS: &[&[u8]] = &[b"Kaydara FBX", b"; FBX", b"FBXHeaderExtension"];
 
 const FOREIGN: &[Foreign] = &[
     Foreign {
@@ -40,11 +45,18 @@ const FOREIGN: &[Foreign] = &[
         what: "a web page, not a mesh",
         advice: "download the raw file that the page shows",
     },
+    #[cfg(not(feature = "fbx"))]
     Foreign {
-        starts: &[b"Kaydara FBX", b"; FBX", b"FBXHeaderExtension"],
+        starts: FBX_STARTS,
         extensions: &["fbx"],
-        what: "an FBX file, which cannot be read",
+        what: "an FBX file, and colliscope was built without its `fbx` feature",
         advice: CONVERT,
+    },
+    Foreign {
+        starts: &[b"[gd_scene", b"; Engine configuration file"],
+        extensions: &["tscn", "scn", "escn", "godot"],
+        what: "a Godot scene, which only Godot can build",
+        advice: "open it under its own name in its project; in the library, use `import::Godot`",
     },
     Foreign {
         starts: &[b"BLENDER_", b"BLENDER-", b"BLENDER17"],
@@ -104,6 +116,10 @@ impl Format {
             return Ok(Self::Ply);
         }
         let starts_so = |start: &&[u8]| starts_with(head, start) || starts_with(text, start);
+        #[cfg(feature = "fbx")]
+        if FBX_STARTS.iter().any(starts_so) {
+            return Ok(Self::Fbx);
+        }
         let by_content = FOREIGN.iter().position(|foreign| foreign.starts.iter().any(starts_so));
         let by_extension = FOREIGN.iter().position(|foreign| foreign.extensions.contains(&extension.as_str()));
         // Where both speak, the earlier entry wins: an LFS pointer named .fbx, a compressed .blend.
@@ -113,6 +129,9 @@ impl Format {
             None if is_binary(text) => Self::of_binary(head, &extension),
             None => Self::of_text(text, &extension),
         };
+        // Text FBX need not start with its usual comment.
+        #[cfg(feature = "fbx")]
+        let format = format.or((foreign.is_none() && extension == "fbx").then_some(Self::Fbx));
         format.ok_or(foreign.unwrap_or(Cause::NotAMesh))
     }
 
@@ -124,7 +143,17 @@ impl Format {
 
     fn of_text(text: &[u8], extension: &str) -> Option<Self> {
         let lines = || text.split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
-        if text.starts_with(b"{") {
+        // Both start with a brace, but an entity has no colon between a key and its value.
+        let is_entity_key = |line: &[u8]| {
+            line.strip_prefix(b"\"classname\"").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
+        };
+        if lines().any(is_entity_key)
+            || extension == "map"
+                && (text.starts_with(b"//") || lines().next() == Some(b"{"))
+                && !lines().any(|line| line.starts_with(b"\"asset\""))
+        {
+            Some(Self::Map)
+        } else if text.starts_with(b"{") {
             Some(Self::Gltf)
         } else if starts_with(text, b"solid") || lines().any(|line| starts_with(line, b"facet normal")) {
             Some(Self::TextStl)

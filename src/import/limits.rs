@@ -12,6 +12,11 @@ pub(super) struct Limit {
 pub(super) const FILE_BYTES: Limit = Limit { most: 32 << 30, what: "bytes in a file" };
 /// A glTF file is read whole, and a GLB cannot give a greater length.
 pub(super) const GLTF_BYTES: Limit = Limit { most: 4 << 30, what: "bytes in a glTF file" };
+#[cfg(feature = "fbx")]
+pub(super) const FBX_BYTES: Limit = Limit { most: 4 << 30, what: "bytes in an FBX file" };
+pub(super) const MAP_BYTES: Limit = Limit { most: 512 << 20, what: "bytes in a .map file" };
+/// Each side is cut by every other.
+pub(super) const BRUSH_SIDES: Limit = Limit { most: 1024, what: "sides in a brush" };
 pub(super) const MTL_BYTES: Limit = Limit { most: 64 << 20, what: "bytes in a material file" };
 pub(super) const LINE_BYTES: Limit = Limit { most: 16 << 20, what: "bytes in a line" };
 pub(super) const PLY_HEADER_LINES: Limit = Limit { most: 100_000, what: "lines in a PLY header" };

@@ -1,13 +1,17 @@
-//! Reading mesh files: OBJ, glTF and GLB, STL and PLY.
+//! Reading mesh files: OBJ, glTF and GLB, FBX, .map, STL and PLY, and Godot scenes through [`Godot`].
 //!
 //! A file opens whole or not at all. Whatever is skipped or guessed at is a warning.
 
 mod draft;
 mod encoding;
 mod error;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod format;
-mod gltf;
+pub(crate) mod gltf;
+mod godot;
 mod limits;
+mod map;
 mod memory;
 mod numbers;
 mod obj;
@@ -25,11 +29,12 @@ use std::sync::Arc;
 
 use crate::character::Character;
 use crate::level::{Contents, Description, Level, LevelOptions};
-use crate::{Cancelled, Mesh, Progress, World, text};
+use crate::{Cancelled, Mesh, Progress, Units, Up, World, text};
 use draft::Draft;
 use error::Fault;
 pub use error::{ErrorKind, ImportError};
 use format::Format;
+pub use godot::Godot;
 use source::{OpenFile, Source};
 
 /// What a file holds.
@@ -58,6 +63,13 @@ impl Model {
         Self { mesh, character: None, warnings, buffers_hash: 0, companions, description, still_share: 1.0 }
     }
 
+    /// Starts each warning with the file's name.
+    fn named(mut self, path: &Path) -> Self {
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+        self.warnings.iter_mut().for_each(|warning| *warning = text::printable(&format!("{name}: {warning}")));
+        self
+    }
+
     /// Its bodies: those that the file declares, or else those that its names and the options give.
     pub fn into_level(self, options: &LevelOptions, progress: &Progress) -> Result<Level, Cancelled> {
         Level::new(&Contents::new(Arc::new(self.mesh), [Arc::new(self.description)]), options, progress)
@@ -69,6 +81,31 @@ impl Model {
         const LEAST_SIZE: f64 = 3.0;
         let is_large = self.mesh.bounds().size().max_element() > LEAST_SIZE * world.agent.height;
         self.character.is_none() || self.still_share > 0.5 && (is_large || self.description.declares_collision())
+    }
+}
+
+/// Where a glTF file that we wrote records its up axis and its units, in the extras of its `asset`.
+pub(crate) const WORLD_KEY: &str = "colliscopeWorld";
+
+/// The up axis and the units that a file is known to have: Z up and 32 units to the metre for a .map file, and its
+/// own for a level that colliscope exported. Only the start of the file is read.
+pub fn conventions(path: impl AsRef<Path>) -> Option<(Up, Units)> {
+    #[derive(serde::Deserialize)]
+    struct Recorded {
+        up: Up,
+        units: Units,
+    }
+    let (file, progress) = (OpenFile::new(path.as_ref()).ok()?, Progress::default());
+    let source = Source::new(file.reader(), file.len(), &progress).ok()?;
+    match Format::of(&source, path.as_ref()).ok()? {
+        Format::Map => Some((Up::Z, Units::try_from(1.0 / map::UNITS_PER_METRE).ok()?)),
+        Format::Gltf => {
+            let key = format!("\"{WORLD_KEY}\":");
+            let value = &source.head[memchr::memmem::find(&source.head, key.as_bytes())? + key.len()..];
+            let Recorded { up, units } = serde_json::Deserializer::from_slice(value).into_iter().next()?.ok()?;
+            Some((up, units))
+        }
+        _ => None,
     }
 }
 
@@ -126,13 +163,14 @@ fn read(
         Format::BinaryStl => finish(stl::binary::read(source, &stem, &mut warnings)?, &mut warnings)?,
         Format::TextStl => finish(stl::text::read(source.into_text(), &stem, &mut warnings)?, &mut warnings)?,
         Format::Ply => finish(ply::read(source, &stem, &mut warnings)?, &mut warnings)?,
+        Format::Map => map::read(&source.into_whole(limits::MAP_BYTES)?, &mut warnings, progress)?,
+        #[cfg(feature = "fbx")]
+        Format::Fbx => fbx::read(&source.into_whole(limits::FBX_BYTES)?, &mut warnings, progress)?,
         Format::Gltf => gltf::read(&source.into_whole(limits::GLTF_BYTES)?, folder, &mut warnings)?,
     };
     model.description.is_in_godot_project = folder.is_some() && godot_project_of(path).is_some();
     warnings.extend(warnings::about_dropped(&model.mesh));
-    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-    model.warnings = warnings.iter().map(|warning| text::printable(&format!("{name}: {warning}"))).collect();
-    Ok(model)
+    Ok(Model { warnings, ..model }.named(path))
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use crate::level::{Description, NamedNode, PartFacts};
 /// The model of a rig as it stands with no clip, unless no triangle of it is finite.
 ///
 /// `facts` has what the format knows of each node. The rest of each part's facts is filled in here.
-pub(super) fn model(rig: Rig, clips: Vec<Clip>, facts: &[PartFacts], description: Description) -> Option<Model> {
+pub(super) fn model(rig: Rig, clips: Vec<Clip>, facts: &[PartFacts], mut description: Description) -> Option<Model> {
     let pose = rig.pose(&[], 0.0);
     let mesh = rig.mesh(&pose).ok()?;
     let is_animated = !rig.skins.is_empty() || !clips.is_empty();
@@ -36,7 +36,12 @@ pub(super) fn model(rig: Rig, clips: Vec<Clip>, facts: &[PartFacts], description
             ..facts[node].clone()
         }
     };
-    let parts = mesh.parts().iter().map(|part| by_node[part.number_as_read]).map(part_facts).collect();
+    let parts: Vec<PartFacts> = mesh.parts().iter().map(|part| by_node[part.number_as_read]).map(part_facts).collect();
+    let part_of_node: FxHashMap<usize, usize> =
+        parts.iter().enumerate().filter_map(|(part, facts)| Some((facts.node?, part))).collect();
+    for declared in &mut description.declared {
+        declared.part = declared.node.and_then(|node| part_of_node.get(&node).copied());
+    }
     let nodes = rig.nodes.iter().map(|node| NamedNode { name: node.name.clone(), parent: node.parent }).collect();
     let still_share = if is_animated { still_share(&rig, &clips, &mesh, &by_node) } else { 1.0 };
     Some(Model {

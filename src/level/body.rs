@@ -210,6 +210,15 @@ impl TriangleMesh {
         Self { mesh: Arc::new(mesh), ranges: vec![all], shape_from_mesh: DAffine3::IDENTITY }
     }
 
+    pub(crate) fn of_part(mesh: &Arc<Mesh>, part: usize) -> Self {
+        Self { mesh: Arc::clone(mesh), ranges: mesh.parts()[part].ranges.clone(), shape_from_mesh: DAffine3::IDENTITY }
+    }
+
+    /// One for each of [`Self::triangles`].
+    pub(crate) fn materials(&self) -> impl Iterator<Item = Option<&crate::mesh::Material>> {
+        self.indices().map(|index| self.mesh.material_of(index))
+    }
+
     /// The triangles, in the shape's space.
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> + '_ {
         let is_mirrored = self.shape_from_mesh.matrix3.determinant() < 0.0;

@@ -101,8 +101,9 @@ impl Instance {
         let (mut prototype, mut is_deformed) = (self.prototype, false);
         let made = match plan.form {
             None | Some(Form::Triangles) => None,
-            Some(Form::Hull) => (in_world.hull(progress)?).map(|(facets, sources)| {
-                (BodyShape::Hull(local()), self.transform, Some(SourcedFacets { facets, sources }))
+            Some(Form::Hull) => in_world.hull(progress)?.map(|(facets, sources)| {
+                let is_another = !is_same_solid(&in_world.facets(), &facets);
+                (BodyShape::Hull(local()), self.transform, is_another.then_some(SourcedFacets { facets, sources }))
             }),
             Some(form) => {
                 let primitive = primitive(form, &in_world, progress)?;
@@ -112,18 +113,18 @@ impl Instance {
         };
         let (shape, transform, facets) = match (made, declared) {
             (Some((shape, transform, facets)), _) => (Arc::new(shape), transform, facets),
-            (None, Some(declared)) => {
+            (None, Some(declared)) if !contents.is_own(part) => {
                 prototype = None;
                 (Arc::clone(&declared.shape), declared.transform, None)
             }
-            (None, None) => (Arc::new(BodyShape::Mesh(local())), self.transform, None),
+            (None, _) => (Arc::new(BodyShape::Mesh(local())), self.transform, None),
         };
         let as_it_is = || SourcedFacets { facets: in_world.facets(), sources: in_world.indices().collect() };
         let facets = facets.or_else(|| (!self.is_whole_part).then(as_it_is));
         let is_hull = matches!(*shape, BodyShape::Hull(_)) && self.is_whole_part;
         let body = Body {
             kind: plan.kind,
-            layers: declared.map_or(1, |declared| declared.layers),
+            layers: declared.map_or(plan.form.is_some().into(), |declared| declared.layers),
             bounds: facets.as_ref().filter(|_| !is_hull).map_or(own.bounds, |sourced| sourced.facets.bounds()),
             collides: plan.form.is_some(),
             seen: plan.seen,
@@ -152,10 +153,7 @@ fn primitive(
     };
     let Some((shape, transform)) = recognised else { return Ok(None) };
     let facets = shape.facets(progress)?.placed(&transform);
-    let volume = |facets: &Facets| -> f64 {
-        facets.triangles().map(|face| face.scaled_normal().dot(face.0[0] - transform.translation)).sum()
-    };
-    if drawn.faces.len() == facets.faces.len() && (volume(&drawn) / volume(&facets) - 1.0).abs() < 1e-4 {
+    if is_same_solid(&drawn, &facets) {
         return Ok(Some((shape, transform, None)));
     }
     let stride = triangles.len().div_ceil(MOST_SOURCES);
@@ -167,4 +165,14 @@ fn primitive(
     };
     let sources = facets.triangles().map(|face| nearest(face.centroid())).collect();
     Ok(Some((shape, transform, Some(SourcedFacets { facets, sources }))))
+}
+
+/// Whether triangles that lie within a convex shape are all of its surface, so that they can stand for it as they are.
+fn is_same_solid(drawn: &Facets, shape: &Facets) -> bool {
+    const SAME: f64 = 1e-5;
+    let inside = shape.points.iter().sum::<glam::DVec3>() / shape.points.len() as f64;
+    let volume =
+        |facets: &Facets| facets.triangles().map(|face| face.scaled_normal().dot(face.0[0] - inside)).sum::<f64>();
+    let area = |facets: &Facets| facets.triangles().map(|face| face.area()).sum::<f64>();
+    [volume(drawn) / volume(shape), area(drawn) / area(shape)].iter().all(|ratio| (ratio - 1.0).abs() < SAME)
 }

@@ -33,6 +33,8 @@ pub(crate) struct PartFacts {
     /// The name of the mesh that the node draws.
     pub mesh_name: Option<String>,
     pub is_hidden: bool,
+    /// Whether the file lists it as a level of detail after the first.
+    pub is_coarser_level: bool,
     /// That of the body which it hangs from.
     pub kind: BodyKind,
     /// Parts with the same number are instances of one mesh.
@@ -46,6 +48,8 @@ pub(crate) struct Declared {
     pub body: Body,
     /// The part of the file's mesh that has its triangles already.
     pub part: Option<usize>,
+    /// The node whose mesh will be that part.
+    pub node: Option<usize>,
 }
 
 /// What a level says of its player. Lengths are in the file's units.
@@ -61,6 +65,8 @@ pub struct Player {
     pub radius: Option<f64>,
     /// From its feet to the top of its head.
     pub height: Option<f64>,
+    /// The highest ledge that it walks over.
+    pub step: Option<f64>,
     /// The steepest ground that it stands on, in degrees.
     pub slope: Option<f64>,
     /// The layers that it collides with.

@@ -2,7 +2,7 @@
 
 use super::contents::Contents;
 use super::naming::{godot, marks};
-use super::{BodyKind, Engine, LevelOptions};
+use super::{BodyKind, BodyShape, Engine, LevelOptions};
 use crate::geometry::BoxTree;
 use crate::text;
 
@@ -61,10 +61,15 @@ pub(super) fn plans(contents: &Contents, options: &LevelOptions, warnings: &mut 
         match (contents.declared.get(&part), rules) {
             // Names say nothing against a trigger, a floor that the user added, or a file that has nothing else.
             (Some(body), _) if rules == Rules::Declared || !is_own && is_kept_by_names(contents, part) => {
-                let form = body.collides.then_some(Form::Triangles);
+                // The triangles that we made for a hull are that hull already.
+                let is_to_be_hulled = is_own && matches!(*body.shape, BodyShape::Hull(_));
+                let form = Some(if is_to_be_hulled { Form::Hull } else { Form::Triangles });
                 Plan { seen: body.seen, form, kind: body.kind, one_sided: body.one_sided, kills: false }
             }
             _ if !is_own => Plan::IGNORED,
+            _ if rules != Rules::Plain && contents.facts_of(part).is_some_and(|facts| facts.is_coarser_level) => {
+                Plan::IGNORED
+            }
             (_, Rules::Declared) => {
                 Plan { kind: contents.facts_of(part).map(|facts| facts.kind).unwrap_or_default(), ..Plan::ONLY_SEEN }
             }

@@ -40,7 +40,7 @@ fn gltf_is_told_by_content_too() {
 #[test]
 fn other_formats_are_named_with_advice() {
     let files: [(&str, &[u8], &[&str]); 11] = [
-        ("a.obj", b"Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0", &["FBX", "export it as glTF"]),
+        ("a.obj", b"Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0", &["FBX", "export it"]),
         ("a.obj", b"; FBX 7.4.0 project file\nFBXHeaderExtension:  {\n", &["FBX"]),
         ("a.stl", b"BLENDER-v405REND\0\0\0\0", &["Blender", "File > Export"]),
         ("a.BLEND", b"\x28\xb5\x2f\xfd\0\0\0\0", &["Blender"]),

@@ -9,3 +9,4 @@ mod resting;
 mod scenes;
 #[path = "../support/mod.rs"]
 pub mod support;
+mod turned_probes;

@@ -12,7 +12,7 @@ mod draco;
 mod error;
 mod meshopt;
 mod nodes;
-mod physics;
+pub(crate) mod physics;
 mod scene;
 mod surface;
 

@@ -17,8 +17,8 @@ use super::{Buffers, GltfError, entry, scene};
 use crate::level::{Body, BodyKind, BodyShape, Declared, HeightField, TriangleMesh};
 use crate::text;
 
-pub(super) const KHR_BODIES: &str = "KHR_physics_rigid_bodies";
-pub(super) const KHR_SHAPES: &str = "KHR_implicit_shapes";
+pub(crate) const KHR_BODIES: &str = "KHR_physics_rigid_bodies";
+pub(crate) const KHR_SHAPES: &str = "KHR_implicit_shapes";
 pub(super) const OMI_BODY: &str = "OMI_physics_body";
 pub(super) const OMI_SHAPE: &str = "OMI_physics_shape";
 /// What has no bearing on where anything collides.
@@ -34,6 +34,8 @@ struct Physics {
     /// The kind of body, in OMI's first edition.
     #[serde(rename = "type")]
     kind: Option<String>,
+    /// Ours may have the `kind` of the body that carries a visible mesh.
+    extras: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -130,7 +132,12 @@ pub(super) fn read<'a>(
             };
             for (collider, kind) in [(physics.collider, solid), (physics.trigger, BodyKind::Trigger)] {
                 let body = collider.map(|it| reader.body(&it, &node.name, world_from_node[place])).transpose()?;
-                declared.extend(body.flatten().map(|body| Declared { body: Body { kind, ..body }, part: None }));
+                let draws_it = |body: &Body| body.seen && document.nodes[number].mesh.is_some();
+                declared.extend(body.flatten().map(|body| Declared {
+                    node: draws_it(&body).then_some(place),
+                    body: Body { kind, ..body },
+                    part: None,
+                }));
             }
             Ok(())
         };
@@ -163,6 +170,9 @@ fn physics_of(node: &document::Node) -> Result<Physics, GltfError> {
 impl Physics {
     fn kind(&self, inherited: BodyKind) -> BodyKind {
         let named = self.motion.as_ref().and_then(|motion| motion.kind.as_deref()).or(self.kind.as_deref());
+        if let Ok(kind) = BodyKind::deserialize(&self.extras["kind"]) {
+            return kind;
+        }
         match (named, &self.motion) {
             (Some("static" | "kinematic"), _) => BodyKind::Fixed,
             (Some("trigger"), _) => BodyKind::Trigger,

@@ -116,7 +116,9 @@ fn gathered<'a>(
         let rest = Placement { translation: DVec3::ZERO, rotation: glam::DQuat::IDENTITY, scale: DVec3::ONE };
         rig.nodes.push(Node { name: String::new(), parent: None, rest, matrix: Some(matrix), morph_weights });
         let surfaces = read_mesh(buffers, &buffers.document.meshes[mesh], &mut Blemishes::default())?;
-        let piece = |(surface, _)| Piece { surface, node, skin: None, node_from_surface: DAffine3::IDENTITY };
+        let plain = |surface| Arc::new(Surface { material: None, ..Arc::into_inner(surface).unwrap_or_default() });
+        let piece =
+            |(surface, _)| Piece { surface: plain(surface), node, skin: None, node_from_surface: DAffine3::IDENTITY };
         rig.pieces.extend(surfaces.into_iter().map(piece));
     }
     rig.mesh(&rig.pose(&[], 0.0)).map_err(|_| GltfError::damaged(owner, "it has no triangles"))

@@ -38,7 +38,7 @@ impl Opening {
             paths.iter().cloned().partition(|path| is_saved_scene(path));
         match scenes.as_slice() {
             [] if meshes.is_empty() => Ok(demo::first_view().into()),
-            [] => Ok(Settings { files: meshes, ..Settings::default() }.into()),
+            [] => Ok(Settings::for_files(meshes).into()),
             [scene] => Self::read(scene, meshes).with_context(|| scene.display().to_string()),
             [first, second, ..] => {
                 bail!("{} and {} are both saved scenes; open one at a time", first.display(), second.display())

@@ -89,6 +89,21 @@ impl Collision<'_> {
         self.level()?.shapes().cloned().ok_or(Unready::Absent(NOTHING_COLLIDES))
     }
 
+    /// The level as a GLB file.
+    pub fn exported(&self) -> anyhow::Result<Vec<u8>> {
+        let level = self.level()?;
+        anyhow::ensure!(
+            level.bodies().iter().any(|body| body.collides || body.seen),
+            "every body is ignored, so there is nothing to export"
+        );
+        let bytes = level.to_glb(&self.scene.settings.world());
+        anyhow::ensure!(
+            u32::try_from(bytes.len()).is_ok(),
+            "the level is larger than the 4 GiB that a GLB file can hold"
+        );
+        Ok(bytes)
+    }
+
     /// What kills the player, if anything does.
     pub fn kill_volumes(&self) -> Result<Option<Arc<Collider>>, Unready> {
         let level = self.level()?;

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Use;
+use super::{Use, godot};
 use crate::character::Character;
 use crate::geometry::{Aabb, Triangle};
-use crate::import::{self, Model};
+use crate::import::{self, Godot, Model};
 use crate::level::{Contents, Description};
 use crate::viewer::demo;
 use crate::viewer::saved::scene_file::{Hashes, Opening};
@@ -31,6 +31,8 @@ pub struct Files {
     pub visual: Option<Arc<Mesh>>,
     /// The bounds of the level, or else of the character at rest, less any stray triangles.
     pub extent: Aabb,
+    /// Where the detail is, if that is a small part of the extent, as a town is of the plain round it.
+    pub detail: Option<Aabb>,
     /// The median of their triangles' longest edges.
     pub typical_edge: f64,
     pub hashes: Hashes,
@@ -45,7 +47,13 @@ impl Files {
             // Hashed now, because by the time of a screenshot the file may be another export.
             let wants_hash = matches!(used_for, Use::Window | Use::Picture) || opening.hashes.contains_key(path);
             let hash = (wants_hash && path.is_file()).then(|| import::content_hash(path).ok()).flatten();
-            let mut model = demo::load(path).unwrap_or_else(|| Ok(import::load_with(path, progress)?))?;
+            let mut model = match demo::load(path) {
+                Some(built_in) => built_in?,
+                None if Godot::opens(path) => {
+                    godot::for_scene(path, opening.saved_as.is_some()).load(path, progress)?
+                }
+                None => import::load_with(path, progress)?,
+            };
             warnings.append(&mut model.warnings);
             sources.extend(std::iter::once(path.to_owned()).chain(model.companions.drain(..)));
             if let Some(hash) = hash.map(|hash| format!("{:016x}", hash ^ model.buffers_hash)) {
@@ -85,6 +93,7 @@ impl Files {
             level.map(|mesh| Arc::new(Contents::new(mesh, of_level.iter().map(|&file| descriptions[file].clone()))));
         let main = level.as_ref().map(|level| &level.mesh).or(meshes.first()).ok_or(MeshError::NoTriangles)?;
         let extent = visual.iter().map(|mesh| extent_of(mesh)).fold(extent_of(main), Aabb::union);
+        let detail = detail_of(main, extent).filter(|_| level.is_some());
         let mut edges: Vec<f64> = sample(main).map(|triangle| triangle.longest_edge()).collect();
         edges.sort_by(f64::total_cmp);
         let typical_edge = edges[edges.len() / 2];
@@ -100,6 +109,7 @@ impl Files {
             sources,
             visual,
             extent,
+            detail,
             typical_edge,
             hashes,
             warnings,
@@ -112,9 +122,8 @@ pub fn sample(mesh: &Mesh) -> impl Iterator<Item = Triangle> {
     (0..mesh.triangle_count() as u32).step_by((mesh.triangle_count() / SAMPLE) | 1).map(|index| mesh.triangle(index))
 }
 
-/// The bounds to frame. One vertex a thousand kilometres off would otherwise shrink the rest to a speck.
-fn extent_of(mesh: &Mesh) -> Aabb {
-    let count = mesh.triangle_count() as u32;
+/// The box that holds all but the outermost twentieth of the corners on each side.
+fn core_of(mesh: &Mesh) -> Aabb {
     let corners: Vec<_> = sample(mesh).flat_map(|triangle| triangle.0).collect();
     let mut core = Aabb::EMPTY;
     for axis in 0..3 {
@@ -123,6 +132,22 @@ fn extent_of(mesh: &Mesh) -> Aabb {
         let trimmed = values.len() / 20;
         (core.min[axis], core.max[axis]) = (values[trimmed], values[values.len() - 1 - trimmed]);
     }
+    core
+}
+
+fn detail_of(mesh: &Mesh, extent: Aabb) -> Option<Aabb> {
+    /// Framed whole, a place this many times smaller than its ground cannot be made out.
+    const SPECK: f64 = 4.0;
+    let core = core_of(mesh);
+    let near = core.grown(core.diagonal() / 2.0);
+    let detail = Aabb::around(sample(mesh).flat_map(|triangle| triangle.0).filter(|&corner| near.contains(corner)));
+    (core.diagonal() > 0.0 && detail.diagonal() * SPECK < extent.diagonal()).then_some(detail)
+}
+
+/// The bounds to frame. One vertex a thousand kilometres off would otherwise shrink the rest to a speck.
+fn extent_of(mesh: &Mesh) -> Aabb {
+    let count = mesh.triangle_count() as u32;
+    let core = core_of(mesh);
     let near = core.grown(core.diagonal() * 200.0);
     let bounds = if near.contains(mesh.bounds().min) && near.contains(mesh.bounds().max) || core.diagonal() == 0.0 {
         mesh.bounds()

@@ -54,8 +54,20 @@ impl Framing<'_> {
         let (settings, up) = (&self.scene.settings.camera, self.scene.settings.up);
         let at = |position, focal_point| Camera { position, focal_point, orthographic: settings.orthographic, up };
         let direction = settings.direction.and_then(DVec3::try_normalize);
-        let overview =
-            || self.everything(at(-direction.unwrap_or_else(|| self.usual_direction()), DVec3::ZERO), aspect);
+        let overview = || {
+            let camera = at(-direction.unwrap_or_else(|| self.usual_direction()), DVec3::ZERO);
+            match self.scene.files.detail {
+                Some(detail) => camera.framing(
+                    files::sample(&self.scene.mesh())
+                        .flat_map(|it| it.0)
+                        .filter(|&it| detail.contains(it))
+                        .collect::<Vec<_>>()
+                        .into_iter(),
+                    aspect,
+                ),
+                None => self.everything(camera, aspect),
+            }
+        };
         match (settings.position, settings.focal_point, direction) {
             (Some(position), Some(focal_point), None) => at(position, focal_point),
             (Some(position), Some(focal_point), Some(direction)) => at(position, focal_point).looking_along(direction),

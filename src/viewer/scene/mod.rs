@@ -10,6 +10,7 @@ mod derived;
 mod files;
 mod findings;
 mod framing;
+pub mod godot;
 mod player;
 mod playtest;
 mod probe;
@@ -164,6 +165,7 @@ impl Scene {
         layers.get(&layer).copied().unwrap_or_else(|| match layer {
             Layer::Mesh | Layer::BackFaces | Layer::Mismatched | Layer::Bullets | Layer::Player => true,
             Layer::Hitboxes => !self.files.character_is_level,
+            Layer::Bare => self.shows(Layer::Hitboxes),
             Layer::Ground | Layer::Axes | Layer::Legend => true,
             Layer::Probe | Layer::Contacts => {
                 !has_other_subject || probe.position.is_some() || probe.to.is_some() || throw.velocity.is_some()
@@ -200,9 +202,9 @@ impl Scene {
                 .chain((self.settings.files.len() > 1).then(|| self.mesh().rounding_warning()).flatten())
                 .collect()
         });
+        let of_features = [self.collision().warnings(), self.actor().warnings()].concat();
         let mut warnings =
-            [&self.files.warnings[..], &unmatched, &self.collision().warnings(), self.placing_warning.as_slice()]
-                .concat();
+            [&self.files.warnings[..], &unmatched, &of_features, self.placing_warning.as_slice()].concat();
         for warning in self.checks().last_findings().iter().flat_map(|findings| findings.warnings()) {
             if !warnings.contains(warning) {
                 warnings.push(warning.clone());

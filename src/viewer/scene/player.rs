@@ -27,7 +27,8 @@ impl Scene {
         let step = player
             .height
             .filter(|&height| agent.height.is_none() && usual_step > height / 2.0)
-            .map(|height| height / 3.0);
+            .map(|height| height / 3.0)
+            .or(player.step);
         let measures = [
             ("radius", &mut agent.radius, player.radius),
             ("height", &mut agent.height, player.height),

@@ -178,7 +178,9 @@ impl Probing<'_> {
         let settings = &self.scene.settings.probe;
         settings.radius.unwrap_or_else(|| {
             let cell_size = self.scene.collision().grid().map_or(f64::INFINITY, |grid| grid.cell_size());
-            let radius = super::round_number((self.scene.extent().diagonal() / 70.0).min(cell_size * 0.3));
+            let radius = super::round_number(
+                (self.scene.files.detail.unwrap_or(self.scene.extent()).diagonal() / 70.0).min(cell_size * 0.3),
+            );
             radius.min(settings.height.map_or(radius, |height| height / 2.0))
         })
     }

@@ -91,6 +91,7 @@ const PROBE: Group = Group { heading: "Probe", flags: &[
     flag("radius", "probe.radius", Number("R"), "Its radius"),
     flag("height", "probe.height", Number("H"), "Make it an upright capsule of this total height"),
     flag("half-extents", "probe.half-extents", Vector("X,Y,Z"), "Make it a box that reaches this far from its centre"),
+    flag("rotation", "probe.rotation", Takes::Quaternion, "Turn a box or a capsule by this quaternion"),
     flag("to", "probe.to", Vector("Q"), "The end of its next move"),
     flag("query", "probe.query", Choice(choices::<Op>), "The query to draw [default: contact; slide with --to]"),
     flag("faces", "probe.faces", Choice(choices::<Faces>), "The sides that collide [default: both]"),

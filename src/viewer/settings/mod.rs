@@ -192,6 +192,12 @@ impl ProbeSettings {
 }
 
 impl Settings {
+    /// The settings that open these files, in the up axis and the units of the first that is known to have its own.
+    pub fn for_files(files: Vec<PathBuf>) -> Self {
+        let (up, units) = files.iter().find_map(crate::import::conventions).unwrap_or_default();
+        Self { files, up, units, ..Self::default() }
+    }
+
     pub fn set_layers(&mut self, layers: &[Layer], on: bool) {
         self.layers.extend(layers.iter().map(|&layer| (layer, on)));
     }

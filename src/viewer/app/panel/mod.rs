@@ -134,6 +134,10 @@ impl App {
         if button(ui, "Save scene as…", "As TOML, under a name of your choice") {
             self.ask_where_to_save();
         }
+        if button(ui, "Export level…", "Its bodies as one glTF file, which opens with no engine") {
+            let (name, level) = (format!("{}-bodies.glb", self.scene.stem()), self.scene.collision().exported());
+            self.export(&name, crate::viewer::saved::Kind::Mesh, |path| Ok(crate::files::write_whole(path, &level?)?));
+        }
         if button(ui, "Copy as command", "The command line that opens this view") {
             self.record_view(false);
             self.copy_command(ui.ctx(), self.scene.settings.to_arguments());

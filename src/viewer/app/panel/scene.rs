@@ -22,6 +22,11 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     row(ui, "Units", "The length of one of the file's units", |ui| {
         let options = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
+            if Units::NAMED.iter().all(|&(_, named)| named != settings.units) {
+                let per_metre = text::significant(settings.units.metres(1.0), 4);
+                ui.add(egui::Button::selectable(true, format!("1/{per_metre} m")))
+                    .on_hover_text("The file's own, or from --units");
+            }
             for (name, units) in Units::NAMED {
                 ui.selectable_value(&mut settings.units, units, name)
                     .on_hover_text("Scales the agent, gravity and the checks");
@@ -38,6 +43,9 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         );
     }
 
+    if let Some(adopted) = &app.scene.adopted {
+        note(ui, format!("The agent is {adopted}"));
+    }
     let warnings = app.scene.warnings();
     if !warnings.is_empty() {
         fold(ui, &text::count(warnings.len(), "warning"), true, |ui| {

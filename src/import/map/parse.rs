@@ -1,0 +1,238 @@
+//! The text of a .map file as entities, brushes and patches.
+//!
+//! The quake-map crate reads neither Quake 3's patches and `brushDef` nor gives the line of a brush, which is its name.
+
+use glam::DVec3;
+
+use crate::import::error::{Cause, Fault, Place};
+use crate::import::{encoding, limits, numbers};
+
+pub(super) struct Entity {
+    pub line: u32,
+    pub properties: Vec<(String, String)>,
+    pub brushes: Vec<Brush>,
+    pub patches: Vec<Patch>,
+}
+
+pub(super) struct Brush {
+    pub line: u32,
+    pub sides: Vec<Side>,
+}
+
+pub(super) struct Side {
+    /// Three points of its plane, clockwise from outside.
+    pub points: [DVec3; 3],
+    pub texture: String,
+    /// Quake 2's content flags, or zero.
+    pub contents: u32,
+}
+
+/// Quake 3's curved surface: biquadratic Bézier pieces of three by three points, which share their rims.
+pub(super) struct Patch {
+    pub line: u32,
+    pub texture: String,
+    pub rows: Vec<Vec<DVec3>>,
+}
+
+impl Entity {
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.properties.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
+    }
+}
+
+pub(super) fn entities(text: &[u8]) -> Result<Vec<Entity>, Fault> {
+    let (mut words, mut entities) = (Words { text, line: 1 }, Vec::new());
+    while !words.peek().is_empty() {
+        entities.push(words.entity()?);
+    }
+    Ok(entities)
+}
+
+#[derive(Clone, Copy)]
+struct Words<'a> {
+    text: &'a [u8],
+    line: u32,
+}
+
+impl<'a> Words<'a> {
+    /// Passes over white space and comments.
+    fn skip(&mut self) {
+        loop {
+            let length = match self.text {
+                [b'\r', b'\n', ..] => 1,
+                [b'\n' | b'\r', ..] => {
+                    self.line = self.line.saturating_add(1);
+                    1
+                }
+                [b' ' | b'\t' | 0 | 0x0c | 0x1a, ..] => 1,
+                [b'/', b'/', ..] | [b';', ..] => memchr::memchr2(b'\n', b'\r', self.text).unwrap_or(self.text.len()),
+                _ => return,
+            };
+            self.text = &self.text[length..];
+        }
+    }
+
+    /// A quoted text with its quotes, a bracket, or a word. It is empty at the end.
+    fn peek(&mut self) -> &'a [u8] {
+        self.skip();
+        let text = self.text;
+        let length = match text {
+            [] => 0,
+            [b'"', rest @ ..] => {
+                let line = &rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())];
+                // A backslash hides a quote, except at the end of a line, where it ends a Windows path.
+                let closes = |&at: &usize| at == 0 || line[at - 1] != b'\\' || line[at + 1..].trim_ascii().is_empty();
+                memchr::memchr_iter(b'"', line).find(closes).map_or(line.len() + 1, |at| at + 2)
+            }
+            [b'(' | b')' | b'[' | b']' | b'{' | b'}', ..] => 1,
+            _ => text
+                .iter()
+                .position(|byte| byte.is_ascii_whitespace() || b"()[]}".contains(byte))
+                .unwrap_or(text.len())
+                .max(1),
+        };
+        &text[..length]
+    }
+
+    fn next(&mut self) -> &'a [u8] {
+        let word = self.peek();
+        self.text = &self.text[word.len()..];
+        word
+    }
+
+    fn take(&mut self, word: &str) -> bool {
+        let is_there = self.peek() == word.as_bytes();
+        is_there && !self.next().is_empty()
+    }
+
+    fn unexpected(&mut self, wanted: &'static str) -> Fault {
+        let cause = match self.peek() {
+            [] => Cause::CutOff(format!("{wanted} is missing at its end")),
+            found => Cause::expected(wanted, found),
+        };
+        cause.at(Place::Line(self.line))
+    }
+
+    fn expect(&mut self, word: &str, wanted: &'static str) -> Result<(), Fault> {
+        if self.take(word) { Ok(()) } else { Err(self.unexpected(wanted)) }
+    }
+
+    fn number(&mut self) -> Result<f64, Fault> {
+        let found = numbers::number(self.peek()).map(|number| number.value).filter(|value| value.is_finite());
+        let value = found.ok_or_else(|| self.unexpected("a finite number"))?;
+        self.next();
+        Ok(value)
+    }
+
+    fn quoted(&mut self) -> Result<String, Fault> {
+        let [b'"', inside @ .., b'"'] = self.peek() else { return Err(self.unexpected("a text in quotes")) };
+        self.next();
+        Ok(limits::shortened(&encoding::name(inside)).to_owned())
+    }
+
+    /// A texture's name may hold any bracket, and starts with one where it is see-through.
+    fn texture(&mut self) -> Result<String, Fault> {
+        if self.peek().starts_with(b"\"") {
+            return self.quoted();
+        }
+        let (name, rest) =
+            self.text.split_at(self.text.iter().position(u8::is_ascii_whitespace).unwrap_or(self.text.len()));
+        self.text = rest;
+        Ok(limits::shortened(&encoding::name(name)).to_owned())
+    }
+
+    fn entity(&mut self) -> Result<Entity, Fault> {
+        self.expect("{", "`{` to start an entity")?;
+        let mut entity = Entity { line: self.line, properties: Vec::new(), brushes: Vec::new(), patches: Vec::new() };
+        while !self.take("}") {
+            if self.peek().starts_with(b"\"") {
+                entity.properties.push((self.quoted()?, self.quoted()?));
+                continue;
+            }
+            self.expect("{", "a property, a brush or `}`")?;
+            let line = self.line;
+            if self.take("patchDef2") || self.take("patchDef3") {
+                entity.patches.push(self.patch(line)?);
+            } else if self.take("brushDef") {
+                self.expect("{", "`{`")?;
+                entity.brushes.push(self.brush(line, true)?);
+                self.expect("}", "`}`")?;
+            } else {
+                entity.brushes.push(self.brush(line, false)?);
+            }
+        }
+        Ok(entity)
+    }
+
+    /// Up to and with its closing brace. In a `brushDef`, a matrix comes before each texture.
+    fn brush(&mut self, line: u32, has_matrices: bool) -> Result<Brush, Fault> {
+        let mut sides = Vec::new();
+        while !self.take("}") {
+            let points = [self.point(0)?, self.point(0)?, self.point(0)?];
+            if has_matrices {
+                self.expect("(", "`(`")?;
+                (self.point(0)?, self.point(0)?, self.expect(")", "`)`")?);
+            }
+            let (texture, mut is_valve) = (self.texture()?, false);
+            while self.take("[") {
+                (0..4).try_for_each(|_| self.number().map(drop))?;
+                self.expect("]", "`]`")?;
+                is_valve = true;
+            }
+            let mut numbers = Vec::new();
+            while !matches!(self.peek(), b"(" | b"}") {
+                numbers.push(self.number()?);
+            }
+            // The content flags follow the numbers that place the texture.
+            let placing = if has_matrices {
+                0
+            } else if is_valve {
+                3
+            } else {
+                5
+            };
+            sides.push(Side {
+                points,
+                texture,
+                contents: numbers.get(placing).map_or(0, |&flags| flags as i64 as u32),
+            });
+            limits::BRUSH_SIDES.check(sides.len() as u64).map_err(|cause| cause.at(Place::Line(line)))?;
+        }
+        Ok(Brush { line, sides })
+    }
+
+    /// Three numbers in brackets, and `more` that are passed over.
+    fn point(&mut self, more: usize) -> Result<DVec3, Fault> {
+        self.expect("(", "`(` to start a point")?;
+        let point = DVec3::new(self.number()?, self.number()?, self.number()?);
+        (0..more).try_for_each(|_| self.number().map(drop))?;
+        self.expect(")", "`)` to end a point")?;
+        Ok(point)
+    }
+
+    fn patch(&mut self, line: u32) -> Result<Patch, Fault> {
+        self.expect("{", "`{`")?;
+        let texture = self.texture()?;
+        self.expect("(", "`(`")?;
+        while !self.take(")") {
+            self.number()?;
+        }
+        self.expect("(", "`(`")?;
+        let mut rows: Vec<Vec<DVec3>> = Vec::new();
+        while self.take("(") {
+            let mut row = Vec::new();
+            while !self.take(")") {
+                row.push(self.point(2)?);
+            }
+            rows.push(row);
+        }
+        [")", "}", "}"].into_iter().try_for_each(|end| self.expect(end, "the end of the patch"))?;
+        let is_odd = |count: usize| count >= 3 && count % 2 == 1;
+        if !is_odd(rows.len()) || !rows.iter().all(|row| is_odd(row.len()) && row.len() == rows[0].len()) {
+            let found = "another grid".to_owned();
+            return Err(Cause::Expected { wanted: "a patch with an odd number of rows and of columns", found }
+                .at(Place::Line(line)));
+        }
+        Ok(Patch { line, texture, rows })
+    }
+}

@@ -1,0 +1,89 @@
+//! Brushes and patches as triangles.
+
+use glam::DVec3;
+
+use super::parse::{Brush, Patch, Side};
+use crate::level::Facets;
+use crate::{Cancelled, Progress};
+
+/// Each side starts as a square that reaches this far. No engine's map is a tenth as large.
+const REACH: f64 = 1e7;
+/// Corners this close to a whole number are on it, as the editor shows them. The clipping is good to about 1e-8.
+const SNAP: f64 = 1e-5;
+/// Into how many strips each piece of a patch is cut, each way. A quarter circle is then out by 0.4% of its radius.
+const PATCH_STEPS: usize = 10;
+
+impl Side {
+    /// The unit normal that points out of the brush, unless its points are in a line.
+    pub fn normal(&self) -> Option<DVec3> {
+        let [a, b, c] = self.points;
+        (a - b).cross(c - b).try_normalize()
+    }
+}
+
+impl Brush {
+    /// No faces where its planes enclose nothing, or leave it open.
+    pub fn facets(&self, progress: &Progress) -> Result<Facets, Cancelled> {
+        let planes: Vec<(DVec3, DVec3)> =
+            self.sides.iter().filter_map(|side| Some((side.normal()?, side.points[1]))).collect();
+        let mut corners = Vec::new();
+        for (index, &(normal, point)) in planes.iter().enumerate() {
+            let (u, v) = normal.any_orthonormal_pair();
+            let square = [u + v, v - u, -u - v, u - v].map(|way| point + way * REACH).to_vec();
+            let others = planes.iter().enumerate().filter(|&(other, _)| other != index);
+            corners.extend(others.fold(square, |outline, (_, &plane)| behind(&outline, plane)));
+        }
+        if !corners.iter().all(|corner| corner.abs().max_element() < REACH / 10.0) {
+            return Ok(Facets::default());
+        }
+        let snapped = |value: f64| if (value - value.round()).abs() < SNAP { value.round() + 0.0 } else { value };
+        corners.iter_mut().for_each(|corner| *corner = corner.map(snapped));
+        // The hull closes the hairlines that each side's own outline would leave to the next.
+        Ok(Facets::of_hull(&corners, SNAP, progress)?.0)
+    }
+
+    /// The side that a face of the brush lies in.
+    pub fn side_facing(&self, normal: DVec3) -> &Side {
+        let likeness = |side: &&Side| side.normal().map_or(-1.0, |own| own.dot(normal));
+        self.sides.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).expect("a brush with faces has sides")
+    }
+}
+
+/// The part of a convex outline that is behind a plane, or in it.
+fn behind(outline: &[DVec3], (normal, point): (DVec3, DVec3)) -> Vec<DVec3> {
+    let height =
+        |corner: DVec3| Some((corner - point).dot(normal)).filter(|height| height.abs() > SNAP / 10.0).unwrap_or(0.0);
+    let mut kept = Vec::with_capacity(outline.len() + 1);
+    for (index, &from) in outline.iter().enumerate() {
+        let to = outline[(index + 1) % outline.len()];
+        let (start, end) = (height(from), height(to));
+        kept.extend((start <= 0.0).then_some(from));
+        kept.extend((start * end < 0.0).then(|| from.lerp(to, start / (start - end))));
+    }
+    kept
+}
+
+impl Patch {
+    pub fn facets(&self) -> Facets {
+        let columns: Vec<Vec<DVec3>> = self.rows.iter().map(|row| curve(row)).collect();
+        let across = |column: usize| curve(&columns.iter().map(|row| row[column]).collect::<Vec<_>>());
+        let grid: Vec<Vec<DVec3>> = (0..columns[0].len()).map(across).collect();
+        let (width, points) = (grid[0].len(), grid.concat());
+        let squares = (1..grid.len()).flat_map(|row| (1..width).map(move |column| row * width + column));
+        let faces =
+            squares.flat_map(|last| [[last - width - 1, last - width, last - 1], [last - 1, last - width, last]]);
+        // A patch is often pinched to a point at one end.
+        let has_area = |face: &[usize; 3]| crate::geometry::Triangle(face.map(|corner| points[corner])).area() > SNAP;
+        Facets { faces: faces.filter(has_area).map(|face| face.map(|corner| corner as u32)).collect(), points }
+    }
+}
+
+/// Points along quadratic Bézier pieces that share their ends.
+fn curve(controls: &[DVec3]) -> Vec<DVec3> {
+    let piece = |&[a, b, c]: &[DVec3; 3]| {
+        (1..=PATCH_STEPS)
+            .map(move |step| step as f64 / PATCH_STEPS as f64)
+            .map(move |t| a.lerp(b, t).lerp(b.lerp(c, t), t))
+    };
+    std::iter::once(controls[0]).chain(controls.array_windows().step_by(2).flat_map(piece)).collect()
+}

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Collider, RayHit};
 use crate::World;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, Triangle};
 
 /// The first of the rays round an axis, in radians. The odd angle keeps them off the edges and diagonals that a
 /// level is built along, where one crossing would count twice.
@@ -25,8 +25,9 @@ const LONGEST: f64 = 100_000.0;
 const SAMPLES: usize = 128;
 /// An enclosure holds this share of the rest of the level,
 const HELD: f64 = 0.75;
-/// is this many agent heights across,
+/// is this many agent heights across, or `VAST` where the ground goes on outside it,
 const WIDE: f64 = 4.0;
+const VAST: f64 = 16.0;
 /// and has no more triangles than a fine sky dome.
 const MOST_ENCLOSING: usize = 8192;
 
@@ -103,7 +104,24 @@ impl<'a> Solids<'a> {
     /// Whether a point beside a surface is inside a solid, judged without looking through that surface. `side` is the
     /// unit vector from the surface to the point. The rays round it tell a solid from a mere roof.
     pub fn buries(&self, point: DVec3, side: DVec3) -> bool {
-        self.is_left_toward(point, self.along(side)) && self.is_ringed(point, side)
+        let ahead = self.crossings_toward(point, self.along(side));
+        starts_inside(&ahead) && self.is_ringed(point, side) || !ahead.is_empty() && self.is_mostly_shut_in(point, side)
+    }
+
+    /// Inside a bar with open ends, or a tangle of pieces, some rays find a way out or a front. Most still do not.
+    fn is_mostly_shut_in(&self, point: DVec3, axis: DVec3) -> bool {
+        const RAYS: u32 = 16;
+        const MOST_ESCAPES: usize = 3;
+        const GOLDEN_ANGLE: f64 = 2.399_963;
+        let (u, v) = self.across(axis);
+        let way = |nth: u32| {
+            let (at, rise) = (
+                DVec2::from_angle(SKEW + GOLDEN_ANGLE * f64::from(nth)),
+                f64::from(2 * nth + 1) / f64::from(RAYS) - 1.0,
+            );
+            (u * at.x + v * at.y) * (1.0 - rise * rise).sqrt() + axis * rise
+        };
+        (0..RAYS).map(way).filter(|&way| !self.is_left_toward(point, way)).nth(MOST_ESCAPES).is_none()
     }
 
     /// Whether four rays at right angles round an axis each leave a solid. The backs of a level's rooms have gaps
@@ -205,17 +223,21 @@ impl<'a> Solids<'a> {
         });
         let piece = self.piece(*lids.first()?, MOST_ENCLOSING)?;
         let bounds = Aabb::around(piece.iter().flat_map(|&triangle| mesh.triangle(triangle).0)).grown(self.slack);
-        let others: Vec<DVec3> =
-            samples.iter().filter(|it| !piece.contains(it)).map(|&it| mesh.triangle(it).centroid()).collect();
-        let is_within = |&&point: &&DVec3| {
-            let start = point + up.vector() * 2.0 * self.slack;
+        let others: Vec<Triangle> =
+            samples.iter().filter(|it| !piece.contains(it)).map(|&it| mesh.triangle(it)).collect();
+        let is_within = |other: &Triangle| {
+            let start = other.centroid() + up.vector() * 2.0 * self.slack;
             let above = self.crossings_toward(start, self.along(up.vector()));
             let first = above.iter().find(|hit| piece.contains(&hit.triangle));
-            bounds.contains(point) && first.is_some_and(|hit| hit.back_face)
+            bounds.contains(other.centroid()) && first.is_some_and(|hit| hit.back_face)
         };
-        let held = others.iter().filter(is_within).count();
-        let is_wide = up.ground(bounds.size()).abs().min_element() >= WIDE * agent.height;
-        (is_wide && held > 0 && held as f64 >= HELD * others.len() as f64).then_some(piece)
+        let held: Vec<Triangle> = others.iter().copied().filter(is_within).collect();
+        let fitting = held.iter().filter(|it| it.0.iter().all(|&corner| bounds.grown(agent.height).contains(corner)));
+        let is_all_held =
+            fitting.map(Triangle::area).sum::<f64>() >= HELD * others.iter().map(Triangle::area).sum::<f64>();
+        let is_wide =
+            up.ground(bounds.size()).abs().min_element() >= if is_all_held { WIDE } else { VAST } * agent.height;
+        (is_wide && !held.is_empty() && held.len() as f64 >= HELD * others.len() as f64).then_some(piece)
     }
 
     /// The triangles of one part that are joined to this one by corners, unless there are more than `most`.
@@ -259,7 +281,7 @@ mod tests {
 
     use super::*;
     use crate::Mesh;
-    use crate::geometry::{OrientedBox, Triangle};
+    use crate::geometry::OrientedBox;
 
     fn faces(shape: impl Into<OrientedBox>) -> Vec<Triangle> {
         let corners = shape.into().corners();

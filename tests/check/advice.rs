@@ -127,7 +127,7 @@ fn follow(finding: &Finding, mesh: &Mesh, parts: &mut Vec<(String, Vec<Triangle>
             edit(own, &|_| seen.triangle_indices().map(|index| mesh.triangle(index)).collect());
         }
         Rule::WalkThrough => {
-            parts.push(("UBX_Signpost_02".into(), cuboid(dvec3(-3.0, 1.25, -1.11), dvec3(-1.68, 1.65, -0.89))))
+            parts.push(("UBX_Signpost_02".into(), cuboid(dvec3(-3.0, 1.26, -1.04), dvec3(-1.68, 1.64, -0.96))))
         }
         Rule::Tunnel => edit(own, &shift(|p| p.z > 1.04, DVec3::Z * 0.13)),
         Rule::Leak => parts.push(("Gate".into(), cuboid(dvec3(1.0, -0.2, -6.3), dvec3(3.6, 1.1, -5.9)))),

@@ -128,7 +128,7 @@ fn a_crack_stays_accepted_when_it_grows_or_its_floor_is_subdivided() {
             .with("B", beside)
             .check(&Placement::default(), 0)
     };
-    for after in [cracked(11.0, 1), cracked(10.0, 7)] {
+    for after in [cracked(11.0, 1), cracked(10.0, 4)] {
         assert_ne!(after.findings()[0].id, cracked(10.0, 1).findings()[0].id);
         assert_eq!(left_by(&cracked(10.0, 1), after), "");
     }

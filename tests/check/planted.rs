@@ -342,6 +342,15 @@ fn a_tile_that_has_sunk_further_than_a_lip() {
     });
 }
 
+#[test]
+fn the_top_of_a_block_that_has_sunk_into_it() {
+    assert_found_upright(Rule::Lip, Severity::Warning, |rng| {
+        let (depth, block) = (log_between(rng, 0.002, 0.049), cuboid(DVec3::ZERO, dvec3(2.0, 1.0, 3.0)));
+        let scene = one_part(without_side(block.clone(), 3)).with("Top", moved(&block[6..8], |p| p - DVec3::Y * depth));
+        Planted { scene, size: depth, within: corners(&block) }
+    });
+}
+
 /// A floor in which one triangle is split at a point of an edge, and its neighbour is not.
 fn t_junction(rng: &mut Rng, place: impl Fn(DVec3) -> DVec3) -> Planted {
     let (mut surface, index) = (moved(&plain_floor(6), place), 2 * (6 * rng.usize(1..5) + rng.usize(1..5)));

@@ -108,7 +108,7 @@ impl Game {
             let is_alone =
                 || collider.contact(middle, colliscope::query::Shape::sphere(0.002).unwrap()).triangles.len() == 1;
             let point = middle + normal * radius / 2.0;
-            (is_wide && is_alone() && collider.ray(middle + normal * 0.002, point).is_none())
+            (is_wide && is_alone() && collider.ray(middle + normal * 0.002, middle + normal * radius).is_none())
                 .then_some(((part, face), point))
         };
         let tried: Vec<_> = faces.iter().filter_map(before).take(TRIED).collect();
@@ -127,7 +127,9 @@ impl Game {
         let suits = |&&(part, face): &&(usize, usize)| {
             let rise = self.parts[part].1[face].normal().y;
             match fault {
-                DeletedFloor | SunkenTile => rise > 0.85,
+                DeletedFloor => rise > 0.85,
+                // A part of one face is a whole collider, and no tile.
+                SunkenTile => rise > 0.85 && self.parts[part].1.len() > 2,
                 DeletedWall => rise.abs() < 0.3,
                 FlippedFace => true,
                 ShiftedCollider => self.parts.len() > 1,

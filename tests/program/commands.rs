@@ -72,7 +72,7 @@ fn bad_input_is_exit_2_with_the_cause() {
 #[test]
 fn hitboxes_export_and_load_back() {
     let folder = Folder::new();
-    let fitted = folder.json("hitboxes demo:character.glb --clip Walk --time 0.3 --export boxes.json");
+    let fitted = folder.json("hitboxes demo:character.glb --clip Walk --time 0.3 --fit clips --export boxes.json");
     assert!(fitted["boxes"].as_array().unwrap().len() > 10);
     assert_holds(
         &fitted["coverage"],

@@ -227,14 +227,18 @@ impl<'a> Opening<'a> {
         // A tube has no far side, and if it stands on something it is a fence or a collar.
         let bounds = surface.shells.of(self.spans[0].face()).bounds.grown(surface.narrow());
         let is_floor = |hit: &RayHit| !hit.back_face && bounds.contains(hit.point);
-        let is_collar = !self.is_flat() && far_side.is_none() && inward.first().is_some_and(is_floor);
+        // But where the agent gets in among the backs of its faces, it is a step or a crate that has lost its top.
+        let is_entered = |hit: &RayHit| self.looking_in < -0.5 && surface.is_met(hit.point, self.front);
+        let is_collar = !self.is_flat()
+            && far_side.is_none()
+            && inward.first().is_some_and(|hit| is_floor(hit) && !is_entered(hit));
         let outward = surface.solids.crossings_toward(point, self.front);
         // Between two sections of one body, both ways lead inside. The back of a floor overhead says nothing.
         let is_indoors = starts_inside(&inward)
             && outward.first().is_some_and(|back| back.back_face && !surface.is_walkable(surface.crossed(back)));
         // Kit pieces have no underside, and where one overhangs the void nobody is there to mind.
         let is_base = !self.is_inside_surface() && surface.world.up.height(self.front) < -0.97 && outward.is_empty();
-        is_sunk || is_collar || is_indoors || is_base
+        is_sunk || is_collar || is_indoors && !surface.is_met(point, self.front) || is_base
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod crack;
 mod degenerate;
+mod displaced;
 mod duplicate;
 mod fit;
 mod flipped;

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    crack, degenerate, duplicate, flipped, gap, hole, inside_out, lip, non_manifold, normal_mismatch, t_junction,
+    crack, degenerate, displaced, duplicate, flipped, gap, hole, inside_out, lip, non_manifold, normal_mismatch,
+    t_junction,
 };
 use crate::Cancelled;
-use crate::check::Defect;
 use crate::check::surface::Surface;
+use crate::check::{Defect, Rule};
 
 /// Every fault of the surface, under the rule that fits it best.
 ///
@@ -31,6 +32,8 @@ pub(super) fn find(surface: &Surface) -> Result<Vec<Defect>, Cancelled> {
     defects.extend(gap::find(surface, &claimed)?);
     defects.extend(crack::find(surface, &gaps));
     defects.extend(lip::find(surface, &gaps)?);
+    let of_ground = defects.iter().filter(|defect| matches!(defect.rule, Rule::Hole | Rule::Crack | Rule::Lip));
+    defects.extend(displaced::find(surface, &of_ground.flat_map(|defect| &defect.triangles).copied().collect()));
     defects.extend(t_junction::find(surface, &gaps)?);
 
     defects.extend(degenerate::find(surface));

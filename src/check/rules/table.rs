@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{of_surface, tunnel};
+use super::{fit, of_surface, tunnel};
 use crate::check::surface::Surface;
 use crate::check::{CheckOptions, Defect, Rule, Severity, Subject};
 use crate::{Cancelled, Progress, Units, text};
@@ -79,9 +79,11 @@ static FIT: Pass = Pass {
         let need = "a collision shape apart from the visible one: --visual, --collision or --boxes";
         subject.comparison.is_none().then_some(need)
     },
-    find: |run| match &run.subject.comparison {
-        Some(comparison) => comparison.defects(|rule| run.rules.contains(&rule), run.progress),
-        None => Ok(Vec::new()),
+    find: |&Run { subject, rules, progress, .. }| {
+        let Some(comparison) = &subject.comparison else { return Ok(Vec::new()) };
+        let reach = subject.reach.as_ref().filter(|reach| reach.is_complete());
+        let is_met = reach.map(|reach| |point| reach.touches(&subject.collider, point));
+        comparison.defects_where(|rule| rules.contains(&rule), is_met.as_ref().map(|it| it as fit::IsMet), progress)
     },
 };
 

@@ -122,14 +122,16 @@ fn chosen(scene: &Scene, canvas: &mut Canvas, finding: &Finding) {
         canvas.keep(report, &[group.into(), position.x, position.y, position.z], draw).ok();
     }
     mark(&mut canvas.live, finding, 3.5, MOST_LIVE * 4);
+    let stage = scene.chosen().stage();
+    let point = stage.map_or(finding.position, |stage| stage.point);
     // A ring, since a dot would cover the small faults that most need pointing out.
-    let (forward, radius) = (canvas.view.camera.forward(), canvas.on_screen(11.0, finding.position));
-    canvas.on_top.circle(finding.position, forward, radius, 3.5, palette::EDGE);
-    canvas.on_top.circle(finding.position, forward, radius, 1.8, palette::WHITE);
+    let (forward, radius) = (canvas.view.camera.forward(), canvas.on_screen(11.0, point));
+    canvas.on_top.circle(point, forward, radius, 3.5, palette::EDGE);
+    canvas.on_top.circle(point, forward, radius, 1.8, palette::WHITE);
     canvas.legend(Swatch::Fill(color), format!("{} {}", finding.severity, finding.id));
     canvas.picture.caption = Some(text::printable(&finding.message));
 
-    if let Some(cut) = scene.chosen().cutaway(finding, canvas.view).filter(|_| canvas.picture.list.section.is_none()) {
+    if let Some(cut) = scene.chosen().cutaway(canvas.view.camera).filter(|_| canvas.picture.list.section.is_none()) {
         canvas.picture.list.section = Some(cut);
         canvas.legend(Swatch::Line(palette::GROUND, 1.0), "what hides it is cut away");
     }
@@ -144,13 +146,13 @@ fn chosen(scene: &Scene, canvas: &mut Canvas, finding: &Finding) {
         }
         canvas.on_top.arrow(before, after - before, 2.0, palette::WHITE);
         canvas.legend(Swatch::Fill(palette::RESULT), "the agent one tick later");
-    } else if let Some(feet) = scene.chosen().figure() {
+    } else if let Some(feet) = stage.and_then(|stage| stage.figure) {
         steering::agent(canvas, &world, feet, palette::FACING);
         canvas.legend(Swatch::Fill(palette::FACING), "the agent, for scale");
     }
-    scale_bar(scene, canvas, finding.position);
+    scale_bar(scene, canvas, point);
     let size = report.map_or_else(|| finding.rule.describe_size(finding.size, world.units), |it| it.size_of(finding));
-    canvas.label(finding.position, format!("{}: {size}", finding.rule), palette::WHITE);
+    canvas.label(point, format!("{}: {size}", finding.rule), palette::WHITE);
 }
 
 /// A round length at the depth of a point, at the bottom of the picture.

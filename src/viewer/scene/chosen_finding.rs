@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
-use super::viewpoint::{self, Scout};
+use super::viewpoint::{self, Scout, Stage};
 use super::{Clock, Memo, Outcome, Same, Scene, Unready};
 use crate::check::{Finding, Report, Rule};
 use crate::geometry::Aabb;
@@ -17,7 +17,7 @@ use crate::viewer::settings::{Layer, ProbeSettings, ShownShape, ThrowSettings};
 #[derive(Default)]
 pub struct Caches {
     finding: Memo<(Same<Report>, String), Option<Arc<Finding>>>,
-    figure: Memo<Same<Finding>, Option<DVec3>>,
+    stage: Memo<Same<Finding>, Stage>,
 }
 
 /// The finding that the settings name.
@@ -39,7 +39,7 @@ impl Scene {
         let camera = self.chosen().camera_for(finding, view);
         if self.settings.probe.position.is_none() && !self.throw_at_thin_wall(finding) {
             let radius = self.settings.probe.radius.unwrap_or(super::round_number(camera.distance() * 0.01));
-            let beside = finding.position - camera.right() * radius * 5.0 - camera.forward() * radius * 2.0
+            let beside = camera.focal_point - camera.right() * radius * 5.0 - camera.forward() * radius * 2.0
                 + finding.facing * radius * 1.5;
             (self.settings.probe.position, self.settings.probe.radius) = (Some(self.tidy(beside)), Some(radius));
         }
@@ -137,36 +137,28 @@ impl ChosenFinding<'_> {
         collider.ray_where(from, to, is_drawn)
     }
 
-    /// The feet of the agent that stands beside the chosen finding, for scale.
-    pub fn figure(&self) -> Option<DVec3> {
+    /// Where the chosen finding is looked at.
+    pub fn stage(&self) -> Option<Stage> {
         let (finding, collider) = (self.finding().ok()?, self.scene.collision().collider().ok()?);
-        let world = self.scene.settings.world();
-        let place = || viewpoint::figure_beside(&finding, &world, &collider, self.players_side(&finding));
-        *self.caches.figure.get(Same(finding.clone()), place)
+        let set = || {
+            let reach = finding.reachable.and_then(|_| self.scene.exploring().reach().ok());
+            let is_met = reach.as_ref().map(|reach| |point| reach.touches(&collider, point));
+            Stage::new(&finding, &self.scene.settings.world(), &collider, is_met.as_ref().map(|it| it as _))
+        };
+        Some(*self.caches.stage.get(Same(finding.clone()), set))
     }
 
-    /// The cut that opens the view onto a finding, while the camera is on it.
-    pub fn cutaway(&self, finding: &Finding, view: &View) -> Option<Plane> {
-        let camera = view.camera;
-        let is_on_it = camera.focal_point.distance(finding.position) < 0.1 * camera.distance();
-        let sight = |line| self.sight(line);
-        is_on_it.then(|| viewpoint::cutaway(finding, &self.scene.settings.world(), &sight, camera.position)).flatten()
-    }
-
-    /// The side that the finding faces, unless the agent gets only to the other.
-    fn players_side(&self, finding: &Finding) -> DVec3 {
-        let world = self.scene.settings.world();
-        let facing = finding.facing.normalize_or(world.up.vector());
-        let reach = self.scene.settings.check.spawn.and_then(|_| self.scene.exploring().reach().ok());
-        let (Some(reach), Ok(collider)) = (reach, self.scene.collision().collider()) else { return facing };
-        let is_met = |side: DVec3| reach.touches(&collider, finding.position + side * world.agent.radius / 2.0);
-        if !finding.rule.is_played() && !is_met(facing) && is_met(-facing) { -facing } else { facing }
+    /// The cut that opens the view onto the chosen finding, while the camera is on it.
+    pub fn cutaway(&self, camera: Camera) -> Option<Plane> {
+        let point = self.stage()?.point;
+        let is_on_it = camera.focal_point.distance(point) < 0.1 * camera.distance();
+        let (world, sight) = (self.scene.settings.world(), |line| self.sight(line));
+        is_on_it.then(|| viewpoint::cutaway(point, &world, &sight, camera.position)).flatten()
     }
 
     fn camera_for(&self, finding: &Finding, view: &View) -> Camera {
         let (world, sight) = (self.scene.settings.world(), |line| self.sight(line));
-        let figure = self.figure().filter(|_| finding.path.is_empty());
-        let (side, extent) = (self.players_side(finding), self.scene.extent().diagonal());
-        Scout { finding, world: &world, sight: &sight, side, figure, extent }.camera(view)
+        let stage = self.stage().unwrap_or(Stage { point: finding.position, side: world.up.vector(), figure: None });
+        Scout { finding, world: &world, sight: &sight, stage, extent: self.scene.extent().diagonal() }.camera(view)
     }
 }

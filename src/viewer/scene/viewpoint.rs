@@ -23,14 +23,52 @@ const GRID: [u32; 2] = [5, 3];
 /// The first thing that is seen along a line.
 pub type Sight<'a> = &'a dyn Fn([DVec3; 2]) -> Option<RayHit>;
 
-pub struct Scout<'a> {
-    pub finding: &'a Finding,
-    pub world: &'a World,
-    pub sight: Sight<'a>,
+/// The place of a finding to look at.
+#[derive(Clone, Copy)]
+pub struct Stage {
+    pub point: DVec3,
     /// The unit vector toward the side that players are on.
     pub side: DVec3,
     /// The feet of the figure that gives the scale.
     pub figure: Option<DVec3>,
+}
+
+impl Stage {
+    /// At the finding's position, unless that is an underside or far from where the agent meets it. `is_met` says
+    /// whether the agent gets to a point, if that is known.
+    pub fn new(finding: &Finding, world: &World, collider: &Collider, is_met: Option<&dyn Fn(DVec3) -> bool>) -> Self {
+        const MOST_TRIED: usize = 400;
+        let (up, agent) = (world.up.vector(), world.agent);
+        let own = (finding.position, finding.facing.normalize_or(up));
+        let sign = if matches!(finding.rule, Rule::Flipped | Rule::InsideOut) { -1.0 } else { 1.0 };
+        let faces = finding.faces.iter().map(|face| (face.centroid(), face.normal() * sign));
+        let edges = finding.edges.iter().map(|[from, to]| (from.midpoint(*to), own.1));
+        let stride = (finding.faces.len() + finding.edges.len()).div_ceil(MOST_TRIED).max(1);
+        let mut others: Vec<(DVec3, DVec3)> =
+            faces.chain(edges).step_by(stride).filter(|it| it.1 != DVec3::ZERO).collect();
+        others.sort_by(|a, b| a.0.distance(own.0).total_cmp(&b.0.distance(own.0)));
+        let mut places = [own].into_iter().chain(others);
+
+        let (point, side) = match is_met {
+            _ if finding.rule.is_played() || finding.rule == Rule::Tunnel => own,
+            Some(is_met) if finding.reachable == Some(true) => {
+                let both_sides = |(point, side): (DVec3, DVec3)| [(point, side), (point, -side)];
+                let met = places.flat_map(both_sides).find(|&(point, side)| is_met(point + side * agent.radius / 2.0));
+                let is_near =
+                    |point: DVec3| point != own.0 && point.distance(own.0) < agent.height && own.1.dot(up) > -0.7;
+                met.filter(|&(point, _)| !is_near(point)).unwrap_or(own)
+            }
+            _ => places.find(|(_, side)| side.dot(up) > -0.7).unwrap_or(own),
+        };
+        Self { point, side, figure: figure_beside(finding, point, side, world, collider) }
+    }
+}
+
+pub struct Scout<'a> {
+    pub finding: &'a Finding,
+    pub world: &'a World,
+    pub sight: Sight<'a>,
+    pub stage: Stage,
     /// The size of the whole scene.
     pub extent: f64,
 }
@@ -46,7 +84,7 @@ impl Scout<'_> {
                 .map(move |turn| DVec2::from_angle((f64::from(turn) + 0.4) * TAU / f64::from(TURNS)))
                 .map(move |way| up.compose(way, rise).normalize())
         });
-        let focal_point = self.finding.position;
+        let focal_point = self.stage.point;
         let at = |way: DVec3, share: f64| Camera {
             position: focal_point + way * distance * share,
             focal_point,
@@ -57,7 +95,7 @@ impl Scout<'_> {
         let marks: Vec<DVec3> = marks.iter().copied().step_by(marks.len().div_ceil(MARKS).max(1)).collect();
 
         let mut best: Option<(f64, Camera)> = None;
-        for way in ways.clone().filter(|way| way.dot(self.side) > 0.1) {
+        for way in ways.clone().filter(|way| way.dot(self.stage.side) > 0.1) {
             for (share, cost) in APPROACHES {
                 let (camera, allure) = (at(way, share), self.allure(way) - cost);
                 // What is seen only takes away.
@@ -67,7 +105,7 @@ impl Scout<'_> {
                 }
             }
         }
-        let boldest = || ways.max_by(|a, b| self.allure(*a).total_cmp(&self.allure(*b))).unwrap_or(self.side);
+        let boldest = || ways.max_by(|a, b| self.allure(*a).total_cmp(&self.allure(*b))).unwrap_or(self.stage.side);
         // Less than this is a view through a keyhole.
         const LEAST_MERIT: f64 = -3.5;
         best.filter(|&(merit, _)| merit > LEAST_MERIT).map_or_else(|| at(boldest(), 1.0), |(_, camera)| camera)
@@ -76,7 +114,7 @@ impl Scout<'_> {
     /// Far enough for the agent and the whole finding, unless that would lose the place.
     fn distance(&self) -> f64 {
         let (finding, height) = (self.finding, self.world.agent.height);
-        let radius = finding.outline(256).map(|point| point.distance(finding.position)).fold(0.0, f64::max);
+        let radius = finding.outline(256).map(|point| point.distance(self.stage.point)).fold(0.0, f64::max);
         let least = (height * if finding.path.is_empty() { 3.6 } else { 5.5 }).min(self.extent * 1.2);
         (radius * 3.0).clamp(least, (least * 4.0).min(self.extent * 1.5).max(least))
     }
@@ -85,8 +123,8 @@ impl Scout<'_> {
     fn allure(&self, way: DVec3) -> f64 {
         // Square on to a wall, an agent that passes through it would show no movement.
         let slant = if self.finding.rule == Rule::Tunnel { 0.45 } else { 0.72 };
-        let rise = if self.world.up.height(self.side) < -0.5 { -0.4 } else { 0.5 };
-        -2.0 * (way.dot(self.side) - slant).abs() - 1.5 * (self.world.up.height(way) - rise).abs()
+        let rise = if self.world.up.height(self.stage.side) < -0.5 { -0.4 } else { 0.5 };
+        -2.0 * (way.dot(self.stage.side) - slant).abs() - 1.5 * (self.world.up.height(way) - rise).abs()
     }
 
     fn sees(&self, eye: DVec3, point: DVec3) -> bool {
@@ -103,11 +141,11 @@ impl Scout<'_> {
                 / DVec2::new(across.into(), down.into());
             let far = eye + (view.unproject(share * view.size, view.camera.focal_point) - eye) * 3.0;
             let Some(hit) = (self.sight)([eye, far]) else { return 0.0 };
-            let is_fault = hit.point.distance(self.finding.position) < 0.3 * distance;
+            let is_fault = hit.point.distance(self.stage.point) < 0.3 * distance;
             (1.0 - hit.point.distance(eye) / (0.6 * distance)).max(0.0) * 2.0
                 + f64::from(hit.back_face && !is_fault) * 0.5
         });
-        let figure = self.figure.map_or(0.0, |feet| {
+        let figure = self.stage.figure.filter(|_| self.finding.path.is_empty()).map_or(0.0, |feet| {
             let middle = feet + self.world.up.vector() * self.world.agent.height / 2.0;
             let offset = middle - view.camera.focal_point;
             let is_in_line = offset.dot(view.camera.right()).abs() < 2.0 * self.world.agent.radius;
@@ -124,10 +162,10 @@ fn margin(eye: DVec3, point: DVec3) -> f64 {
 }
 
 /// Where the agent can stand close beside a finding without covering it.
-pub fn figure_beside(finding: &Finding, world: &World, collider: &Collider, side: DVec3) -> Option<DVec3> {
+fn figure_beside(finding: &Finding, point: DVec3, side: DVec3, world: &World, collider: &Collider) -> Option<DVec3> {
     let (up, agent) = (world.up.vector(), world.agent);
     let body = Shape::capsule(0.9 * agent.radius.min(agent.height / 2.0), 0.9 * agent.height, world.up).ok()?;
-    let start = finding.position + side * agent.radius / 2.0;
+    let start = point + side * agent.radius / 2.0;
     let first = world.up.ground(side).try_normalize().unwrap_or(DVec2::X);
     // To either hand first, as seen from the front.
     let turns = [3, 13, 2, 14, 4, 12, 1, 15, 0, 6, 10, 8].map(|turn| DVec2::from_angle(f64::from(turn) * TAU / 16.0));
@@ -144,9 +182,9 @@ pub fn figure_beside(finding: &Finding, world: &World, collider: &Collider, side
     })
 }
 
-/// The plane that takes away what hides a finding from the eye, if anything does.
-pub fn cutaway(finding: &Finding, world: &World, sight: Sight, eye: DVec3) -> Option<Plane> {
-    let (point, up) = (finding.position, world.up.vector());
+/// The plane that takes away what hides a point from the eye, if anything does.
+pub fn cutaway(point: DVec3, world: &World, sight: Sight, eye: DVec3) -> Option<Plane> {
+    let up = world.up.vector();
     let start = point.move_towards(eye, margin(eye, point));
     sight([eye, start])?;
     let nearest = sight([start, eye]).or_else(|| sight([eye, start]))?;

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::check::Rule;
-use crate::viewer::camera::View;
 
 fn chosen(session: &Session) -> Option<String> {
     session.settings().check.finding.clone()
@@ -69,10 +68,10 @@ fn what_hides_a_finding_is_cut_away() {
         let view = session.app().view();
         let scene = &mut session.0.state_mut().scene;
         let mut camera = scene.go_to_finding(finding, &view);
-        assert_eq!(scene.chosen().cutaway(finding, &View { camera, ..view }), None, "{} is in the open", finding.id);
+        assert_eq!(scene.chosen().cutaway(camera), None, "{} is in the open", finding.id);
         if finding.rule == Rule::Lip {
             camera.position = dvec3(2.0, 0.6, 9.0);
-            let cut = scene.chosen().cutaway(finding, &View { camera, ..view }).unwrap();
+            let cut = scene.chosen().cutaway(camera).unwrap();
             let is_cut = |point: DVec3| (point - cut.point).dot(cut.normal) > 0.0;
             assert!(is_cut(dvec3(2.0, 0.3, 5.8)) && !is_cut(finding.position));
         }

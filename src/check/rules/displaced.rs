@@ -1,0 +1,78 @@
+//! Ground that has come loose and moved straight up or down.
+//!
+//! Something may cover the place, or the step may be where nobody walks over it, so that no other rule speaks. But its
+//! open edges still lie exactly over or under those that they were joined to.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::check::surface::{PARALLEL, Span, Surface};
+use crate::check::{Defect, Rule, Severity, groups};
+
+/// The least height that counts, in metres, as for a lip.
+const LOWEST: f64 = 0.000_98;
+/// More edges than this over each other are the storeys of a building.
+const MOST_STACKED: usize = 8;
+/// A larger piece of ground is a level of its own.
+const MOST_FACES: usize = 64;
+
+/// `named` are the triangles that other findings of the ground touch.
+pub(super) fn find(surface: &Surface, named: &FxHashSet<u32>) -> Vec<Defect> {
+    let up = surface.world.up;
+    let plan = |span: Span| surface.ends(span).map(|end| (up.ground(end) + 0.0).to_array().map(f64::to_bits));
+    let mut rims: Vec<_> = surface.open.rims.iter().map(|&span| (plan(span), span)).collect();
+    rims.par_sort_unstable();
+
+    // The pairs of edges, by the loose shell and the height that it has moved, in tenths of the least.
+    let mut moves: BTreeMap<(usize, i64), Vec<[Span; 2]>> = BTreeMap::new();
+    for &([from, to], own) in &rims {
+        let shell = surface.shells.number_of(own.face());
+        if !surface.is_walkable(own.face()) || surface.shells.list[shell].faces.len() > MOST_FACES {
+            continue;
+        }
+        let facing = rims[rims.partition_point(|(key, _)| *key < [to, from])..].iter();
+        for &(_, other) in facing.take_while(|(key, _)| *key == [to, from]).take(MOST_STACKED) {
+            let ([a, b], [c, d]) = (surface.ends(own), surface.ends(other));
+            let (rise, touch) = (up.height(a - d), surface.touch([a, b, c, d]));
+            // A ceiling has the same rim as its floor.
+            let is_ceiling = surface.world.is_walkable(-surface.normal(other.face()));
+            let is_host = surface.shells.of(other.face()).area > surface.shells.list[shell].area;
+            let is_in_range = (surface.metres(LOWEST).max(touch)..=surface.agent.height / 2.0).contains(&rise.abs());
+            if is_in_range && (rise - up.height(b - c)).abs() <= touch && is_host && !is_ceiling {
+                let step = (10.0 * rise / surface.metres(LOWEST)).round() as i64;
+                let near = [step - 1, step + 1].into_iter().find(|&near| moves.contains_key(&(shell, near)));
+                moves.entry((shell, near.unwrap_or(step))).or_default().push([own, other]);
+            }
+        }
+    }
+    let is_new = |pairs: &&Vec<[Span; 2]>| {
+        pairs.as_flattened().iter().all(|span| !named.contains(&surface.faces[span.face() as usize].triangle))
+    };
+    moves.values().filter(is_new).filter_map(|pairs| defect(surface, pairs)).collect()
+}
+
+fn defect(surface: &Surface, pairs: &[[Span; 2]]) -> Option<Defect> {
+    let way = |[own, _]: &[Span; 2]| (surface.point(own.to) - surface.point(own.from)).normalize();
+    // One edge alone, or two opposite ones, is a stair with no risers.
+    pairs.iter().find(|pair| way(pair).dot(way(&pairs[0])).abs() < PARALLEL)?;
+    let exposed: Vec<&[Span; 2]> = pairs
+        .iter()
+        .filter(|[_, host]| !surface.is_buried(surface.middle(*host), surface.normal(host.face())))
+        .collect();
+    let &&[own, host] = exposed.get(groups::most_central(exposed.iter().map(|[_, host]| surface.middle(*host))))?;
+
+    let rise = surface.world.up.height(surface.middle(own) - surface.middle(host));
+    let rule = if rise.abs() <= surface.narrow() { Rule::Lip } else { Rule::Hole };
+    let along = surface.defect_along(rule, Severity::Warning, pairs.as_flattened());
+    Some(Defect { position: surface.middle(host), size: rise.abs(), ..along }.with_message(|defect| {
+        format!(
+            "a piece of ground {} lies {} {} the edges that it belongs to, so feet catch and rays slip past it; \
+             move it back and weld it",
+            defect.place(),
+            surface.world.units.describe(defect.size),
+            if rise < 0.0 { "below" } else { "above" },
+        )
+    }))
+}

@@ -101,6 +101,20 @@ fn a_seam_is_one_cause_and_faults_far_apart_are_two() {
 }
 
 #[test]
+fn a_notch_in_a_wall_is_a_hole_unless_it_is_a_doorway_to_more_floor() {
+    let panel =
+        |x: f64, y: f64| quad([(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(u, v)| dvec3(x + u, y + v, 0.0)));
+    let cells = (0..10).filter(|&cell| cell != 2).map(|cell| (f64::from(cell % 5), f64::from(cell / 5)));
+    let wall: Vec<Triangle> = cells.flat_map(|(x, y)| panel(x + 0.3, y - 0.1)).collect();
+    let mut options = CheckOptions::default();
+    (options.spawn, options.rules) = (Some(dvec3(3.0, 0.0, 3.0)), vec![Rule::Hole]);
+    for (far, holes) in [(-0.05, 1), (-6.0, 0)] {
+        let report = checked(vec![("Floor", tile([0.0, 6.0], [far, 6.0], 0.0)), ("Wall", wall.clone())], &options);
+        assert_eq!(report.findings().len(), holes, "{report}");
+    }
+}
+
+#[test]
 fn a_box_round_the_level_hides_nothing() {
     let bounds = Scene::default().with("Bounds", cuboid(DVec3::splat(-50.0), DVec3::splat(50.0)));
     let ids = |text: &str| -> Vec<String> {

@@ -27,12 +27,32 @@ pub(super) fn find(surface: &Surface, gaps: &mut Vec<Gap>) -> Result<(Vec<Defect
     }
     let loops = surface.loops();
     let holes = surface.scan("Looking for holes", loops.len(), |index, holes| {
-        let opening = Opening::new(surface, &loops[index]).filter(|opening| !opening.is_slit(&cracked));
-        holes.extend(opening.and_then(|opening| opening.as_hole()).map(|defect| (index, defect)));
+        let opening = Opening::new(surface, &loops[index].vertices, &loops[index].spans)
+            .filter(|opening| !opening.is_slit(&cracked));
+        match opening.and_then(|opening| opening.as_hole()) {
+            Some(defect) => holes.push((&loops[index].spans[..], defect)),
+            None => holes.extend(notches(surface, &loops[index])),
+        }
     })?;
-    let rims: FxHashSet<u32> = holes.iter().flat_map(|&(index, _)| &loops[index].spans).map(|span| span.edge).collect();
+    let rims: FxHashSet<u32> = holes.iter().flat_map(|&(spans, _)| spans).map(|span| span.edge).collect();
     gaps.retain(|gap| !gap.edges.iter().all(|edge| rims.contains(edge)));
     Ok((holes.into_iter().map(|(_, defect)| defect).collect(), rims))
+}
+
+/// A quad that is missing from the rim of an open wall leaves a notch, and no loop of its own. Doorways and battlements
+/// have that shape too, so it counts only where the agent comes to it and would get behind the level there.
+fn notches<'a>(surface: &'a Surface, rim: &'a Loop) -> Vec<(&'a [Span], Defect)> {
+    let count = rim.spans.len();
+    if surface.reach.is_none() || count < 6 {
+        return Vec::new();
+    }
+    let notch = |first: usize| {
+        let spans: Vec<Span> = (first..first + 3).map(|at| rim.spans[at % count]).collect();
+        let vertices: Vec<u32> = (first..first + 4).map(|at| rim.vertices[at % count]).collect();
+        let opening = Opening::new(surface, &vertices, &spans).filter(Opening::is_notch)?;
+        Some((&rim.spans[first..count.min(first + 3)], opening.as_hole()?))
+    };
+    (0..count).filter_map(notch).collect()
 }
 
 /// A loop, measured.
@@ -52,23 +72,24 @@ struct Opening<'a> {
 }
 
 impl<'a> Opening<'a> {
-    fn new(surface: &'a Surface, rim: &'a Loop) -> Option<Self> {
-        let points: Vec<DVec3> = rim.vertices.iter().map(|&vertex| surface.point(vertex)).collect();
+    /// With one vertex more than it has spans, the last side is open.
+    fn new(surface: &'a Surface, vertices: &[u32], spans: &'a [Span]) -> Option<Self> {
+        let points: Vec<DVec3> = vertices.iter().map(|&vertex| surface.point(vertex)).collect();
         let fan = points.windows(2).map(|pair| Triangle([points[0], pair[0], pair[1]]).scaled_normal());
         let scaled_axis = fan.sum::<DVec3>() / 2.0;
         let axis = scaled_axis.try_normalize()?;
 
         let (mut perimeter, mut closing, mut looking_in, mut along_winding) = (0.0, 0.0, 0.0, 0.0);
-        for (index, &span) in rim.spans.iter().enumerate() {
+        for (index, &span) in spans.iter().enumerate() {
             let step = points[(index + 1) % points.len()] - points[index];
             perimeter += step.length();
             closing += surface.outward(span).dot(axis.cross(step));
             looking_in += surface.normal(span.face()).dot(axis.cross(step));
-            along_winding += if span.from == rim.vertices[index] { step.length() } else { -step.length() };
+            along_winding += if span.from == vertices[index] { step.length() } else { -step.length() };
         }
         Some(Self {
             surface,
-            spans: &rim.spans,
+            spans,
             points,
             front: -axis * along_winding.signum(),
             area: scaled_axis.length(),
@@ -87,7 +108,7 @@ impl<'a> Opening<'a> {
     }
 
     fn as_hole(&self) -> Option<Defect> {
-        if !(self.is_inside_surface() || self.is_missing_side()) {
+        if !(self.is_inside_surface() || self.is_missing_side() || self.shows_agent_the_inside()) {
             return None;
         }
         let width = self.width();
@@ -131,6 +152,39 @@ impl<'a> Opening<'a> {
             width + surface.touch(self.points.iter().copied()),
             if lies_flat { f64::INFINITY } else { height },
         )
+    }
+
+    fn middle(&self) -> DVec3 {
+        self.points.iter().sum::<DVec3>() / self.points.len() as f64
+    }
+
+    /// Whether the agent comes to it and looks at the backs of a solid's faces, as on a ramp that has lost its slope.
+    fn shows_agent_the_inside(&self) -> bool {
+        let (surface, middle) = (self.surface, self.middle());
+        self.looking_in < -0.5
+            && surface.world.up.height(self.front) > -0.5
+            && surface.is_met(middle, self.front)
+            && surface
+                .solids
+                .crossings_toward(middle, -self.front)
+                .iter()
+                .any(|hit| hit.back_face && self.is_own(surface.crossed(hit)))
+    }
+
+    fn is_notch(&self) -> bool {
+        let (surface, middle, up) = (self.surface, self.middle(), self.surface.world.up.vector());
+        let points_in =
+            |&span: &Span| surface.outward(span).dot((middle - surface.middle(span)).normalize_or_zero()) > 0.3;
+        let leads_behind = || {
+            let behind = middle - self.front * surface.agent.radius / 2.0;
+            surface.solids.first_toward(middle, -self.front).is_some_and(|hit| hit.back_face)
+                || surface.solids.first_toward(behind, -up).is_none_or(|hit| hit.back_face)
+        };
+        self.front.dot(up).abs() < 0.7
+            && self.spans.iter().all(points_in)
+            && self.width() > 2.0 * surface.narrow()
+            && surface.is_met(middle, self.front)
+            && leads_behind()
     }
 
     fn is_inside_surface(&self) -> bool {

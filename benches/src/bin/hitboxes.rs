@@ -31,7 +31,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         paths.push(root.join("assets/character.glb"));
         paths.extend(CORPUS.map(|name| shared.join("corpus/characters").join(name)));
     }
-    println!("| file | clips | boxes | fit | fit ms | score ms | missed | phantom | surface | tests a point | mesh ms |");
+    println!(
+        "| file | clips | boxes | fit | fit ms | score ms | missed | phantom | surface | tests a point | mesh ms |"
+    );
     println!("|{}", " --- |".repeat(11));
     paths.iter().try_for_each(|path| measure(path))
 }

@@ -203,9 +203,9 @@ impl Candidate {
             let moved = |place: usize| {
                 let (mut moved, inward) = (*self, (place as f32 - PLACES as f32) * step);
                 if face == 0 {
-                    moved.low[axis] += inward
+                    moved.low[axis] += inward;
                 } else {
-                    moved.high[axis] -= inward
+                    moved.high[axis] -= inward;
                 }
                 moved
             };

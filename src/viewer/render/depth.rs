@@ -19,6 +19,9 @@ pub(super) const BEHIND: u32 = glow::LESS;
 /// How far solid faces are set back, so that glass on them never z-fights: this share of their distance, which
 /// is some eight roundings, plus what their depth changes over this share of a pixel.
 pub(super) const SETBACK: [f32; 2] = [1e-6, 0.1];
+/// A translucent surface comes forward by this share of its distance. It often lies in the plane of a solid one
+/// with other corners, which round to other depths.
+pub(super) const GLASS_LEAD: f32 = 1e-4;
 
 type ClipControl = unsafe extern "system" fn(origin: u32, depth: u32);
 

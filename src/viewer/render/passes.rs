@@ -89,7 +89,7 @@ impl Pass<'_> {
             program.set("back_tint", &style.back_tint.unwrap_or_default().to_floats());
             let opaque = fill == fill.with_alpha(1.0);
             self.as_solid(opaque, |setback| {
-                program.set("setback", &setback);
+                program.set("setback", &if opaque { setback } else { [-depth::GLASS_LEAD, 0.0] });
                 draw(program, fill, !surface.colors.is_empty());
             });
         }

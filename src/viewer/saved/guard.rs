@@ -1,5 +1,6 @@
 //! The one check that every output passes, so that a slip of the tab key costs no work.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -46,13 +47,12 @@ impl Guard {
 
     /// Checks all the outputs of one job, which must also differ from each other.
     pub fn check_all(&self, outputs: &[(Option<&Path>, Kind)]) -> anyhow::Result<()> {
-        let mut taken = Vec::new();
+        let mut taken = BTreeSet::new();
         for (path, kind) in outputs.iter().filter_map(|&(path, kind)| Some((path?, kind))) {
             self.check(path, kind)?;
             if !is_stream(path) {
                 let place = path.canonicalize().unwrap_or_else(|_| super::scene_file::in_resolved_folder(path));
-                ensure!(!taken.contains(&place), "{} is given for two outputs; give each its own name", shown(path));
-                taken.push(place);
+                ensure!(taken.insert(place), "{} is given for two outputs; give each its own name", shown(path));
             }
         }
         Ok(())

@@ -25,7 +25,7 @@ pub struct Caches {
     pose: Memo<(Option<usize>, f64, DAffine3), Pose>,
     mesh: Memo<Same<Pose>, Mesh>,
     fitted: Derived<(), Source, Hitboxes>,
-    adjusted: Derived<(), (Same<Hitboxes>, Vec<JointBox>, Vec<String>), Hitboxes>,
+    adjusted: Derived<(), Edited, Hitboxes>,
     posed: Memo<InPose, PosedHitboxes>,
     bare: Memo<InPose, BareSkin>,
     air: Memo<InPose, Vec<Air>>,
@@ -40,6 +40,13 @@ struct Source {
     file: Option<PathBuf>,
     /// The names of the parts that do not count.
     left_out: BTreeSet<String>,
+}
+
+#[derive(PartialEq)]
+struct Edited {
+    from: Same<Hitboxes>,
+    adjusted: Vec<JointBox>,
+    removed: Vec<String>,
 }
 
 #[derive(PartialEq)]
@@ -153,7 +160,7 @@ impl Actor<'_> {
             return Ok(fitted);
         }
         let (adjusted, removed) = (settings.adjusted.clone(), settings.removed.clone());
-        let edits = (Same(fitted.clone()), adjusted.clone(), removed.clone());
+        let edits = Edited { from: Same(fitted.clone()), adjusted: adjusted.clone(), removed: removed.clone() };
         self.caches.adjusted.get(&self.scene.workshop, (), edits, move |_| {
             let mut hitboxes = Hitboxes::clone(&fitted);
             adjusted.iter().try_for_each(|joint_box| hitboxes.set_box(joint_box))?;

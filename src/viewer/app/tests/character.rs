@@ -32,7 +32,8 @@ fn a_clips_worst_frame_is_one_click_away() {
     let worst = &session.scene().actor().coverage().unwrap()[1];
     assert_eq!((session.scene().actor().clip().unwrap().0, session.settings().character.time), (1, worst.surface_time));
     assert!(worst.score.surface < 1.0 && session.scene().shows(Layer::Bare));
-    assert_eq!(1.0 - session.scene().actor().bare_skin().unwrap().share, worst.score.surface);
+    // The painted pose stands in the village and the scored one at the origin, so they round differently.
+    assert!((1.0 - session.scene().actor().bare_skin().unwrap().share - worst.score.surface).abs() < 1e-12);
 }
 
 /// The demo character alone, at rest, with the head's box chosen from the list.

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, IVec2};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::leaf::{self, Form, NO_REGION, SIDE, Surveyed};
+use super::leaf::{self, Form, NO_REGION, SIDE, Sighting, Surveyed};
 use super::plain::Plain;
 use super::quadtree::{Cell, Quadtree};
 use super::{Columns, Footing, Lattice, Place, Rect, Site, Span, Square};
@@ -18,7 +18,7 @@ use crate::query::Collider;
 const FURTHEST: f64 = (1 << 28) as f64;
 
 /// Squares are surveyed this many at a time, so that the budget is looked at often.
-const BATCH: usize = 4096;
+const BATCH: usize = 1024;
 
 /// Firm places of one square that the agent walks between both ways, or else one steep place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -105,27 +105,33 @@ impl Atlas {
                     self.is_full = true;
                     return Ok(());
                 }
-                let surveyed: Vec<Option<Surveyed>> = (cells.par_iter())
+                let sightings: Vec<Sighting> = (cells.par_iter())
                     .map_init(Vec::new, |scratch, cell| leaf::survey(&self.lattice, cell.square, site, scratch))
                     .collect();
-                let done = cells.iter().zip(&surveyed).filter(|(_, surveyed)| surveyed.is_some());
-                site.progress.advance(done.map(|(cell, _)| self.steps_in(cell.square.rect(), site.collider)).sum())?;
-                for (&cell, surveyed) in cells.iter().zip(surveyed) {
-                    match surveyed {
-                        Some(surveyed) => self.add(cell, surveyed),
-                        None => self.tree.split(cell),
-                    }
-                }
+                let done = cells.iter().zip(&sightings).filter(|(_, sighting)| !matches!(sighting, Sighting::Mixed));
+                let over_mesh = self.lattice.rect_over(site.collider.mesh().bounds());
+                site.progress
+                    .advance(done.map(|(cell, _)| Self::steps_in(cell.square.rect().within(over_mesh))).sum())?;
+                cells.iter().zip(sightings).for_each(|(&cell, sighting)| self.record(cell, sighting));
             }
             wanted = unknown;
         }
         Ok(())
     }
 
-    /// How many steps [`Self::survey`] reports for a rectangle: its smallest squares that are over the mesh.
-    pub fn steps_in(&self, rect: Rect, collider: &Collider) -> usize {
-        let over_mesh = rect.within(self.lattice.rect_over(collider.mesh().bounds()));
-        (over_mesh.size() / SIDE).as_dvec2().element_product() as usize
+    /// How many steps [`Self::survey`] reports for a rectangle over the mesh.
+    pub fn steps_in(rect: Rect) -> usize {
+        (rect.size() / SIDE).as_dvec2().element_product() as usize
+    }
+
+    fn record(&mut self, cell: Cell, sighting: Sighting) {
+        match sighting {
+            Sighting::Leaf(surveyed) => self.add(cell, surveyed),
+            Sighting::Mixed => _ = self.tree.split(cell),
+            Sighting::Quarters(quarters) => {
+                self.tree.split(cell).into_iter().zip(quarters).for_each(|(cell, quarter)| self.record(cell, quarter));
+            }
+        }
     }
 
     fn add(&mut self, cell: Cell, Surveyed { mut form, regions, anchors, deadly }: Surveyed) {
@@ -236,8 +242,8 @@ impl Atlas {
 
     /// The places on any surveyed column but the void, unsettled where it is open ground.
     pub fn standing(&self, column: IVec2) -> impl Iterator<Item = Place> {
-        let plain = self.tree.leaf_at(column).map(|leaf| &self.leaves[leaf as usize]);
-        let plain = plain.filter(|leaf| matches!(leaf.form, Form::Plain(_)));
+        let plain = self.column(column).1.is_empty().then(|| self.tree.leaf_at(column)).flatten();
+        let plain = plain.map(|leaf| &self.leaves[leaf as usize]);
         let floors = plain.into_iter().flat_map(|leaf| leaf.regions.clone());
         floors.map(move |region| Place { column, ..self.anchor(Region(region)) }).chain(self.places(column).skip(1))
     }
@@ -309,6 +315,16 @@ impl Columns for Around<'_> {
 }
 
 impl Around<'_> {
+    /// A quick test that a move leads nowhere new: it is to a column whose only floor is the region's own.
+    #[inline]
+    pub fn stays_in(&self, region: Region, from: Place, direction: IVec2) -> bool {
+        let (atlas, column) = (self.atlas, from.column + direction);
+        let Form::Fine(tile) = &self.home.form else { return false };
+        let own = self.home.square.rect().contains(column).then(|| tile.column(column));
+        let Some((first, [void, _])) = own else { return false };
+        atlas.regions[first as usize + 1] == region.0 && void.ceiling < from.span.floor && atlas.deadly.is_empty()
+    }
+
     /// Visits each move in one direction from a place of the home square, onto open ground and off it too.
     #[inline]
     pub fn for_each_step(&self, from: Place, direction: IVec2, mut visit: impl FnMut(Move)) {

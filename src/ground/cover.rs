@@ -89,7 +89,7 @@ impl Atlas {
         let is_on_plane = |column: IVec2| {
             middle.zip(place_at(column)).is_some_and(|(middle, place)| {
                 let stray = f64::from(place.span.floor - middle.span.floor) - rise(middle, column.as_dvec2());
-                stray.abs() <= BEND * lattice.radius
+                place.span.footing == Footing::Level && stray.abs() <= BEND * lattice.radius
             })
         };
         if square.side <= finest || square.rect().columns(1).all(is_on_plane) {
@@ -132,7 +132,7 @@ impl Atlas {
                 let [low, high] = plain.top_at(floor, lattice, corner.truncate() / lattice.spacing);
                 (low - BEND * lattice.radius..=high + BEND * lattice.radius).contains(&corner.z)
             };
-            if outline.first().is_some_and(is_on_top) {
+            if face.grade.is_some() && outline.first().is_some_and(is_on_top) {
                 faces.extend(outline[1..].windows(2).map(|edge| Triangle([outline[0], edge[0], edge[1]].map(to_file))));
             }
         }

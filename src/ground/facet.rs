@@ -68,6 +68,13 @@ impl Facet {
         self.normal.z
     }
 
+    /// No more than the distance on the ground from a point to the triangle, and exact beside an edge.
+    #[inline]
+    pub fn least_distance(&self, at: DVec2) -> f64 {
+        let beyond = |edge: &Edge| if edge.length > 0.0 { edge.along.perp_dot(edge.start - at) } else { 0.0 };
+        self.edges.iter().map(beyond).fold(0.0, |most, distance| if distance > most { distance } else { most })
+    }
+
     /// Where a ball lowered over `at` stops, unless it misses.
     #[inline]
     pub fn rest(&self, at: DVec2) -> Option<Rest> {

@@ -29,7 +29,16 @@ pub(crate) struct Exit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Link {
     pub to: Region,
-    pub is_jump: bool,
+    pub effort: Effort,
+}
+
+/// What a move takes, from the least to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Effort {
+    Walk,
+    /// It starts or ends leaning over an edge, or sliding.
+    Lean,
+    Jump,
 }
 
 /// All that can be done from one region.
@@ -136,12 +145,12 @@ impl Flood {
 
 impl Outlook {
     fn from(atlas: &Atlas, region: Region) -> Self {
-        let mut outlook = Self::default();
+        let mut outlook = Self { links: Vec::with_capacity(16), ..Self::default() };
         match atlas.plain(region) {
             Some((_, floor)) => outlook.look_round_plain(atlas, region, floor),
             None => atlas.members(region).for_each(|place| outlook.look_round(atlas, region, place)),
         }
-        // Where the agent can walk, it need not jump.
+        // Only the easiest way to each region is kept.
         outlook.links.sort_unstable();
         outlook.links.dedup_by_key(|link| link.to);
         outlook
@@ -150,13 +159,21 @@ impl Outlook {
     fn look_round(&mut self, atlas: &Atlas, region: Region, from: Place) {
         let (around, mut exit) = (atlas.around(region), None);
         for direction in DIRECTIONS {
+            if around.stays_in(region, from, direction) {
+                continue;
+            }
             around.for_each_step(from, direction, |step| {
                 if step.is_deadly {
                     self.can_die = true;
                 } else if step.to.span.footing == Footing::Void {
                     exit.get_or_insert(Exit { brink: from, void: step.to.column });
                 } else if let Some(to) = atlas.region(step.to).filter(|&to| to != region) {
-                    self.link(Link { to, is_jump: step.is_jump });
+                    let effort = match (from.span.footing, step.to.span.footing) {
+                        _ if step.is_jump => Effort::Jump,
+                        (Footing::Level, Footing::Level) => Effort::Walk,
+                        _ => Effort::Lean,
+                    };
+                    self.link(Link { to, effort });
                 }
             });
         }
@@ -170,7 +187,7 @@ impl Outlook {
             let columns = leaf.square.rect().within(ring).columns(1).take(most);
             let places = columns.filter_map(|column| atlas.on_floor(leaf, floor, column, span));
             for to in places.filter_map(|place| atlas.region(place)).filter(|&to| to != region) {
-                self.link(Link { to, is_jump: false });
+                self.link(Link { to, effort: Effort::Walk });
             }
         });
     }
@@ -178,7 +195,7 @@ impl Outlook {
     #[inline]
     fn link(&mut self, link: Link) {
         // Most moves repeat one of the last few.
-        if !self.links.iter().rev().take(4).any(|&known| known == link) {
+        if !self.links.iter().rev().take(4).any(|known| known.to == link.to && known.effort <= link.effort) {
             self.links.push(link);
         }
     }

@@ -2,9 +2,9 @@
 
 use glam::IVec2;
 
-use super::plain::Plain;
+use super::plain::{Floor, Plain};
 use super::tile::{Scratch, Tile};
-use super::window::Window;
+use super::window::{Face, Window};
 use super::{Columns, Footing, Lattice, Place, Site, Span, Square};
 use crate::disjoint_sets::DisjointSets;
 
@@ -13,6 +13,11 @@ pub(crate) const SIDE: i32 = 8;
 
 /// A square with more triangles than this is split unseen, since any one of them may force that.
 const MOST_TRIANGLES: usize = 4096;
+
+/// A square of this side with `MANY` triangles, or of half of it with any, is split to the end at once. Handing its
+/// faces down is much cheaper than asking the mesh again for each quarter.
+const WHOLE: i32 = 8 * SIDE;
+const MANY: usize = 256;
 
 /// What the void and deadly places have for a region.
 pub(super) const NO_REGION: u32 = u32::MAX;
@@ -33,32 +38,75 @@ pub(super) struct Surveyed {
     pub deadly: Vec<f32>,
 }
 
-/// Gives nothing if the square has to be split.
-pub(super) fn survey(lattice: &Lattice, square: Square, site: Site, scratch: &mut Scratch) -> Option<Surveyed> {
-    let (window, is_smallest) = (Window::new(lattice, square), square.side == SIDE);
-    let triangles = window.triangles(site.collider, if is_smallest { usize::MAX } else { MOST_TRIANGLES })?;
-    let faces = triangles.into_iter().filter_map(|triangle| window.face(site.collider, triangle));
-    let faces: Vec<_> =
-        faces.map(|face| (is_smallest || face.grade.is_some()).then_some(face)).collect::<Option<_>>()?;
-    let deadly = site.kill_volumes.map(|volumes| window.faces(volumes)).unwrap_or_default();
-    let kill_level = site.kill_level(lattice);
+/// What a look at a square found.
+pub(super) enum Sighting {
+    Leaf(Surveyed),
+    /// It has to be split, and its quarters can wait until they are wanted.
+    Mixed,
+    Quarters(Vec<Sighting>),
+}
 
-    if let Some(plain) = Plain::prove(&window, &faces, &deadly, kill_level) {
-        let anchor = |(floor, id): (&super::plain::Floor, u32)| {
+pub(super) fn survey(lattice: &Lattice, square: Square, site: Site, scratch: &mut Scratch) -> Sighting {
+    let window = Window::new(lattice, square);
+    let most = if square.side <= WHOLE { usize::MAX } else { MOST_TRIANGLES };
+    let Some(triangles) = (!is_crowded(lattice, square, site)).then(|| window.triangles(site.collider, most)).flatten()
+    else {
+        return Sighting::Mixed;
+    };
+    let is_taken_whole = square.side <= WHOLE / 2 || (square.side == WHOLE && triangles.len() > MANY);
+    let mut faces = Vec::with_capacity(triangles.len());
+    for face in triangles.into_iter().filter_map(|triangle| window.face(site.collider, triangle)) {
+        if !is_taken_whole && !Plain::may_hold(lattice, &face) {
+            return Sighting::Mixed;
+        }
+        faces.push(face);
+    }
+    look(&window, square, &faces, is_taken_whole, site, scratch)
+}
+
+/// Whether a sample of a large square says that it has too many triangles, which saves counting them all.
+fn is_crowded(lattice: &Lattice, square: Square, site: Site) -> bool {
+    let middle = Square { first: square.first + (square.side - WHOLE) / 2, side: WHOLE };
+    let most = (MOST_TRIANGLES / ((square.side / WHOLE).max(1) as usize).saturating_pow(2)).max(MANY);
+    square.side > WHOLE && Window::new(lattice, middle).triangles(site.collider, most).is_none()
+}
+
+fn look(
+    window: &Window,
+    square: Square,
+    faces: &[Face],
+    is_taken_whole: bool,
+    site: Site,
+    scratch: &mut Scratch,
+) -> Sighting {
+    let (lattice, kill_level) = (window.lattice, site.kill_level(window.lattice));
+    let deadly = site.kill_volumes.map(|volumes| window.faces(volumes)).unwrap_or_default();
+    if let Some(plain) = Plain::prove(window, faces, &deadly, kill_level) {
+        let anchor = |(floor, id): (&Floor, u32)| {
             let height = floor.heights[1] as f32;
             let span = Span { floor: height, contact: height, footing: Footing::Level, ..Span::BOTTOMLESS };
             Place { column: square.first + square.side / 2, id, span }
         };
         let anchors: Vec<Place> = plain.floors.iter().zip(0..).map(anchor).collect();
         let regions = (0..anchors.len() as u32).collect();
-        return Some(Surveyed { form: Form::Plain(plain), regions, anchors, deadly: Vec::new() });
-    }
-    is_smallest.then(|| {
-        let tile = Tile::build(&window, &faces, |_| false, scratch);
-        let deadly = if deadly.is_empty() { Vec::new() } else { tile.first_touches(&window, &deadly, scratch) };
+        Sighting::Leaf(Surveyed { form: Form::Plain(plain), regions, anchors, deadly: Vec::new() })
+    } else if square.side == SIDE {
+        let tile = Tile::build(window, faces, |_| false, scratch);
+        let deadly = if deadly.is_empty() { Vec::new() } else { tile.first_touches(window, &deadly, scratch) };
         let (regions, anchors) = Lone { lattice, square, tile: &tile }.regions(&deadly, kill_level);
-        Surveyed { form: Form::Fine(tile), regions, anchors, deadly }
-    })
+        Sighting::Leaf(Surveyed { form: Form::Fine(tile), regions, anchors, deadly })
+    } else if is_taken_whole {
+        let mut own = Vec::with_capacity(faces.len());
+        let look_at = |quarter: Square| {
+            let smaller = Window::new(lattice, quarter);
+            own.clear();
+            smaller.take_from(window, faces, &mut own);
+            look(&smaller, quarter, &own, true, site, scratch)
+        };
+        Sighting::Quarters((0..4).map(|index| square.quarter(index)).map(look_at).collect())
+    } else {
+        Sighting::Mixed
+    }
 }
 
 /// A tile with no neighbours.
@@ -84,9 +132,11 @@ impl Lone<'_> {
     fn regions(&self, deadly: &[f32], kill_level: f32) -> (Vec<u32>, Vec<Place>) {
         let (lattice, step) = (self.lattice, self.lattice.step());
         let is_safe = |place: &Place, height: f32| deadly.get(place.id as usize).is_none_or(|&from| height < from);
-        let places = self.square.rect().columns(1).flat_map(|column| self.places(column).skip(1));
-        let places: Vec<Place> =
-            places.filter(|place| place.span.floor >= kill_level && is_safe(place, place.span.floor)).collect();
+        let mut places = Vec::with_capacity(self.tile.span_count());
+        self.square.rect().columns(1).for_each(|column| {
+            let is_alive = |place: &Place| place.span.floor >= kill_level && is_safe(place, place.span.floor);
+            self.places(column).skip(1).filter(is_alive).for_each(|place| places.push(place));
+        });
         let mut sets = DisjointSets::new(self.tile.span_count());
         for from in places.iter().filter(|place| place.span.is_firm()) {
             for direction in [IVec2::X, IVec2::Y] {
@@ -103,7 +153,7 @@ impl Lone<'_> {
 
         let mut regions = vec![NO_REGION; self.tile.span_count()];
         // For each region, a place, and the sum and the count of its columns.
-        let mut found: Vec<(Place, IVec2, i32)> = Vec::new();
+        let mut found: Vec<(Place, IVec2, i32)> = Vec::with_capacity(16);
         for &place in &places {
             let lowest = sets.find(place.id);
             if lowest == place.id {

@@ -27,9 +27,15 @@ pub(super) struct Floor {
 }
 
 impl Plain {
+    /// Whether a face is a floor, or low enough to lie hidden in a slab, as the sides of abutting tiles do.
+    pub fn may_hold(lattice: &Lattice, face: &Face) -> bool {
+        let [a, b, c] = face.corners.map(|corner| corner.z);
+        face.grade.is_some() || a.max(b).max(c) - a.min(b).min(c) < lattice.trunk + 2.0 * lattice.radius
+    }
+
     /// The floors of a window, if they are all that there is in it and none comes near death.
     pub fn prove(window: &Window, faces: &[Face], deadly: &[Face], kill_level: f32) -> Option<Self> {
-        if faces.iter().any(|face| face.grade.is_none()) {
+        if !faces.iter().all(|face| Self::may_hold(window.lattice, face)) {
             return None;
         }
         let (lattice, tilt) = (window.lattice, Window::tilt(faces));
@@ -48,8 +54,14 @@ impl Plain {
             }
         }
         for face in faces {
-            let (untilted, [low, high]) = (window.range(face, tilt)[0], window.range(face, DVec2::ZERO));
-            if let Some(floor) = floors.iter_mut().find(|floor| (floor.top[0]..=floor.top[1]).contains(&untilted)) {
+            let ([untilted, top], [low, high]) = (window.range(face, tilt), window.range(face, DVec2::ZERO));
+            if face.grade.is_none() {
+                floors
+                    .iter()
+                    .find(|floor| untilted >= floor.underside - slack && top <= floor.top[0] + slack / 16.0)?;
+            } else if let Some(floor) =
+                floors.iter_mut().find(|floor| (floor.top[0]..=floor.top[1]).contains(&untilted))
+            {
                 floor.heights = [floor.heights[0].min(low), floor.heights[1].max(high)];
             }
         }

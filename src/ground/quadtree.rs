@@ -97,9 +97,11 @@ impl Quadtree {
         Self { root: Cell { index: 0, square }, contents: vec![Content::Unknown] }
     }
 
-    pub fn split(&mut self, cell: Cell) {
-        self.contents[cell.index as usize] = Content::Split(self.contents.len() as u32);
+    pub fn split(&mut self, cell: Cell) -> [Cell; 4] {
+        let first = self.contents.len() as u32;
+        self.contents[cell.index as usize] = Content::Split(first);
         self.contents.extend([Content::Unknown; 4]);
+        [0, 1, 2, 3].map(|quarter| Cell { index: first + quarter, square: cell.square.quarter(quarter) })
     }
 
     pub fn fill(&mut self, cell: Cell, leaf: u32) {

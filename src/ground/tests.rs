@@ -12,7 +12,7 @@ use crate::geometry::Triangle;
 
 const HALF: f64 = 9.0;
 
-/// Rolling ground with a few holes and steep peaks, under tilted sheets that are walls, ramps and roofs.
+/// Rolling ground with a few holes and steep peaks, under slabs and tilted sheets that are walls, ramps and roofs.
 fn rough_level(rng: &mut Rng) -> Collider {
     let (squares, roughness) = ([1, 6, 40][rng.usize(..3)], rng.f64());
     let peak = DVec2::new(rng.f64(), rng.f64()) * 4.0 + 3.0;
@@ -30,6 +30,14 @@ fn rough_level(rng: &mut Rng) -> Collider {
             let [a, b, c, d] = [point(i, j), point(i, j + 1), point(i + 1, j + 1), point(i + 1, j)];
             faces.extend([Triangle([a, b, c]), Triangle([a, c, d])]);
         }
+    }
+    // Abutting slabs, with their sides between them.
+    for x in [-8.0, -4.0, 0.0] {
+        let corner =
+            |bits: usize| dvec3(x + 4.0 * (bits & 1) as f64, 5.0 + 0.25 * (bits & 2) as f64, (bits & 4) as f64 - 2.0);
+        let sides = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        let quads = sides.map(|side| side.map(corner));
+        faces.extend(quads.into_iter().flat_map(|[a, b, c, d]| [Triangle([a, b, c]), Triangle([a, c, d])]));
     }
     for size in [2.0, 2.0, 3.0, 3.0, 12.0] {
         let mut spread = |reach: f64| (rng.f64() * 2.0 - 1.0) * reach;

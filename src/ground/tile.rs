@@ -91,7 +91,9 @@ impl<const SIDE: i32> Tile<SIDE> {
                 Self::block_sheet(window.lattice, &sheet, rest.extract_if(.., is_member), columns);
             }
         }
-        for face in rest {
+        // Floors go first, since they cover most of what the walls under them would block.
+        let floors = rest.iter().filter(|face| face.grade.is_some());
+        for face in floors.chain(rest.iter().filter(|face| face.grade.is_none())) {
             Self::block(window.lattice, face.corners, is_barred(face.triangle), columns);
         }
     }
@@ -178,14 +180,17 @@ impl<const SIDE: i32> Tile<SIDE> {
             above if above >= radius * LEDGE_GRIP && is_floor => Footing::Ledge,
             _ => Footing::Steep,
         };
+        // A floor takes a tie for its footing. A wall, such as the side of a crate under its lid, adds nothing in one.
+        let margin = TIE * radius * if is_floor || is_barred { 8.0 } else { -1e-3 };
         Self::columns_in([low - radius, high + radius], spacing).for_each(|(index, at)| {
             let column = &mut columns[index];
-            // On dense ground, most triangles block only what a nearer one already has. Their boxes tell.
-            let rise_squared = radius * radius - at.distance_squared(at.max(low).min(high));
+            // Most triangles block only what a nearer one already has. Their heights and distances tell.
+            let (to_box, to_edge) = (at.distance_squared(at.max(low).min(high)), facet.least_distance(at).powi(2));
+            let rise_squared = radius * radius - if to_box > to_edge { to_box } else { to_edge };
+            let holds =
+                |over: f64, under: f64| over > 0.0 && under > 0.0 && (over * over).min(under * under) > rise_squared;
             let holds_box = |old: &Blocked| {
-                let spare =
-                    (old.top.center - bounds.max.z - 8.0 * TIE * radius).min(bounds.min.z - lattice.trunk - old.low);
-                spare > 0.0 && spare * spare > rise_squared
+                holds(old.top.center - bounds.max.z - margin, bounds.min.z - lattice.trunk - old.low - margin)
             };
             if rise_squared > 0.0
                 && !column.last().is_some_and(holds_box)
@@ -202,6 +207,9 @@ impl<const SIDE: i32> Tile<SIDE> {
 #[inline]
 fn insert(column: &mut Vec<Blocked>, mut new: Blocked, tie: f64) {
     let rank = |blocked: &Blocked| blocked.top.center + tie * f64::from(blocked.footing as u8);
+    if column.is_empty() {
+        return column.push(new);
+    }
     let first = column.iter().take_while(|old| old.top.center < new.low).count();
     let mut end = first;
     while let Some(old) = column.get(end).filter(|old| old.low <= new.top.center) {

@@ -8,12 +8,15 @@ use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Region};
 use super::explored::{Explored, Spot};
-use super::flood::Flood;
+use super::flood::{Effort, Flood};
 use super::{DIRECTIONS, Footing, Place};
 use crate::query::Collider;
 
 /// In columns: what a jump costs. It is more than any walk, so a way has a jump only where it needs one.
 const JUMP: f64 = 1e9;
+
+/// In columns: the detour that is worth making so as not to cut a corner over a drop.
+const LEAN: f64 = 40.0;
 
 /// How many times as much it costs to lean over an edge or to slide as to walk.
 const UNSURE: f64 = 4.0;
@@ -99,7 +102,12 @@ impl Ways {
                 let anchor = atlas.anchor(link.to);
                 let column =
                     if atlas.plain(link.to).is_some() { atlas.rect(link.to).nearest(at) } else { anchor.column };
-                let cost = cost + distance(at, column) * effort(anchor) + if link.is_jump { JUMP } else { 0.0 };
+                let extra = match link.effort {
+                    Effort::Walk => 0.0,
+                    Effort::Lean => LEAN,
+                    Effort::Jump => JUMP,
+                };
+                let cost = cost + distance(at, column) * effort(anchor) + extra;
                 offer(&mut ways, &mut queue, Some(link.to), cost, Arrival::From(region), column);
             }
             for &index in leaps_from.get(&Some(region)).into_iter().flatten() {

@@ -22,11 +22,15 @@ pub(super) struct Window<'a> {
     half: f64,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Face {
     pub triangle: u32,
+    /// Anticlockwise from above.
     pub corners: [DVec3; 3],
     /// The height gained along each axis, if the agent can stand on it.
     pub grade: Option<DVec2>,
+    /// For each corner.
+    digests: [u64; 3],
 }
 
 /// Floors that lie at about one height, when a common tilt is taken off.
@@ -71,7 +75,7 @@ impl<'a> Window<'a> {
     pub fn triangles(&self, collider: &Collider, most: usize) -> Option<Vec<u32>> {
         let (up, bounds) = (self.lattice.world.up, collider.mesh().bounds());
         let middle = [bounds.min, bounds.max].map(|end| up.compose(self.origin + self.center, up.height(end)));
-        let mut triangles = Vec::new();
+        let mut triangles = Vec::with_capacity(64);
         collider.for_each_overlapping(&Aabb::around(middle).grown(self.outer_half()), |triangle| {
             if triangles.len() <= most {
                 triangles.push(triangle);
@@ -100,17 +104,35 @@ impl<'a> Window<'a> {
         if normal.z < 0.0 {
             (b, c, normal) = (c, b, -normal);
         }
+        let is_floor = normal.z > 0.0 && normal.z.powi(2) >= least_levelness.powi(2) * normal.length_squared();
+        let (corners, grade) = ([a, b, c], is_floor.then(|| normal.truncate() / -normal.z));
+        (!self.is_beyond_an_edge(corners)).then(|| Face { triangle, corners, grade, digests: corners.map(digest) })
+    }
+
+    /// Adds those faces of a larger window that reach into this one.
+    pub fn take_from(&self, larger: &Self, faces: &[Face], own: &mut Vec<Face>) {
+        let shift = self.origin - larger.origin;
+        let [low, high] = [-1.0, 1.0].map(|side| shift + self.center + side * self.outer_half());
+        for face in faces {
+            let [a, b, c] = face.corners.map(DVec3::truncate);
+            let [least, most] = [a.min(b).min(c), a.max(b).max(c)];
+            if least.x <= high.x && least.y <= high.y && most.x >= low.x && most.y >= low.y {
+                let corners = face.corners.map(|corner| corner - shift.extend(0.0));
+                if (least.cmpge(low) & most.cmple(high)).all() || !self.is_beyond_an_edge(corners) {
+                    own.push(Face { corners, ..*face });
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn is_beyond_an_edge(&self, [a, b, c]: [DVec3; 3]) -> bool {
         let half = self.outer_half();
         let is_beyond = |from: DVec3, to: DVec3| {
             let along = (to - from).truncate();
             along.perp_dot(self.center - from.truncate()) < -half * along.abs().element_sum()
         };
-        let is_floor = normal.z > 0.0 && normal.z.powi(2) >= least_levelness.powi(2) * normal.length_squared();
-        (!is_beyond(a, b) && !is_beyond(b, c) && !is_beyond(c, a)).then(|| Face {
-            triangle,
-            corners: [a, b, c],
-            grade: is_floor.then(|| normal.truncate() / -normal.z),
-        })
+        is_beyond(a, b) || is_beyond(b, c) || is_beyond(c, a)
     }
 
     /// The grade of the widest floor. With it taken off, the two sides of a sloping slab lie apart.
@@ -136,6 +158,13 @@ impl<'a> Window<'a> {
         let slack = ROUNDING * self.lattice.radius;
         let mut sheets: Vec<Sheet> = Vec::new();
         for mut new in faces.iter().filter_map(|face| self.sheet(face, tilt)) {
+            if let [only] = &mut sheets[..]
+                && only.range[0] <= new.range[1]
+                && new.range[0] <= only.range[1]
+            {
+                *only = only.joined(new);
+                continue;
+            }
             let first = sheets.partition_point(|old| old.range[1] + slack < new.range[0]);
             let mut end = first;
             while let Some(&old) = sheets.get(end).filter(|old| old.range[0] - slack <= new.range[1]) {
@@ -153,7 +182,7 @@ impl<'a> Window<'a> {
     #[inline]
     fn sheet(&self, face: &Face, tilt: DVec2) -> Option<Sheet> {
         let (grade, plumb) = (face.grade?, self.center + PLUMB * self.half);
-        let (ends, digests) = (face.corners.map(DVec3::truncate), face.corners.map(digest));
+        let (ends, digests) = (face.corners.map(DVec3::truncate), face.digests);
         let (mut unpaired, mut covers) = (0_u64, true);
         for (from, to) in [(0, 1), (1, 2), (2, 0)] {
             let (along, offset) = (ends[to] - ends[from], self.center - (ends[from] + ends[to]) / 2.0);

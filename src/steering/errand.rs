@@ -59,7 +59,7 @@ pub fn barrier(
     let bounds = Aabb::around([near.min, near.max].map(|corner| corner.clamp(level.min, level.max)));
     let mut atlas =
         Atlas::new(Lattice::new(&world, FINE_SPACING * world.agent.radius, floor), bounds, MOST_SPANS, site);
-    progress.begin("Looking for a way", atlas.steps_in(atlas.lattice.rect_over(bounds), collider))?;
+    progress.begin("Looking for a way", Atlas::steps_in(atlas.lattice.rect_over(bounds)))?;
     let Some(start) = atlas.spot_at(floor, site)? else { return Ok(None) };
     let mut explored = Explored::new(atlas, vec![start], None, site)?;
     let aim = explored.aim_at(to, site)?;

@@ -1,6 +1,7 @@
 //! Levels that are far too wide for a lattice, in which the same small gaps are found.
 
 use colliscope::check::Rule;
+use colliscope::glam::dvec3;
 use colliscope::query::Collider;
 use colliscope::steering::{self, Outcome, Tuning};
 use colliscope::{NameFilter, Progress};
@@ -30,7 +31,7 @@ fn a_hole_of_95_cm_is_found_in_wide_rolling_ground() {
     let hole = between(&mut rng, 105.0, 120.0);
     lines.extend([hole, hole + 0.95]);
     lines.sort_by(f64::total_cmp);
-    let point = |x: f64, z: f64| colliscope::glam::dvec3(x, 4.0 * (x / 60.0).sin() * (z / 70.0).sin(), z);
+    let point = |x: f64, z: f64| dvec3(x, 4.0 * (x / 60.0).sin() * (z / 70.0).sin(), z);
     let squares = lines.windows(2).flat_map(|x| lines.windows(2).map(move |z| (x, z)));
     let faces = squares
         .filter(|(x, z)| (x[0], z[0]) != (hole, hole))

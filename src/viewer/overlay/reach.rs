@@ -49,6 +49,7 @@ pub fn reach(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         let (label, color) =
             if goal.reached { ("goal", palette::RESULT) } else { ("goal, out of reach", palette::HIT) };
         canvas.live.path(goal.path.iter().map(|&feet| feet + lift), 2.5, color);
+        goal.path.last().into_iter().for_each(|&end| canvas.live.dashes([end, goal.position], 1.0, color));
         canvas.on_top.dot(goal.position, 10.0, color);
         canvas.label(goal.position, label, color);
     }

@@ -84,13 +84,6 @@ pub(crate) struct Reach {
     is_complete: bool,
 }
 
-/// Points of the reachable ground, each for a square of about this side.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct ReachCells {
-    pub spacing: f64,
-    pub points: Vec<DVec3>,
-}
-
 /// Faces that lie on the reachable ground.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ReachFaces {
@@ -164,16 +157,6 @@ impl Reach {
         self.explored.touching(collider, point).is_some()
     }
 
-    /// No more than `most` points, spread evenly over the reachable ground.
-    pub fn cells(&self, collider: &Collider, most: usize) -> ReachCells {
-        let (lattice, areas) = (self.explored.atlas.lattice, survey::areas(&self.explored, collider));
-        let mut points = survey::spread(&self.explored, &areas, collider, most);
-        points.dedup();
-        let floor = |feet| standing::floor_under(collider, &lattice.world, feet);
-        let spacing = (self.played.reach.area / points.len().max(1) as f64).sqrt();
-        ReachCells { spacing, points: points.into_par_iter().filter_map(floor).collect() }
-    }
-
     pub fn faces(&self, collider: &Collider) -> ReachFaces {
         let Explored { atlas, flood, .. } = &self.explored;
         let firm = flood.regions.iter().filter(|&&region| atlas.anchor(region).span.is_firm()).count();
@@ -215,7 +198,7 @@ impl Course {
         let (lattice, bounds) =
             (Lattice::new(world, spacing * world.agent.radius, floors[0]), collider.mesh().bounds());
         let mut atlas = Atlas::new(lattice, bounds, most_spans, site);
-        site.progress.begin("Exploring", atlas.steps_in(lattice.rect_over(bounds), collider))?;
+        site.progress.begin("Exploring", Atlas::steps_in(lattice.rect_over(bounds)))?;
         let mut starts: Vec<Spot> = Vec::new();
         for (&spawn, floor) in self.spawns.iter().zip(floors) {
             let start = atlas.spot_at(floor, site)?.ok_or_else(|| misplaced(spawn, Obstruction::NoRoom))?;

@@ -31,17 +31,10 @@ fn the_agent_touches_what_is_beside_it_and_nothing_behind_a_fence_or_overhead() 
 }
 
 #[test]
-fn cells_cover_the_reachable_floor_of_each_storey() {
-    let collider = obj(FENCED);
-    let area = |spawn, most, height: f64| {
-        let ReachCells { spacing, points } = from(&collider, spawn).cells(&collider, most);
-        assert!(points.len() <= 2 * most);
-        points.iter().filter(|point| (point.y - height).abs() < 1e-6).count() as f64 * spacing * spacing
-    };
-    assert!((area(SPAWN, 100_000, 0.0) - 5.6 * 4.0).abs() < 1.0);
-    assert!((area(SPAWN, 500, 0.0) - 5.6 * 4.0).abs() < 3.0);
-    assert_eq!(area(SPAWN, 100_000, 2.5), 0.0);
-    assert!((area(dvec3(1.0, 2.5, 2.0), 100_000, 2.5) - 2.0 * 4.0).abs() < 1.0);
+fn the_reach_is_the_floor_of_each_storey_that_the_agent_gets_to() {
+    let area = |spawn| from(&obj(FENCED), spawn).played.reach.area;
+    assert!((area(SPAWN) - 5.6 * 4.0).abs() < 1.0);
+    assert!((area(dvec3(1.0, 2.5, 2.0)) - 5.6 * 4.0 - 2.0 * 4.0).abs() < 1.0);
 }
 
 #[test]

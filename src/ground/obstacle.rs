@@ -161,7 +161,9 @@ impl Trek<'_> {
     fn gap_to(&mut self, far: DVec3, triangle: u32) -> Option<Barrier> {
         let (World { up, agent, units }, (near, behind)) = (self.world, self.brink.take()?);
         let width = up.ground(far - near).length();
-        let leap = self.gauge.ballistics.map(|ballistics| ballistics.longest(up.height(far - near)));
+        // A far side that is too high for any leap is a step, unless it is too far for a level one as well.
+        let rise = Some(up.height(far - near)).filter(|&rise| rise <= agent.jump * f64::from(agent.air_jumps + 1));
+        let leap = self.gauge.ballistics.map(|ballistics| ballistics.longest(rise.unwrap_or(0.0)));
         // A round base spans a little less than its width.
         let most = leap.unwrap_or(0.0).max(1.5 * agent.radius);
         let ability = leap.map_or("cannot leap".to_owned(), |leap| format!("leaps {}", describe(units, leap)));
@@ -186,6 +188,8 @@ impl Trek<'_> {
                 ((0..12).fold([self.knee, needed], halve)[1], hit.triangle)
             }
         };
+        // The underside of the very ledge that is to be climbed is no ceiling.
+        (up.height(self.end) < self.floor + room).then_some(())?;
         let [room_text, height] = [room, agent.height].map(|length| describe(units, length));
         let message = format!("headroom of {room_text}; the agent is {height} tall");
         let line = [self.point(to, 0.0), self.point(to, room)];

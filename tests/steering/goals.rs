@@ -76,6 +76,18 @@ fn a_goal_behind_a_whole_wall_is_blocked_by_it_and_one_through_a_door_has_a_path
 }
 
 #[test]
+fn a_floating_platform_that_is_too_high_is_a_step_over_a_floor_or_a_short_gap() {
+    let mut rng = Rng::with_seed(4);
+    for (x, height) in [(0.0, 1.5), (0.0, 3.0), (7.0, 1.5), (7.0, 3.0)] {
+        let level = Level::floor(6.0).block("Shelf", [x, height - 0.2, -1.0], [x + 2.0, height, 1.0]);
+        let level = level.jumping(1.0, 0).anywhere(&mut rng);
+        let options = level.platformer(SPAWN, &[[x + 1.0, height, 0.0]], 5.0);
+        let finding = level.only(&options, Rule::Unreachable, [x, 0.0, 0.0], 2.5);
+        assert!(finding.blocked_by == Some(BlockedBy::Step) && (finding.size - height).abs() < 0.01, "{finding:#?}");
+    }
+}
+
+#[test]
 fn any_spawn_will_do_for_a_goal() {
     let level = two_rooms(0.0);
     let mut options = level.options(SPAWN, &[[4.0, 0.0, 3.0], [-4.0, 0.0, -3.0]]);

@@ -23,6 +23,9 @@ const SAME_EDGE: f64 = 8.0;
 /// How many of an opening's exits are tried for a path that the sweeps confirm.
 const TRIES: usize = 16;
 
+/// A message names no more of a chain of footholds than its last few.
+const MOST_FOOTHOLDS: usize = 4;
+
 /// An edge runs all round the ground when the mean of the ways over it is shorter than this.
 const ALL_ROUND: f64 = 0.5;
 
@@ -53,7 +56,7 @@ fn is_all_round(explored: &Explored, opening: &Opening) -> bool {
 /// A round height, well under all the ground that is reached.
 fn kill_height(explored: &Explored) -> f64 {
     let (atlas, World { up, agent, .. }) = (&explored.atlas, explored.atlas.lattice.world);
-    let heights = explored.flood.regions.iter().map(|&region| up.height(atlas.lattice.feet_in(atlas.anchor(region))));
+    let heights = explored.flood.regions.iter().map(|&region| up.height(atlas.bounds(region).min));
     let unit = 10_f64.powf(agent.height.log10().floor());
     ((heights.fold(f64::MAX, f64::min) - 2.0 * agent.height) / unit).floor() * unit
 }
@@ -147,23 +150,24 @@ fn defect(collider: &Collider, explored: &Explored, opening: Opening, kill_heigh
         Form::Gap(_) => (format!("walks out of the level through a gap {width} wide at {names}"), "close it"),
         Form::Edge => (format!("walks off an open edge of {names} that spans {width}"), "put a wall along it"),
     };
-    let footholds = footholds(collider, &lattice, &path);
-    defect.message = match (kill_height.filter(|_| matches!(form, Form::Edge)), &footholds[..]) {
+    let kill_height = kill_height.filter(|_| matches!(form, Form::Edge));
+    defect.message = match (kill_height, path.footholds.last()) {
         (Some(height), _) => {
             format!("the agent {how}; if falling is part of the game, give --kill-height {}", text::number(height))
         }
-        (None, [.., foothold, last]) => {
-            let chain: Vec<String> = footholds.iter().map(|name| text::printable(name)).collect();
-            let (chain, [foothold, last]) = (
-                chain[chain.len().saturating_sub(4)..].join(" to "),
-                [foothold, last].map(|name| text::printable(name)),
-            );
-            let remedy =
-                if footholds.len() > 2 { format!("move {foothold} or raise {last}") } else { format!("raise {last}") };
-            let remedy = if matches!(form, Form::Edge) { remedy } else { mend.to_owned() };
-            format!("the agent jumps from {chain}, and {how}; {remedy}")
+        (None, Some(&[start, _])) => {
+            let names: Vec<String> = footholds(collider, &lattice, &path).into_iter().map(text::printable).collect();
+            let at = text::vector((lattice.contact_in(start) * 100.0).round() / 100.0);
+            let mend = match (form, &names[..]) {
+                (Form::Edge, [_, .., foothold, last]) => format!("move {foothold} or raise {last}"),
+                (Form::Edge, [_, last]) => format!("raise {last}"),
+                (Form::Edge, _) => "move that foothold or raise what it jumps onto".to_owned(),
+                _ => mend.to_owned(),
+            };
+            let chain = names[names.len().saturating_sub(MOST_FOOTHOLDS)..].join(" to ");
+            format!("the agent jumps from {chain}, last at {at}, and {how}; {mend}")
         }
-        (None, _) => format!("the agent {how}; {mend}"),
+        (None, None) => format!("the agent {how}; {mend}"),
     };
     Some(Defect { path: path.feet, ..defect })
 }

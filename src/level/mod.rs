@@ -207,10 +207,11 @@ impl Level {
     }
 
     fn sort(&self, collision: Selection, options: &LevelOptions) -> Shapes {
+        let is_drawn = self.bodies.iter().any(|body| body.seen && body.kind == BodyKind::Fixed);
         let role = |part: usize| match &self.bodies_of_part(part)[0] {
             body if body.kind != BodyKind::Fixed => Role::Neither,
             // No level is drawn out to the horizon, so an endless plane is no invisible wall.
-            body if body.collides && body.shape.is_endless() => Role::Both,
+            body if is_drawn && body.collides && body.shape.is_endless() => Role::Both,
             body if body.seen && body.collides && body.facets.is_none() => Role::Both,
             body if body.seen => Role::Seen,
             body if body.collides => Role::Collider,

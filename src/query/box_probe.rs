@@ -6,7 +6,7 @@
 use glam::DVec3;
 use wide::f32x4;
 
-use super::primitives::{Cuboid, Spans};
+use super::primitives::Cuboid;
 use super::session::Session;
 use super::sweep::{LEVEL, skin};
 use super::{ContactPoint, SweepHit};
@@ -104,12 +104,18 @@ impl Search for BoxSweep {
             skin.max(sunk + skin / 8.0)
         };
         let horizon = (t + self.mover.cuboid.half_extents.min_element() / self.step.length()).max(1.0);
-        if let Some(sinks) =
-            spans.entry(self.step, allowed).filter(|&sinks| sinks <= horizon && (sinks, index) < self.to_beat)
-            && let Some(normal) =
-                self.normal(&spans, sinks, |axis| allowed(axis) + (SEAM - 1.0) * self.mover.skin(center, axis))
-        {
-            (self.to_beat, self.best) = ((sinks, index), Some((t, normal, *triangle)));
+        let shallow = |axis: DVec3| allowed(axis) + (SEAM - 1.0) * self.mover.skin(center, axis);
+        let Some(sinks) = spans.entry(self.step, allowed).filter(|&sinks| sinks <= horizon.min(self.to_beat.0)) else {
+            return;
+        };
+        let overlaps = spans.iter().map(|span| span.overlap(self.step * sinks));
+        let mut ways_out = overlaps.filter(|&(depth, way)| depth <= shallow(way)).map(|(_, way)| way);
+        let Some(normal) = self.normal(ways_out.clone()) else { return };
+        // A triangle that is only met at its rim gives way to one that is met squarely at the same time.
+        let is_at_rim = ways_out.any(|way| way.dot(normal) < 1.0 - SAME_AXIS);
+        let rank = is_at_rim.then(|| spans.entry(self.step, shallow)).flatten().unwrap_or(sinks);
+        if (rank, index) < self.to_beat {
+            (self.to_beat, self.best) = ((rank, index), Some((t, normal, *triangle)));
         }
     }
 }
@@ -117,11 +123,9 @@ impl Search for BoxSweep {
 impl BoxSweep {
     /// Of the axes on which the overlap is still shallow when the box sinks in, the one that it is slowest along.
     /// At a seam that is the floor's normal. A box that does not move along it at all is not stopped.
-    fn normal(&self, spans: &Spans, sinks: f64, shallow: impl Fn(DVec3) -> f64) -> Option<DVec3> {
+    fn normal(&self, ways_out: impl Iterator<Item = DVec3>) -> Option<DVec3> {
         let length = self.step.length();
-        let overlaps = spans.iter().map(|span| span.overlap(self.step * sinks));
-        let ways =
-            overlaps.filter(|&(depth, way)| depth <= shallow(way)).map(|(_, way)| (-way.dot(self.step) / length, way));
+        let ways = ways_out.map(|way| (-way.dot(self.step) / length, way));
         let is_slower = |next: f64, least: f64| next < least - SAME_AXIS || next <= LEVEL;
         let slowest = ways.reduce(|least, next| if is_slower(next.0, least.0) { next } else { least });
         let (slope, normal) = slowest.unwrap_or((1.0, -self.step / length));

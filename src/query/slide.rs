@@ -34,7 +34,7 @@ pub struct Slide {
     /// The triangles that turned or pushed it, ascending.
     #[serde(skip)]
     pub(crate) triangles: Vec<u32>,
-    /// The normals of what turned or pushed it, in the order in which it met them.
+    /// The normals of what turned or pushed it, each once, in the order in which it met them.
     pub normals: Vec<DVec3>,
     /// The normals of what it touches where it stopped, whether or not it ran into that.
     #[serde(skip)]
@@ -65,7 +65,7 @@ struct Track {
 impl Track {
     fn meet(&mut self, hit: &SweepHit) {
         self.triangles.push(hit.triangle);
-        if self.normals.last().is_none_or(|last| !last.abs_diff_eq(hit.normal, SAME_NORMAL)) {
+        if !self.normals.iter().any(|known| known.abs_diff_eq(hit.normal, SAME_NORMAL)) {
             self.normals.push(hit.normal);
         }
     }

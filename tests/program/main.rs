@@ -1,6 +1,8 @@
 //! The `colliscope` program, run as a user runs it.
 #![cfg(feature = "viewer")]
 
+mod assumptions;
+mod bodies;
 mod commands;
 mod folder;
 mod levels;

@@ -72,7 +72,7 @@ fn probe(rng: &mut Rng, is_box: bool) -> (Shape, Gap) {
 #[test]
 fn contacts_are_those_of_brute_force_and_their_depths_free_the_probe() {
     let (mut rng, mut touched) = (Rng::with_seed(1), 0);
-    for round in 0..600 {
+    for round in 0..1000 {
         let ((collider, faces), (shape, gap), at) =
             (scattered(&mut rng, 12), probe(&mut rng, round % 2 == 0), point(&mut rng, 3.0));
         let expected: Vec<u32> =
@@ -99,7 +99,7 @@ fn contacts_are_those_of_brute_force_and_their_depths_free_the_probe() {
 #[test]
 fn sweeps_stop_where_brute_force_first_touches() {
     let (mut rng, mut hits) = (Rng::with_seed(2), 0);
-    for round in 0..300 {
+    for round in 0..400 {
         let ((collider, faces), (shape, gap)) = (scattered(&mut rng, 5), probe(&mut rng, round % 2 == 0));
         let (from, to) = (direction(&mut rng) * 9.0, point(&mut rng, 2.0));
         let expected = faces.iter().filter_map(|face| first_zero(|t| gap(from.lerp(to, t), face))).reduce(f64::min);
@@ -135,7 +135,7 @@ fn a_box_slides_over_a_floor_of_cubes_without_catching() {
         let yaw = DQuat::from_rotation_y(if round % 4 < 2 { 0.0 } else { rng.f64() });
         let shape = Shape::cuboid(dvec3(0.5, 0.9, 0.5)).unwrap().rotated(tilt * yaw).unwrap();
         // In steps that end exactly on seams, with and without gravity, and then in one go.
-        for (steps, fall) in [(32, 0.1), (32, 0.0), (1, 3.0)] {
+        for (steps, fall) in [(32, 0.1), (32, 0.0), (16, 2.0), (1, 3.0)] {
             let step = place.transform_vector3(dvec3(8.0, 0.0, 4.0) / f64::from(steps) - DVec3::Y * fall);
             let mut at = place.transform_point3(dvec3(1.5, 0.9, 1.5));
             for _ in 0..steps {

@@ -18,6 +18,8 @@ var frames_left := SETTLING_FRAMES
 var guard := Thread.new()
 ## The kind of each rigid body before it was frozen.
 var kinds := {}
+## A space of its own, with one plane in it, for `planes_are_mirrored`.
+var trial_space: RID
 
 var gltf := {"nodes": [], "meshes": [], "accessors": [], "bufferViews": [], "materials": []}
 var shown := []
@@ -40,6 +42,7 @@ func _initialize() -> void:
 		strip(root)
 	else:
 		frames_left += int(job.seconds * Engine.physics_ticks_per_second)
+	set_up_trial()
 	build()
 	if scene == null:
 		finish()
@@ -255,6 +258,9 @@ func describe_shape(shape: RID) -> Dictionary:
 		PhysicsServer3D.SHAPE_WORLD_BOUNDARY:
 			collider = primitive("plane", {}).merged({"extras": {"oneSided": true}})
 			place = Transform3D(Basis(Quaternion(Vector3.UP, data.normal.normalized())), data.normalized().get_center())
+			if data.d != 0 and planes_are_mirrored():
+				place.origin *= -1
+				report.warnings.append("this Godot puts a world boundary whose d is %s at the opposite distance from its node, and so it is shown there" % data.d)
 		PhysicsServer3D.SHAPE_CONVEX_POLYGON when data.size() >= 3:
 			collider = {"geometry": {"mesh": add_mesh([surface(fan(data), null)]), "convexHull": true}}
 		PhysicsServer3D.SHAPE_CONCAVE_POLYGON when not data.faces.is_empty():
@@ -263,6 +269,23 @@ func describe_shape(shape: RID) -> Dictionary:
 			var heights := add_accessor(PackedFloat32Array(Array(data.heights)).to_byte_array(), 5126, "SCALAR", data.heights.size())
 			collider = {"extras": {"oneSided": true, "heightField": {"columns": data.width, "heights": heights}}}
 	return {} if collider.is_empty() else {"collider": collider, "place": place}
+
+
+func set_up_trial() -> void:
+	trial_space = PhysicsServer3D.space_create()
+	PhysicsServer3D.space_set_active(trial_space, true)
+	var plane := PhysicsServer3D.world_boundary_shape_create()
+	PhysicsServer3D.shape_set_data(plane, Plane(Vector3.UP, 1))
+	var body := PhysicsServer3D.body_create()
+	PhysicsServer3D.body_set_mode(body, PhysicsServer3D.BODY_MODE_STATIC)
+	PhysicsServer3D.body_add_shape(body, plane)
+	PhysicsServer3D.body_set_space(body, trial_space)
+
+
+## Under Jolt, Godot 4.6 takes a plane's distance with the wrong sign. We ask, since a later version may not.
+func planes_are_mirrored() -> bool:
+	var down := PhysicsRayQueryParameters3D.create(Vector3.UP * 5, Vector3.DOWN * 5)
+	return PhysicsServer3D.space_get_direct_state(trial_space).intersect_ray(down).get("position", Vector3.UP).y < 0
 
 
 func primitive(type: String, measures: Dictionary) -> Dictionary:

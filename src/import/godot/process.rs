@@ -121,7 +121,7 @@ impl Output {
         lines.array_windows().any(|[error, place]| error.contains("SCRIPT ERROR") && place.contains(script))
     }
 
-    /// Godot's first few errors, or else its last words, as the end of a sentence.
+    /// Godot's first and last errors, which are the cause and what it led to, or else its last words, to end a sentence.
     pub fn errors(&self) -> String {
         let mut errors: Vec<&str> =
             self.0.lines().filter_map(|line| Some(line.split_once("ERROR: ")?.1.trim())).collect();
@@ -131,7 +131,10 @@ impl Output {
                 self.0.lines().map(str::trim).rfind(|line| !line.is_empty() && !line.starts_with("Godot Engine")),
             );
         }
-        let shown: Vec<String> = errors.iter().take(3).map(|error| error.chars().take(300).collect()).collect();
+        if errors.len() > 4 {
+            errors.splice(2..errors.len() - 2, ["…"]);
+        }
+        let shown: Vec<String> = errors.iter().map(|error| error.chars().take(300).collect()).collect();
         if shown.is_empty() { String::new() } else { format!(". It said: {}", shown.join(" | ")) }
     }
 }

@@ -93,7 +93,7 @@ impl Span {
 }
 
 impl Spans {
-    pub fn iter(&self) -> impl Iterator<Item = &Span> {
+    pub fn iter(&self) -> std::slice::Iter<'_, Span> {
         self.all[..self.count].iter()
     }
 

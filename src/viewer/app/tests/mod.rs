@@ -1,5 +1,6 @@
 //! The panel and the viewport, driven by label and by pointer, with no OpenGL.
 
+mod bodies;
 mod character;
 mod findings;
 mod steering;

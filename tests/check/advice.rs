@@ -127,7 +127,10 @@ fn follow(finding: &Finding, mesh: &Mesh, parts: &mut Vec<(String, Vec<Triangle>
             edit(own, &|_| seen.triangle_indices().map(|index| mesh.triangle(index)).collect());
         }
         Rule::WalkThrough => {
-            parts.push(("UBX_Signpost_02".into(), cuboid(dvec3(-3.0, 1.26, -1.04), dvec3(-1.68, 1.64, -0.96))))
+            // The arm itself, after the post's twelve triangles, made too thick to pass in a tick.
+            let seen = mesh.parts().iter().find(|part| part.name == own).unwrap();
+            let arm: Vec<Triangle> = seen.triangle_indices().skip(12).map(|index| mesh.triangle(index)).collect();
+            parts.push(("UBX_Signpost_02".into(), moved(&arm, |p| p.with_z(2.2 * (p.z + 1.0) - 1.0))));
         }
         Rule::Tunnel => edit(own, &shift(|p| p.z > 1.04, DVec3::Z * 0.13)),
         Rule::Leak => parts.push(("Gate".into(), cuboid(dvec3(1.0, -0.2, -6.3), dvec3(3.6, 1.1, -5.9)))),

@@ -115,7 +115,7 @@ impl Scout<'_> {
     fn distance(&self) -> f64 {
         let (finding, height) = (self.finding, self.world.agent.height);
         let radius = finding.outline(256).map(|point| point.distance(self.stage.point)).fold(0.0, f64::max);
-        let least = (height * if finding.path.is_empty() { 3.6 } else { 5.5 }).min(self.extent * 1.2);
+        let least = (height * if finding.path.is_empty() { 4.2 } else { 5.5 }).min(self.extent * 1.2);
         (radius * 3.0).clamp(least, (least * 4.0).min(self.extent * 1.5).max(least))
     }
 

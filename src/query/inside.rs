@@ -207,7 +207,7 @@ impl<'a> Solids<'a> {
             let above = self.crossings_toward(feet, self.along(up.vector()));
             match above.last() {
                 Some(lid) if starts_inside(&above) && lid.point.distance(feet) >= agent.height => {
-                    lids.push(lid.triangle)
+                    lids.push(lid.triangle);
                 }
                 Some(_) => {}
                 None => under_sky.push(feet),

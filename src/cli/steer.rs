@@ -84,7 +84,7 @@ impl fmt::Display for Report<'_> {
         writeln!(out, "{}", self.walk.to_string().trim_end())?;
         match self.barrier {
             Some(Some(barrier)) => {
-                writeln!(out, "in the way     {} (at {})", barrier.message, text::vector(barrier.position))?
+                writeln!(out, "in the way     {} (at {})", barrier.message, text::vector(barrier.position))?;
             }
             Some(None) => writeln!(out, "in the way     nothing: there is a way, but the forces do not lead along it")?,
             None => {}

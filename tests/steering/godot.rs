@@ -44,7 +44,7 @@ fn obstacle_course(rng: &mut Rng, speed: f64, jump: f64, gravity: f64) -> (Level
         let turn = DQuat::from_rotation_y(
             [0.0, 1.0, 0.0, -1.0][(platform + rng.usize(..2) * 2 * (platform % 2)) % 4] * std::f64::consts::FRAC_PI_2,
         );
-        frame = frame * DAffine3::from_rotation_translation(turn, dvec3(5.0 + gap, rise, 0.0));
+        frame *= DAffine3::from_rotation_translation(turn, dvec3(5.0 + gap, rise, 0.0));
     }
     (level, frame.transform_point3(dvec3(1.6, 0.0, 0.0)))
 }

@@ -37,7 +37,7 @@ pub(super) fn of_mesh(mesh: &ufbx::Mesh) -> Vec<Arc<Surface>> {
         }
     }
     let finish = |(slot, builder): (u32, Builder)| {
-        let material = mesh.materials.iter().nth(slot as usize).map(|material| material.element.typed_id);
+        let material = mesh.materials.get(slot as usize).map(|material| material.element.typed_id);
         Arc::new(Surface { material, ..builder.surface })
     };
     by_material.into_iter().filter(|(_, builder)| !builder.surface.triangles.is_empty()).map(finish).collect()

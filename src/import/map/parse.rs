@@ -171,7 +171,9 @@ impl<'a> Words<'a> {
             let points = [self.point(0)?, self.point(0)?, self.point(0)?];
             if has_matrices {
                 self.expect("(", "`(`")?;
-                (self.point(0)?, self.point(0)?, self.expect(")", "`)`")?);
+                self.point(0)?;
+                self.point(0)?;
+                self.expect(")", "`)`")?;
             }
             let (texture, mut is_valve) = (self.texture()?, false);
             while self.take("[") {

@@ -71,7 +71,7 @@ pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>, progress: &Progress
     }
     let clips = animation::clips(&scene, &rig, allocator, warnings);
     warnings.extend(omissions(&scene));
-    let holds = format!("{} and no mesh with faces", text::count(scene.nodes.len() - 1, "node"));
+    let holds = format!("{} and no mesh with faces", text::count(scene.nodes.len() - 1, "FBX node"));
     let model =
         rigged::model(rig, clips, &facts(&scene), Description::default()).ok_or(Cause::NoTriangles { holds })?;
     warnings.extend(model.mesh.rounding_warning());

@@ -33,8 +33,10 @@ fn the_agent_touches_what_is_beside_it_and_nothing_behind_a_fence_or_overhead() 
 #[test]
 fn the_reach_is_the_floor_of_each_storey_that_the_agent_gets_to() {
     let area = |spawn| from(&obj(FENCED), spawn).played.reach.area;
-    assert!((area(SPAWN) - 5.6 * 4.0).abs() < 1.0);
-    assert!((area(dvec3(1.0, 2.5, 2.0)) - 5.6 * 4.0 - 2.0 * 4.0).abs() < 1.0);
+    // Each point of the 10 cm lattice counts whole, and these edges lie on its lines.
+    let (floor, shelf) = (5.7 * 4.1, 2.1 * 4.1);
+    assert!((area(SPAWN) - floor).abs() < 0.3);
+    assert!((area(dvec3(1.0, 2.5, 2.0)) - floor - shelf).abs() < 0.3);
 }
 
 #[test]

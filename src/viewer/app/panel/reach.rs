@@ -76,8 +76,7 @@ fn list(ui: &mut Ui, noun: &str, first: usize, points: &mut Vec<DVec3>, step: f6
         let label = format!("{noun} {number}");
         number += 1;
         vector(ui, &label, point, step, "Drag its ring in the view, or type");
-        !row(ui, "", "Or press Delete over its ring", |ui| ui.small_button(format!("Remove {}", label.to_lowercase())))
-            .clicked()
+        !button(ui, &format!("Remove {}", label.to_lowercase()), "Or press Delete over its ring")
     });
 }
 

@@ -3,7 +3,7 @@
 # What the window and headless pictures load at run time, by Debian's names.
 RUN_PACKAGES=(libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri
     libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
-TEST_PACKAGES=(xvfb xdotool)
+TEST_PACKAGES=(xvfb xdotool fonts-dejavu-core fonts-droid-fallback)
 
 need_cargo() {
     command -v cargo >/dev/null || PATH="$HOME/.cargo/bin:$PATH"

@@ -10,10 +10,11 @@ out vec3 outward;
 flat out vec4 tint;
 
 void main() {
-    vec3 pole = half_axis == vec3(0.0) ? world_up : normalize(half_axis);
+    vec3 axis = mat3(placement) * half_axis;
+    vec3 pole = half_axis == vec3(0.0) ? world_up : normalize(axis);
     vec3 side = normalize(cross(pole, abs(pole.x) < 0.9 ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 1.0, 0.0)));
     outward = mat3(side, pole, cross(side, pole)) * unit;
-    point = center + origin_from_eye + outward * radius + half_axis * sign(unit.y);
+    point = placed(center) + outward * radius + axis * sign(unit.y);
     tint = color;
     gl_ClipDistance[0] = 1.0;
     gl_Position = project_overlay(point);

@@ -1,6 +1,8 @@
 // Put ahead of every shader. Points are relative to the eye, which keeps f32 precise up close.
 uniform mat4 clip_from_eye;
 uniform vec3 origin_from_eye;
+// Turns and scales an item about its origin.
+uniform mat4 placement;
 uniform vec3 forward;
 uniform vec3 world_up;
 uniform vec2 viewport;
@@ -11,6 +13,10 @@ uniform float ortho_extent;
 uniform vec4 section;
 // How far a solid face is set back: a share of its distance, and of its slope over a pixel.
 uniform vec2 setback;
+
+vec3 placed(vec3 position) {
+    return mat3(placement) * position + origin_from_eye;
+}
 
 vec4 project(vec3 point) {
     return clip_from_eye * vec4(point, 1.0) * vec4(1.0, 1.0, 1.0 - setback.x, 1.0);

@@ -10,8 +10,8 @@ flat out vec2 length_and_radius;
 noperspective out vec2 place;
 
 void main() {
-    vec4 a = project_overlay(start + origin_from_eye);
-    vec4 b = project_overlay(end + origin_from_eye);
+    vec4 a = project_overlay(placed(start));
+    vec4 b = project_overlay(placed(end));
 
     // Cut at the near plane first: an end behind the eye has no place on screen.
     float ahead_a = a.w - a.z, ahead_b = b.w - b.z;
@@ -27,7 +27,7 @@ void main() {
     tint = color;
     length_and_radius = vec2(span_length, radius);
     place = vec2(corner.x * span_length, 0.0) + outward;
-    gl_ClipDistance[0] = dot(section, vec4(mix(start, end, corner.x) + origin_from_eye, 1.0));
+    gl_ClipDistance[0] = dot(section, vec4(placed(mix(start, end, corner.x)), 1.0));
     gl_Position = corner.x < 0.5 ? a : b;
     gl_Position.xy += (along * outward.x + vec2(-along.y, along.x) * outward.y) * 2.0 / viewport * gl_Position.w;
 }

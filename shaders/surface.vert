@@ -5,7 +5,7 @@ out vec3 point;
 flat out vec3 base;
 
 void main() {
-    point = position + origin_from_eye;
+    point = placed(position);
     base = color.rgb;
     gl_ClipDistance[0] = dot(section, vec4(point, 1.0));
     gl_Position = project(point);

@@ -8,7 +8,7 @@ layout(location = 5) in vec4 color;
 out vec4 tint;
 
 void main() {
-    vec3 point = center + origin_from_eye + mat3(axis_x, axis_y, axis_z) * corner;
+    vec3 point = placed(center + mat3(axis_x, axis_y, axis_z) * corner);
     tint = color;
     gl_ClipDistance[0] = dot(section, vec4(point, 1.0));
     gl_Position = project_overlay(point);

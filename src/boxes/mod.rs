@@ -1,6 +1,7 @@
 //! Collision boxes round the parts of a mesh.
 
 mod cut;
+mod file;
 mod interior;
 mod part_box;
 mod query;
@@ -38,16 +39,44 @@ pub struct BoxOptions {
     pub kind: BoxKind,
     /// The most boxes that one part may have, from 1 to [`Self::MAX_SPLITS`].
     pub splits: u32,
+    /// Parts that are fitted otherwise than the rest. Each gets boxes, whatever `parts` says.
+    pub part_fits: Vec<PartFit>,
+}
+
+/// How the parts of one name are boxed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PartFit {
+    /// The whole name, which is no pattern.
+    pub part: String,
+    /// Whether its boxes may turn.
+    pub kind: BoxKind,
+    /// The most boxes that it may have.
+    pub splits: u32,
+}
+
+impl PartFit {
+    /// Up to `splits` boxes of this kind for the parts of this name.
+    pub fn new(part: impl Into<String>, kind: BoxKind, splits: u32) -> Self {
+        Self { part: part.into(), kind, splits }
+    }
 }
 
 impl BoxOptions {
     /// The most boxes that a part is ever given.
     pub const MAX_SPLITS: u32 = 256;
+
+    /// How a part is boxed, if it is.
+    pub(crate) fn fit_of(&self, name: &str) -> Option<(BoxKind, u32)> {
+        let own = self.part_fits.iter().rfind(|fit| fit.part == name).map(|fit| (fit.kind, fit.splits));
+        own.or_else(|| (self.parts.is_empty() || self.parts.matches(name)).then_some((self.kind, self.splits)))
+    }
 }
 
 impl Default for BoxOptions {
     fn default() -> Self {
-        Self { parts: NameFilter::default(), kind: BoxKind::default(), splits: 1 }
+        Self { parts: NameFilter::default(), kind: BoxKind::default(), splits: 1, part_fits: Vec::new() }
     }
 }
 
@@ -82,17 +111,17 @@ impl PartBoxes {
 
     pub(crate) fn build(mesh: &Mesh, options: &BoxOptions, progress: &Progress) -> Result<Self, Cancelled> {
         let parts = mesh.parts();
-        let is_chosen = |&part: &usize| options.parts.is_empty() || options.parts.matches(&parts[part].name);
-        let chosen: Vec<usize> = (0..parts.len()).filter(is_chosen).collect();
+        let with_fit = |part: usize| Some((part, options.fit_of(&parts[part].name)?));
+        let chosen: Vec<(usize, (BoxKind, u32))> = (0..parts.len()).filter_map(with_fit).collect();
         progress.begin("Fitting boxes", chosen.len())?;
-        let of_part = |&part: &usize| {
-            let boxes = fit_part(mesh, part, options.kind, options.splits, progress)?;
+        let of_part = |&(part, (kind, splits)): &(usize, _)| {
+            let boxes = fit_part(mesh, part, kind, splits, progress)?;
             progress.advance(1).map(|()| boxes)
         };
         let boxes: Vec<Vec<PartBox>> = chosen.par_iter().map(of_part).collect::<Result<_, _>>()?;
         let boxes: Vec<PartBox> = boxes.into_iter().flatten().collect();
 
-        let plain = chosen.iter().fold(0.0, |sum, &part| sum + parts[part].bounds.volume());
+        let plain = chosen.iter().fold(0.0, |sum, &(part, _)| sum + parts[part].bounds.volume());
         let fitted = boxes.iter().fold(0.0, |sum, each| sum + each.volume());
         let saved = if fitted < plain { 1.0 - fitted / plain } else { 0.0 };
         let index = BoxTree::new(boxes.iter().map(PartBox::reach));

@@ -6,6 +6,7 @@ mod hitboxes;
 mod info;
 mod output;
 mod query;
+mod reference;
 mod steer;
 mod view;
 mod writing;

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use clap::{Command, ValueEnum};
 
+use super::reference::{Reference, take_the_look_of};
 use super::writing::{Force, offering_force};
 use super::{Ending, Given, output};
 use crate::text;
@@ -43,6 +44,9 @@ pub struct Options {
     /// Write the scene and exit
     #[arg(long, value_name = "FILE.toml")]
     save_scene: Option<PathBuf>,
+    /// Write the collision boxes as JSON and exit
+    #[arg(long, value_name = "FILE.json", conflicts_with_all = ["watch", "benchmark_frames"])]
+    export_boxes: Option<PathBuf>,
     /// Reload when a file changes
     #[arg(long, conflicts_with_all = ["output", "reference", "save_scene"])]
     watch: bool,
@@ -80,34 +84,34 @@ impl ValueEnum for tours::Tour {
 pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     let options = &given.options;
     let mut opening =
-        options.demo.as_ref().map_or_else(|| Opening::of(&given.files), |tour| Ok((tour.settings)().into()))?;
+        options.demo.as_ref().map_or_else(|| Opening::of(&given.files), |tour| Ok(tour.settings().into()))?;
     if given.matches.contains_id("finding") {
         // The finding places the camera, unless flags do.
         (opening.settings.camera.position, opening.settings.camera.focal_point) = (None, None);
     }
-    let opening = given.override_settings(opening)?;
+    let mut opening = given.override_settings(opening)?;
     if options.benchmark_frames {
         return output::write(crate::viewer::app::benchmark::run(opening)?.as_bytes()).map(|_| Ending::Done);
     }
     let wants_picture = options.output.is_some() || options.reference.is_some();
-    if !wants_picture && options.save_scene.is_none() {
+    if !wants_picture && options.save_scene.is_none() && options.export_boxes.is_none() {
         terminal::end_progress();
-        let start = window::Start { watches: options.watch, plays: options.demo.as_ref().and_then(|tour| tour.plays) };
+        let tour = tours::TOURS.iter().find(|tour| options.demo.as_ref().is_some_and(|asked| asked.name == tour.name));
+        let start = window::Start { watches: options.watch, tour };
         return window::run(opening, start).map(|()| Ending::Done);
     }
 
     let guard = Guard::new(&opening.settings, options.force.force).reading(&options.reference);
     check_outputs(options, &guard)?;
-    let read_reference = |path: &PathBuf| png::decode(&std::fs::read(path)?);
-    let reference = options
-        .reference
-        .as_ref()
-        .map(|path| read_reference(path).with_context(|| format!("the reference {}", path.display())))
-        .transpose()?;
+    let reference = options.reference.as_deref().map(Reference::read).transpose()?;
+    if let Some(old) = reference.as_ref().and_then(|reference| reference.of_version_1.as_ref()) {
+        take_the_look_of(old, &mut opening, &given.matches);
+    }
     let mut app = App::new(Scene::open(opening, Use::Picture, &given.progress)?);
     if app.scene.saved_as.is_none() {
         app.scene.adopt_player();
     }
+    options.demo.iter().for_each(|tour| app.set_up_for(tour));
     let mut writer = Writer { guard: guard.reading(&app.scene.files().sources), written: Vec::new() };
     let ending = if wants_picture { draw(options, &mut app, reference.as_ref(), &mut writer)? } else { Ending::Done };
     if let Some(path) = &options.save_scene {
@@ -115,6 +119,9 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
         scene.settle(scene.settings.view.resolution.as_dvec2() / scene.settings.view.scale);
         refuse_problems(&scene.workshop.take_status().problems)?;
         writer.write(path, Kind::Scene, scene.to_text(path)?.as_bytes())?;
+    }
+    if let Some(path) = &options.export_boxes {
+        writer.write(path, Kind::Boxes, app.scene.collision().boxes()?.to_json().as_bytes())?;
     }
     terminal::warn(app.scene.warnings());
     if options.json {
@@ -135,6 +142,7 @@ fn check_outputs(options: &Options, guard: &Guard) -> anyhow::Result<()> {
     };
     let mut outputs: Vec<_> = pictures.iter().map(|path| (Some(path.as_path()), Kind::Picture)).collect();
     outputs.push((options.save_scene.as_deref(), Kind::Scene));
+    outputs.push((options.export_boxes.as_deref(), Kind::Boxes));
     guard.check_all(&outputs).map_err(offering_force)?;
     for (path, extension) in [(&options.output, "png"), (&options.save_scene, "toml")] {
         let Some(path) = path else { continue };
@@ -153,7 +161,12 @@ fn refuse_problems(problems: &[String]) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn draw(options: &Options, app: &mut App, reference: Option<&Image>, writer: &mut Writer) -> anyhow::Result<Ending> {
+fn draw(
+    options: &Options,
+    app: &mut App,
+    reference: Option<&Reference>,
+    writer: &mut Writer,
+) -> anyhow::Result<Ending> {
     let headless = Headless::open()?;
     let mut renderer = Renderer::new(&headless.gl)?;
     let mut take = |app: &mut App| {
@@ -181,12 +194,12 @@ fn draw(options: &Options, app: &mut App, reference: Option<&Image>, writer: &mu
 fn judge(
     options: &Options,
     image: &Image,
-    reference: &Image,
+    reference: &Reference,
     scene: &Scene,
     writer: &mut Writer,
 ) -> anyhow::Result<Ending> {
-    let Some(difference) = compare::compare(image, reference) else {
-        let [ours, theirs] = [image, reference].map(|it| format!("{}x{}", it.size.x, it.size.y));
+    let Some(difference) = compare::compare(image, &reference.image) else {
+        let [ours, theirs] = [image, &reference.image].map(|it| format!("{}x{}", it.size.x, it.size.y));
         terminal::say("", &format!("The picture differs: it is {ours} and the reference is {theirs}."));
         return Ok(Ending::Faulted);
     };
@@ -204,6 +217,7 @@ fn judge(
         message += &format!(" See {}", path.display());
     }
     terminal::say("", &message);
+    reference.renewal_advice().iter().for_each(|advice| terminal::say("", advice));
     Ok(Ending::Faulted)
 }
 

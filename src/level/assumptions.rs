@@ -27,6 +27,11 @@ pub(crate) struct Assumptions {
     size: DVec3,
     #[serde(skip)]
     pub doubts: Vec<String>,
+    #[serde(skip)]
+    pub likelier_up: Option<Up>,
+    /// With its name.
+    #[serde(skip)]
+    pub likelier_units: Option<(&'static str, Units)>,
 }
 
 impl Assumptions {
@@ -43,8 +48,10 @@ impl Assumptions {
                 name.to_lowercase()
             )
         }));
-        doubts.extend(doubt_of_units(&faces, size, likelier_up.unwrap_or(world.up), world));
-        Self { up: world.up, units: world.units, size, doubts }
+        let (unit, doubt) = doubt_of_units(&faces, size, likelier_up.unwrap_or(world.up), world).unzip();
+        let likelier_units = Units::NAMED.into_iter().find(|&(name, _)| Some(name) == unit);
+        doubts.extend(doubt);
+        Self { up: world.up, units: world.units, size, doubts, likelier_up, likelier_units }
     }
 }
 
@@ -63,12 +70,16 @@ fn likelier_up(faces: &[Triangle], size: DVec3, assumed: Up) -> Option<Up> {
     (is_a_place && other.height(size) < 0.7 * narrower_side && floors > 1.3 * assumed_floors).then_some(other)
 }
 
-fn doubt_of_units(faces: &[Triangle], size: DVec3, up: Up, world: &World) -> Option<String> {
+/// The name of a likelier unit, and why.
+fn doubt_of_units(faces: &[Triangle], size: DVec3, up: Up, world: &World) -> Option<(&'static str, String)> {
     let metres = |length: f64| world.units.to_metres(length);
     let (height, largest) = (up.height(size), size.max_element());
     if metres(1.0) < 1.0 && largest < 0.1 * metres(world.agent.height) && world.units.metres(largest) > 2.0 {
         let size = world.units.describe(world.units.metres(largest));
-        return Some(format!("the level is only {size} across in these units; if it is in metres, try --units m"));
+        return Some((
+            "m",
+            format!("the level is only {size} across in these units; if it is in metres, try --units m"),
+        ));
     }
 
     let walls = || faces.iter().filter(|face| face.area() > 0.0 && up.height(face.normal()).abs() < UPRIGHT);
@@ -82,7 +93,7 @@ fn doubt_of_units(faces: &[Triangle], size: DVec3, up: Up, world: &World) -> Opt
     let unit = if typical > 1000.0 || height > 2000.0 && largest < 30_000.0 { "mm" } else { "cm" };
     (is_too_tall && metres(1.0) >= 1.0).then(|| {
         let height = text::significant(height, 3);
-        format!("the level is {height} m tall if its unit is a metre, which is far too large for its agent; try --units {unit}")
+        (unit, format!("the level is {height} m tall if its unit is a metre, which is far too large for its agent; try --units {unit}"))
     })
 }
 

@@ -1,5 +1,6 @@
 //! The triangle mesh: `f32` positions about an `f64` origin, with parts and source lines.
 
+mod materials;
 mod merge;
 mod origin;
 mod raw;

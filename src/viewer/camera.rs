@@ -135,6 +135,12 @@ impl View {
         (if orthographic { -reach } else { near }, reach)
     }
 
+    /// The length from the near plane to the far one.
+    pub fn depth_span(&self) -> f64 {
+        let (near, far) = self.depth_range();
+        far - near
+    }
+
     /// Takes points relative to the eye. Depth falls from 1 at the near plane toward 0, where floats are finest.
     pub fn clip_from_eye(&self) -> DMat4 {
         let (near, far) = self.depth_range();
@@ -158,7 +164,7 @@ impl View {
         self.point_size_at_depth((point - self.camera.position).dot(self.camera.forward()))
     }
 
-    fn point_size_at_depth(&self, depth: f64) -> f64 {
+    pub fn point_size_at_depth(&self, depth: f64) -> f64 {
         self.ortho_extent().unwrap_or(depth * spread()) * 2.0 / self.size.y
     }
 

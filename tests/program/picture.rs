@@ -16,6 +16,7 @@ pub const ORANGE: Hue = |[r, g, b]| r > g + 25 && g > b + 25;
 pub const TEAL: Hue = |[r, g, b]| g > r + 30 && (g - b).abs() < 10;
 pub const CYAN: Hue = |[r, g, b]| g > r + 50 && b > g + 5 && b < g + 65;
 pub const PURPLE: Hue = |[r, g, b]| r > g + 10 && b > r + 10;
+pub const PALE: Hue = |[r, g, b]| r > 80 && r > g && b > r + 4 && b < r + 25;
 pub const MAGENTA: Hue = |[r, g, b]| r > g + 40 && b > g + 30 && r >= b;
 
 #[derive(PartialEq)]

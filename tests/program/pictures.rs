@@ -81,15 +81,58 @@ fn a_box_turns_red_only_while_it_holds_the_probe() {
 }
 
 #[test]
-fn the_ground_stops_facing_a_probe_under_it_and_an_empty_cell_is_not_drawn() {
+fn the_ground_stops_facing_a_probe_under_it_and_an_empty_cell_is_drawn_too() {
     let folder = Folder::new();
     folder.write("raised.obj", "v 0 1 0\nv 0 1 2\nv 2 1 0\nf 1 2 3\n");
     let picture =
         |height: f64| folder.picture(&format!("raised.obj --cell-size 2 --only facing,cell --probe 0.5,{height},0.5"));
     let (above, below, far) = (picture(1.5), picture(0.5), picture(2.5));
     assert!(above.count(GREEN) > 500);
-    assert_eq!((below.count(GREEN), far.count(GREEN), far.count(YELLOW)), (0, 0, 0));
-    assert!(below.count(YELLOW) > 100);
+    assert_eq!((below.count(GREEN), far.count(GREEN)), (0, 0));
+    assert!(below.count(YELLOW) > 100 && far.count(YELLOW) > 100);
+    assert!(below.count(PALE) > 100 && above.count(PALE) == 0, "a skipped triangle is drawn faintly");
+}
+
+/// Straight down on a floor with a square ledge in its middle, which is 128 pixels wide.
+fn ledge(folder: &Folder, more: &str) -> Picture {
+    let square = |half: f64, y: f64| {
+        format!(
+            "v -{half} {y} -{half}\nv -{half} {y} {half}\nv {half} {y} {half}\nv {half} {y} -{half}\nf -4 -3 -2 -1\n"
+        )
+    };
+    folder.write("ledge.obj", square(9.0, 0.0) + &square(2.0, 0.5));
+    folder.picture(&format!("ledge.obj {FROM_ABOVE} {more}"))
+}
+
+#[test]
+fn a_ledge_stands_out_from_the_floor_below_it_and_flat_ground_stays_even() {
+    let folder = Folder::new();
+    let row = |picture: Picture| [100, 172, 200, 240].map(|x| picture.pixels[180 * 480 + x][1]);
+    let [floor, foot, top, middle] = row(ledge(&folder, "--only mesh"));
+    assert!(foot < floor - 15 && top == middle && floor == middle, "{floor} {foot} {top} {middle}");
+    assert_eq!(
+        row(ledge(&folder, "--only mesh --look classic")).windows(2).filter(|pair| pair[0] != pair[1]).count(),
+        0
+    );
+}
+
+#[test]
+fn a_probe_in_the_air_has_a_shadow_under_it() {
+    let folder = Folder::new();
+    let view = "room.obj --only mesh,probe --radius 0.4 --camera-position 0,6,9 --camera-focal-point 0,0,1";
+    let middle = |probe: &str| folder.picture(&format!("{view} --probe {probe}")).pixels[182 * 480 + 245][2];
+    assert!(middle("0,2,1") < middle("2,2,1") - 40);
+}
+
+#[test]
+fn influence_is_smooth_and_counts_tint_the_surface() {
+    let folder = Folder::new();
+    let field = folder.picture(&format!("{WALK} --only influence {FROM_ABOVE}"));
+    // Away from the wall, down the left of the picture.
+    let shades: Vec<i32> = (135..175).map(|y| field.pixels[y * 480 + 160][1]).collect();
+    assert!(shades[0] > shades[39] + 20 && shades.windows(2).all(|pair| pair[1] <= pair[0] + 1), "{shades:?}");
+    let counted = folder.picture(&format!("{PROBED} --only cells --set grid.color-by-count=true {FROM_ABOVE}"));
+    assert!(counted.count(|pixel| pixel.iter().any(|&channel| channel > 60)) > 60_000);
 }
 
 #[test]

@@ -137,6 +137,44 @@ fn a_reference_fails_when_a_layer_or_a_box_changes() {
     same("").exits(1);
 }
 
+/// Each was drawn by release 1, with these arguments.
+#[test]
+fn a_reference_of_version_1_is_matched_in_its_own_look() {
+    let folder = Folder::new();
+    for (name, view) in [
+        ("village", "demo:village.obj --boxes Wall"),
+        (
+            "move",
+            "demo:village.obj --probe 3,2.5,3 --to -1.5,-0.5,-0.5 --radius 0.35 --show cells --camera-direction 1,-2,-3",
+        ),
+        ("hitboxes", "--demo hitboxes"),
+        ("boxes", "--demo boxes"),
+    ] {
+        folder.write("old.png", std::fs::read(in_project(&format!("tests/samples/{name}-v1.png"))).unwrap());
+        let compare = |more: &str| folder.run(&format!("{view} --resolution 400x260 --reference old.png {more}"));
+        compare("").exits(0);
+        folder.run("old.png --reference old.png").exits(0);
+        compare("--look solid").exits(1).says(&["earlier release", "-o old.png"]);
+    }
+}
+
+#[test]
+fn boxes_are_fitted_part_by_part_and_exported() {
+    let folder = Folder::new();
+    let export = "demo:village.obj --boxes Wall1 --box-fit Wall3=aabb,4 --export-boxes boxes.json";
+    for _ in 0..2 {
+        assert_eq!(folder.json(export)["written"][0], "boxes.json");
+    }
+    let file: serde_json::Value = serde_json::from_str(&folder.read("boxes.json")).unwrap();
+    let names: Vec<_> = file["boxes"].as_array().unwrap().iter().map(|each| each["name"].as_str().unwrap()).collect();
+    assert_eq!(names, ["Wall1", "Wall3", "Wall3", "Wall3", "Wall3"]);
+    let listed = folder.json("info demo:village.obj --boxes Wall1 --box-kind obb");
+    assert!(file["colliscope_boxes"] == 1 && file["boxes"][0]["center"] == listed["boxes"][0]["center"]);
+    folder.run("info room.obj --box-fit Wall=obb").exits(0).says(&["no part is named Wall"]);
+    folder.run("info room.obj --box-fit Wall1=obb,0").exits(2).says(&["from 1 to 256"]);
+    folder.run("room.obj --export-boxes room.obj").exits(2).says(&["is an input"]);
+}
+
 #[test]
 fn frames_run_from_the_start_to_the_end() {
     let folder = Folder::new();

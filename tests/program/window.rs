@@ -102,10 +102,10 @@ fn dragging_moves_the_probe_then_orbits_and_f12_never_overwrites() {
         "room.obj --only mesh,probe --probe 0,1,0 --radius 0.4 --camera-position 0,5,12 --camera-focal-point 0,1,0",
     );
     let before = window.screenshot();
-    assert_eq!((before.size, folder.read("room-001.png").as_str()), ([980, 694], "taken"));
+    assert_eq!((before.size, folder.read("room-001.png").as_str()), ([980, 644], "taken"));
 
     // The probe is in the middle of the viewport, which starts at 300.
-    window.drag([790, 347], [890, 347]);
+    window.drag([790, 372], [890, 372]);
     let dragged = window.screenshot();
     let [left, _, right, _] = dragged.extent(ORANGE);
     assert!(left.midpoint(right).abs_diff(890 - 300) <= 3, "{left} {right}");

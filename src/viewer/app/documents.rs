@@ -179,7 +179,8 @@ impl App {
         }
         (self.history, self.playback, self.watcher) = (History::default(), Playback::default(), None);
         (self.findings_before_reload, self.selected, self.flight) = (None, None, None);
-        self.panel.generation += 1;
+        (self.tool, self.menu) = (Default::default(), None);
+        self.panel.start_afresh();
         self.greet_scene();
     }
 
@@ -189,13 +190,11 @@ impl App {
 
     /// The demo's files are built in and small, so this does not wait for another frame.
     pub(super) fn load_tour(&mut self, tour: &Tour) {
-        match Scene::open((tour.settings)().into(), Use::Window, &Default::default()) {
+        match Scene::open(tour.settings().into(), Use::Window, &Default::default()) {
             Ok(scene) => self.take_opened(scene, Load::AnotherScene),
             Err(error) => self.notices.error(error),
         }
-        if let Some(clock) = tour.plays {
-            self.playback.restart(&mut self.scene, clock);
-        }
+        self.set_up_for(tour);
     }
 
     fn replace_scene(&mut self, scene: Scene) {

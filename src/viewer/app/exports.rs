@@ -27,6 +27,11 @@ impl App {
         }
     }
 
+    pub(super) fn export_boxes(&mut self) {
+        let (name, boxes) = (format!("{}-boxes.json", self.scene.stem()), self.scene.collision().boxes());
+        self.export(&name, Kind::Boxes, |path| Ok(crate::files::write_whole(path, boxes?.to_json().as_bytes())?));
+    }
+
     pub(super) fn write_to(
         &mut self,
         path: PathBuf,

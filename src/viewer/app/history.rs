@@ -52,7 +52,8 @@ fn restored(snapshot: &Settings, now: &Settings) -> Settings {
     settings.camera = now.camera.clone();
     (settings.view.resolution, settings.view.scale, settings.view.panel) =
         (now.view.resolution, now.view.scale, now.view.panel);
-    settings.view.triangle = now.view.triangle;
+    (settings.view.triangle, settings.view.verdict) = (now.view.triangle, now.view.verdict);
+    settings.view.legend_folded = now.view.legend_folded;
     settings.character.time = now.character.time;
     (settings.throw.time, settings.steering.time, settings.check.time) =
         (now.throw.time, now.steering.time, now.check.time);

@@ -1,4 +1,4 @@
-//! The keyboard, and the list of controls that the help overlay shows.
+//! The keyboard. The help lists the keys too.
 
 use egui::{Key, Modifiers};
 use glam::DVec2;
@@ -15,31 +15,6 @@ const LAYER_KEYS: [(Key, Layer); 7] = [
     (Key::C, Layer::Cell),
     (Key::N, Layer::Normals),
     (Key::T, Layer::Facing),
-];
-
-pub const HELP: &[(&str, &str)] = &[
-    ("Left drag", "Orbit; with Alt, also over a handle"),
-    ("Middle or Shift + left drag", "Pan"),
-    ("Wheel", "Zoom toward the cursor"),
-    ("Hold right + W A S D Q E", "Look and fly; Shift is faster"),
-    ("Click; double click", "Inspect; set the orbit centre"),
-    ("Drag a handle", "Move the probe, its move, the route, a zone, a spawn, a goal or a hitbox"),
-    ("Ctrl + click or drag", "Put the probe on the surface"),
-    ("Arrows, Page Up, Page Down", "Nudge the probe; Shift is faster"),
-    ("F; Home", "Frame the selection or the probe; frame everything"),
-    ("1, 3, 7; 5", "Front, side, top; orthographic"),
-    ("Space; , and .", "Play or pause; step"),
-    ("M, L, B", "Mesh, edges, boxes"),
-    ("G, C, N, T", "All cells, the probe's cell, its normals, its facing triangles"),
-    ("X; R; Z", "Shoot; measure; place a no-go zone"),
-    ("P", "Play: W A S D move, Space jumps, V is first person, Backspace restarts"),
-    ("Delete", "Remove the zone, spawn or goal under the cursor, or the chosen hitbox"),
-    ("]; [", "The next finding's cause; the one before"),
-    ("Esc", "Back to inspecting; clear the selection, the finding and messages"),
-    ("Ctrl + Z; Ctrl + Shift + Z", "Undo; redo"),
-    ("Ctrl + O; Ctrl + S; F5", "Open; save the scene; reload"),
-    ("F12; Shift + F12", "Screenshot; with the panel"),
-    ("H", "This list"),
 ];
 
 pub fn of_layer(layer: Layer) -> Option<Key> {
@@ -96,8 +71,6 @@ impl App {
             Key::Space => self.playback.toggle(&mut self.scene),
             Key::Comma => self.playback.step(&mut self.scene, -1.0),
             Key::Period => self.playback.step(&mut self.scene, 1.0),
-            Key::X => self.toggle_tool(Tool::Shoot),
-            Key::R => self.toggle_tool(Tool::Ruler),
             Key::Z => self.toggle_tool(Tool::Zone),
             Key::Delete => self.delete_chosen_hitbox(),
             Key::CloseBracket => self.step_finding(1),
@@ -106,6 +79,9 @@ impl App {
             Key::H | Key::F1 => self.help_open ^= true,
             Key::Escape => self.back_out(),
             _ => {
+                for (tool, ..) in Tool::STRIP.into_iter().filter(|&(.., bound)| bound == key) {
+                    self.toggle_tool(tool);
+                }
                 for (_, layer) in LAYER_KEYS.into_iter().filter(|&(bound, _)| bound == key) {
                     let shown = self.scene.shows(layer);
                     self.scene.settings.layers.insert(layer, !shown);
@@ -115,6 +91,9 @@ impl App {
     }
 
     fn back_out(&mut self) {
+        if self.menu.take().is_some() {
+            return;
+        }
         if self.tool == Tool::Inspect && !self.help_open {
             self.select(None);
             self.leave_finding();

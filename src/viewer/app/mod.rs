@@ -4,6 +4,8 @@ pub mod benchmark;
 mod dialogs;
 mod documents;
 mod exports;
+mod fonts;
+mod help;
 mod history;
 mod keys;
 mod notices;
@@ -16,6 +18,8 @@ pub mod report;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod timeline;
+mod tools;
 mod unsaved;
 mod viewport;
 mod watcher;
@@ -27,11 +31,13 @@ use std::time::Duration;
 use glam::{DVec2, UVec2};
 
 use crate::check::Report;
+use crate::geometry::OrientedBox;
 use crate::viewer::camera::View;
 use crate::viewer::overlay::{self, Selection};
 use crate::viewer::render::Shot;
-use crate::viewer::scene::{Clock, Scene, Status};
-use crate::viewer::settings::Settings;
+use crate::viewer::scene::{Clock, Memo, Scene, Status};
+use crate::viewer::settings::{Settings, Topic};
+use tools::Tool;
 
 /// The longest step of the clocks, so that a slow frame slows the motion and skips none of it.
 const LONGEST_FRAME: f32 = 0.1;
@@ -41,17 +47,6 @@ enum Output {
     Window,
     /// No input, handles or messages, and the panel only if the settings ask for it.
     Picture,
-}
-
-/// What a click in the viewport does.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Tool {
-    #[default]
-    Inspect,
-    Shoot,
-    Ruler,
-    Zone,
-    Play,
 }
 
 /// The scene, and the state of the window that is no part of it.
@@ -66,6 +61,11 @@ pub struct App {
     hovered_hitbox: Option<usize>,
     box_tool: viewport::BoxTool,
     drag: Option<viewport::Drag>,
+    /// The handle that has the axis arrows.
+    chosen_handle: viewport::Handle,
+    menu: Option<viewport::Menu>,
+    legend_page: usize,
+    box_overhang: Memo<(OrientedBox, usize), Option<f64>>,
     flight: Option<viewport::Flight>,
     /// In points, and the pixels in a point.
     viewport: (DVec2, f64),
@@ -108,6 +108,10 @@ impl App {
             hovered_hitbox: None,
             box_tool: Default::default(),
             drag: None,
+            chosen_handle: viewport::Handle::Probe,
+            menu: None,
+            legend_page: 0,
+            box_overhang: Memo::default(),
             flight: None,
             viewport: (size, 1.0),
             window_size: size,
@@ -126,12 +130,10 @@ impl App {
         }
     }
 
-    fn in_window(scene: Scene, window::Start { watches, plays }: window::Start) -> Self {
+    fn in_window(scene: Scene, window::Start { watches, tour }: window::Start) -> Self {
         let mut app = Self { watches, recent: recent::Recent::of_this_user(), ..Self::new(scene) };
         app.greet_scene();
-        if let Some(clock) = plays {
-            app.playback.restart(&mut app.scene, clock);
-        }
+        tour.into_iter().for_each(|tour| app.set_up_for(tour));
         app
     }
 
@@ -146,7 +148,8 @@ impl App {
             self.play_on(&context, seconds);
         }
         let before = self.scene.settings.clone();
-        if output == Output::Window || before.view.panel {
+        let has_panel = output == Output::Window || before.view.panel;
+        if has_panel {
             self.show_panel(ui);
         }
 
@@ -159,11 +162,17 @@ impl App {
         self.viewport = ((high - low).as_dvec2() / scale, scale);
         self.window_size = window.as_dvec2() / scale;
 
+        // It lies over the view, so that the picture does not jump when something starts to play.
+        let above_timeline = if has_panel { self.show_timeline(&context, rect) } else { rect };
+        if has_panel {
+            self.show_inspector(&context, above_timeline);
+        }
         if output == Output::Window {
             if self.leaving.is_none() {
                 self.handle_keys(&context, &self.view());
             }
             self.handle_pointer(ui, rect);
+            self.show_menu(&context);
             self.accept_edits(before, &context);
         }
         self.scene.settle(self.viewport.0);
@@ -182,13 +191,10 @@ impl App {
             self.hovered_hitbox.take(),
             is_animated,
         );
-        viewport::hud::show(ui, rect, &view, &self.scene, &picture);
-        if output == Output::Window || self.scene.settings.view.panel {
-            self.show_inspector(&context, rect);
-        }
+        self.show_hud(ui, [rect, above_timeline], &view, &picture, output);
         self.status = self.scene.workshop.take_status();
         if output == Output::Window {
-            self.show_window_furniture(ui, rect, &view);
+            self.show_window_furniture(ui, above_timeline, &view);
         }
         Some(Shot {
             list: picture.list,
@@ -209,6 +215,8 @@ impl App {
             if let Err(error) = self.scene.settings.validate() {
                 self.notices.news(format!("Not changed: {error}"));
                 self.scene.settings = before;
+            } else if let Some(topic) = topic_of_edit(&before, &self.scene.settings) {
+                self.scene.settings.view.verdict = Some(topic);
             }
         }
     }
@@ -230,8 +238,7 @@ impl App {
         }
         self.paint_handles(ui, rect, view);
         self.paint_box_handles(ui, rect, view);
-        viewport::hud::tool_hint(ui, rect, self.tool);
-        viewport::hud::help(context, rect, &mut self.help_open);
+        help::show(context, &mut self.help_open);
         self.ask_about_edits(context);
         self.notices.show(context, rect, &self.status.problems);
 
@@ -250,15 +257,22 @@ impl App {
         (view.scale, view.panel) = (scale, with_panel);
     }
 
-    fn toggle_tool(&mut self, tool: Tool) {
-        self.tool = if self.tool == tool { Tool::Inspect } else { tool };
-    }
-
     /// The inspected triangle is a setting, so that a screenshot keeps it; it gives way to any other selection.
     fn select(&mut self, selection: Option<Selection>) {
         self.selected = selection;
         self.scene.settings.view.triangle = None;
     }
+}
+
+/// What an edit was about, and so whose verdict the user now wants.
+fn topic_of_edit(before: &Settings, now: &Settings) -> Option<Topic> {
+    let changes = [
+        (Topic::Finding, before.check.finding != now.check.finding),
+        (Topic::Ruler, before.view.ruler != now.view.ruler),
+        (Topic::Probe, before.probe != now.probe || before.throw != now.throw || before.boxes != now.boxes),
+        (Topic::Walk, before.steering != now.steering),
+    ];
+    changes.into_iter().find(|&(_, has_changed)| has_changed).map(|(topic, _)| topic)
 }
 
 fn title(settings: &Settings, has_unsaved_edits: bool) -> String {

@@ -8,7 +8,7 @@ use anyhow::Context;
 use super::{App, Output, theme};
 use crate::files;
 use crate::viewer::overlay::palette;
-use crate::viewer::render::{Gl, Image, Quality, Renderer, Target, UiPainter};
+use crate::viewer::render::{Gl, Image, Pace, Renderer, Target, UiPainter};
 use crate::viewer::saved::png;
 
 /// egui sizes panels and floating areas in one pass and shows them in the next.
@@ -29,7 +29,7 @@ pub fn take(gl: &Gl, renderer: &mut Renderer, app: &mut App) -> anyhow::Result<I
         output.append(context.run_ui(input.clone(), |ui| shot = app.frame(ui, Output::Picture)));
     }
     renderer.clear(Some(&target), palette::BACKGROUND);
-    let drawn = shot.map(|shot| renderer.draw(&shot, Quality::Exact, Some(&target)));
+    let drawn = shot.map(|shot| renderer.draw(&shot, Pace::Exact, Some(&target)));
     painter.paint(&context, output, Some(&target), size);
     drawn.context("the panel leaves no room for the scene; ask for a larger --resolution")??;
     Ok(target.read())

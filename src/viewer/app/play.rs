@@ -5,6 +5,7 @@ use glam::DVec3;
 
 use super::{App, Tool};
 use crate::check::Finding;
+use crate::viewer::settings::Topic;
 
 /// The eyes are this share of the way up the body.
 const EYES: f64 = 0.9;
@@ -47,7 +48,6 @@ impl App {
     /// Whether the key is the Play tool's.
     pub(super) fn play_key(&mut self, key: Key) -> bool {
         match key {
-            Key::P => self.toggle_tool(Tool::Play),
             _ if self.tool != Tool::Play => return false,
             Key::V => self.scene.playtest_mut().iter_mut().for_each(|test| test.is_first_person ^= true),
             Key::Backspace => self.play_again(),
@@ -75,7 +75,7 @@ impl App {
         let up = self.scene.settings.up;
         match self.scene.start_playtest(point) {
             Ok(()) => {
-                self.tool = Tool::Play;
+                (self.tool, self.scene.settings.view.verdict) = (Tool::Play, Some(Topic::Play));
                 self.follow(up.compose(up.ground(way).normalize_or(glam::DVec2::Y), -DIP).normalize());
             }
             Err(error) => {

@@ -1,30 +1,28 @@
-//! Playing the scene's clocks in real time.
-
-use std::collections::BTreeSet;
+//! The one playhead, which plays one of the scene's clocks in real time.
 
 use crate::viewer::scene::{Clock, Scene};
 
 pub struct Playback {
-    playing: BTreeSet<Clock>,
-    /// The one that Space and the step keys work on.
-    last_used: Option<Clock>,
+    /// The clock that was last chosen for the timeline.
+    chosen: Option<Clock>,
+    is_playing: bool,
     pub speed: f64,
     pub loops: bool,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { playing: BTreeSet::new(), last_used: None, speed: 1.0, loops: true }
+        Self { chosen: None, is_playing: false, speed: 1.0, loops: true }
     }
 }
 
 impl Playback {
     pub fn is_playing(&self, clock: Clock) -> bool {
-        self.playing.contains(&clock)
+        self.is_playing && self.chosen == Some(clock)
     }
 
     pub fn is_idle(&self) -> bool {
-        self.playing.is_empty()
+        !self.is_playing
     }
 
     /// From the start, if it stands at its end.
@@ -32,8 +30,7 @@ impl Playback {
         if scene.timeline(clock).is_ok_and(|line| line.time >= line.duration) {
             scene.set_time(clock, 0.0);
         }
-        self.playing.insert(clock);
-        self.last_used = Some(clock);
+        (self.chosen, self.is_playing) = (Some(clock), true);
     }
 
     pub fn restart(&mut self, scene: &mut Scene, clock: Clock) {
@@ -41,19 +38,20 @@ impl Playback {
         self.play(scene, clock);
     }
 
+    /// Stops, with this clock on the timeline.
     pub fn pause(&mut self, clock: Clock) {
-        self.playing.remove(&clock);
-        self.last_used = Some(clock);
+        (self.chosen, self.is_playing) = (Some(clock), false);
     }
 
-    fn current(&self, scene: &Scene) -> Option<Clock> {
-        self.last_used.into_iter().chain(Clock::ALL).find(|&clock| scene.timeline(clock).is_ok())
+    /// The clock that the timeline shows.
+    pub fn current(&self, scene: &Scene) -> Option<Clock> {
+        self.chosen.into_iter().chain(Clock::ALL).find(|&clock| scene.timeline(clock).is_ok())
     }
 
     pub fn toggle(&mut self, scene: &mut Scene) {
         match self.current(scene) {
             Some(clock) if self.is_idle() => self.play(scene, clock),
-            _ => self.playing.clear(),
+            _ => self.is_playing = false,
         }
     }
 
@@ -68,8 +66,10 @@ impl Playback {
     }
 
     pub fn advance(&mut self, scene: &mut Scene, seconds: f64) {
-        let (seconds, loops) = (seconds * self.speed, self.loops);
-        self.playing.retain(|&clock| scene.advance(clock, seconds, loops && clock == Clock::Clip));
+        let seconds = seconds * self.speed;
+        if let Some(clock) = self.chosen.filter(|_| self.is_playing) {
+            self.is_playing = scene.advance(clock, seconds, self.loops && clock == Clock::Clip);
+        }
         scene.advance_bullets(seconds);
     }
 }

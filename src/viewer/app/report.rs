@@ -28,6 +28,7 @@ pub fn pictures(
     let mut plain = before.clone();
     (plain.view.resolution, plain.view.scale, plain.view.panel) = (PICTURE_SIZE, 1.0, false);
     (plain.camera, plain.check.finding, plain.view.clip_plane, plain.view.triangle) = Default::default();
+    (plain.view.caption, plain.view.verdict) = (None, None);
     // The rules look at what collides, and glass over what is seen would blur that.
     plain.check.shape = ShownShape::Collision;
     plain.show_only(&[Layer::Mesh, Layer::Edges, Layer::BackFaces, Layer::Findings, Layer::Axes]);

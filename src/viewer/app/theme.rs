@@ -4,6 +4,8 @@ use egui::{Color32, CornerRadius, FontId, TextStyle};
 
 pub const PANEL: Color32 = Color32::from_rgb(33, 35, 40);
 pub const TEXT: Color32 = Color32::from_rgb(214, 217, 222);
+/// For results.
+pub const BRIGHT_TEXT: Color32 = Color32::WHITE;
 pub const FAINT_TEXT: Color32 = Color32::from_rgb(146, 151, 160);
 pub const ACCENT: Color32 = Color32::from_rgb(52, 112, 160);
 pub const WARNING: Color32 = Color32::from_rgb(240, 184, 82);
@@ -16,6 +18,7 @@ pub fn context() -> egui::Context {
 }
 
 pub fn apply(context: &egui::Context) {
+    super::fonts::fall_back_on_the_system(context);
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
         style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));

@@ -12,11 +12,11 @@ use winit::window::{Window, WindowId};
 
 use super::unsaved::Leaving;
 use super::{App, Output, panel, picture, theme};
-use crate::viewer::camera::View;
 use crate::viewer::overlay::palette;
-use crate::viewer::render::{Quality, Renderer, UiPainter, WindowSurface};
+use crate::viewer::render::{Pace, Renderer, Shot, UiPainter, WindowSurface};
 use crate::viewer::saved::scene_file::Opening;
-use crate::viewer::scene::{Clock, Job, Scene, Use};
+use crate::viewer::scene::tours::Tour;
+use crate::viewer::scene::{Job, Scene, Use};
 use crate::viewer::settings::ViewSettings;
 
 /// How long the camera must rest before the exact picture replaces the draft.
@@ -26,7 +26,8 @@ const REST: Duration = Duration::from_millis(200);
 #[derive(Clone, Copy)]
 pub struct Start {
     pub watches: bool,
-    pub plays: Option<Clock>,
+    /// The demo's view that it opens on.
+    pub tour: Option<&'static Tour>,
 }
 
 /// Runs until the window is closed. A first load that fails closes it, with that error.
@@ -85,8 +86,9 @@ struct Screen {
     renderer: Renderer,
     painter: UiPainter,
     input: egui_winit::State,
-    last_view: Option<View>,
-    last_move: Option<Instant>,
+    last_change: Option<(Shot, Instant)>,
+    /// When the camera will have been still for long enough.
+    rests_from: Instant,
     surface: WindowSurface,
 }
 
@@ -100,8 +102,8 @@ impl Shell {
             renderer: Renderer::new(&surface.gl)?,
             painter: UiPainter::new(&surface.gl)?,
             input: egui_winit::State::new(self.context.clone(), egui::ViewportId::ROOT, event_loop, scale, None, None),
-            last_view: None,
-            last_move: None,
+            last_change: None,
+            rests_from: Instant::now(),
             surface,
         })
     }
@@ -128,8 +130,8 @@ impl Shell {
         screen.input.handle_platform_output(&screen.surface.window, std::mem::take(&mut output.platform_output));
         screen.renderer.clear(None, palette::BACKGROUND);
         let drawn = shot.map(|shot| {
-            let quality = screen.quality(shot.view, &self.context);
-            screen.renderer.draw(&shot, quality, None)
+            let pace = screen.pace(&shot);
+            screen.renderer.draw(&shot, pace, None)
         });
         screen.painter.paint(&self.context, output, None, size);
         screen.surface.present()?;
@@ -138,8 +140,6 @@ impl Shell {
         app.frame_time = Some(started.elapsed());
         if let Some(Err(error)) = drawn {
             app.notices.error(error);
-        } else if screen.renderer.shows_draft() {
-            self.context.request_repaint_after(REST);
         }
         if let Some(with_panel) = app.wanted_screenshot.take() {
             let saved = picture::screenshot(&screen.surface.gl, &mut screen.renderer, app, with_panel);
@@ -164,14 +164,20 @@ impl Shell {
 }
 
 impl Screen {
-    fn quality(&mut self, view: View, context: &egui::Context) -> Quality {
-        if self.last_view.replace(view).is_some_and(|last| last != view) {
-            self.last_move = Some(Instant::now());
+    /// A picture that keeps changing, as under a dragged slider, is paced like a moving camera.
+    fn pace(&mut self, shot: &Shot) -> Pace {
+        if self.last_change.as_ref().is_none_or(|(last, _)| !last.has_the_still_of(shot)) {
+            let before = self.last_change.replace((shot.clone(), Instant::now()));
+            if before.is_some_and(|(last, when)| last.view != shot.view || when.elapsed() < REST) {
+                self.rests_from = Instant::now() + REST;
+            }
         }
-        let just_moved = self.last_move.is_some_and(|when| when.elapsed() < REST);
-        // A slow exact frame in the middle of a drag would feel like a hang.
-        let mid_drag = self.renderer.shows_draft() && context.input(|input| input.pointer.any_down());
-        if just_moved || mid_drag { Quality::Draft } else { Quality::Exact }
+        if Instant::now() < self.rests_from { Pace::Moving } else { Pace::Resting }
+    }
+
+    /// When the next slice of the exact picture is due, if any is.
+    fn next_slice(&self) -> Option<Instant> {
+        self.renderer.shows_draft().then_some(self.rests_from)
     }
 }
 
@@ -217,12 +223,20 @@ impl ApplicationHandler<Instant> for Shell {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(screen) = &self.screen
-            && self.next_frame.take_if(|when| *when <= Instant::now()).is_some()
-        {
+        let Some(screen) = &mut self.screen else { return };
+        // One slice for each turn of the loop, so that input is heard between two.
+        if screen.next_slice().is_some_and(|when| when <= Instant::now()) {
+            if let (Err(error), Content::Open(app)) = (screen.renderer.refine(), &mut self.content) {
+                app.notices.error(error);
+            } else if !screen.renderer.shows_draft() {
+                screen.surface.window.request_redraw();
+            }
+        }
+        if self.next_frame.take_if(|when| *when <= Instant::now()).is_some() {
             screen.surface.window.request_redraw();
         }
-        event_loop.set_control_flow(self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        let wakes = self.next_frame.into_iter().chain(screen.next_slice()).min();
+        event_loop.set_control_flow(wakes.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

@@ -104,9 +104,15 @@ impl<T: Copy + Send + Sync> Chunked<T> {
         }
     }
 
+    /// The primitives of each level but the exact one.
+    pub fn stand_ins_mut(&mut self) -> impl Iterator<Item = &mut [T]> {
+        let length = |level: &Level| level.chunks.iter().map(Range::len).sum::<usize>();
+        let mut rest = &mut self.items[..];
+        self.levels.iter().filter_map(move |level| rest.split_off_mut(..length(level))).skip(1)
+    }
+
     /// What to draw. `allowed_blur` gives the detail that a chunk may lose, or `None` when it is out of view.
-    /// A range that has reached `longest` takes in no more chunks.
-    pub fn ranges(&self, longest: usize, allowed_blur: impl Fn(&Aabb) -> Option<f64>) -> Vec<Range<usize>> {
+    pub fn ranges(&self, allowed_blur: impl Fn(&Aabb) -> Option<f64>) -> Vec<Range<usize>> {
         if self.levels.is_empty() {
             return std::iter::once(0..self.items.len()).filter(|all| !all.is_empty()).collect();
         }
@@ -121,7 +127,7 @@ impl<T: Copy + Send + Sync> Chunked<T> {
             for (&(bounds, own), range) in chosen.iter().zip(&level.chunks) {
                 if own.is_some_and(|own| own == number || own < number && underlies(bounds)) {
                     match ranges.last_mut() {
-                        Some(last) if last.end == range.start && last.len() < longest => last.end = range.end,
+                        Some(last) if last.end == range.start => last.end = range.end,
                         _ => ranges.push(range.clone()),
                     }
                 }

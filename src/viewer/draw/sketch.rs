@@ -49,6 +49,7 @@ pub struct Sketch {
     pub hidden_opacity: f32,
     /// Whether the faces hide what is behind them, as a surface does.
     pub solid: bool,
+    pub cull_back_faces: bool,
     pub faces: Chunked<[Vertex; 3]>,
     pub hairlines: Chunked<[Vertex; 2]>,
     pub wire_boxes: Chunked<WireBox>,
@@ -82,6 +83,18 @@ impl Sketch {
 
     pub fn face(&mut self, triangle: Triangle, color: Color) {
         self.faces.push(triangle.0.map(|corner| self.vertex(corner, color)));
+    }
+
+    /// A face whose colour runs smoothly between its corners.
+    pub fn shaded_face(&mut self, corners: [(DVec3, Color); 3]) {
+        self.faces.push(corners.map(|(corner, color)| self.vertex(corner, color)));
+    }
+
+    /// A convex polygon.
+    pub fn polygon(&mut self, corners: &[DVec3], color: Color) {
+        for pair in corners.windows(2).skip(1) {
+            self.face(Triangle([corners[0], pair[0], pair[1]]), color);
+        }
     }
 
     /// The parallelogram `center ± u ± v`.

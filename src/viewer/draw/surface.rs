@@ -13,7 +13,7 @@ use crate::geometry::Aabb;
 pub struct Surface {
     /// Its positions are the first vertices.
     pub mesh: Arc<Mesh>,
-    /// Copies of the vertices that faces of different colours share.
+    /// Copies of the vertices that faces of different colours share, and then those of the stand-ins.
     pub copies: Vec<Vec3>,
     /// One for each vertex, or none.
     pub colors: Vec<Color>,
@@ -32,12 +32,26 @@ impl Surface {
         Self { triangles, ..surface }
     }
 
-    /// Adds coarser versions by vertex clustering (Rossignac and Borrel), which needs no new vertices.
+    /// Adds coarser versions by vertex clustering (Rossignac and Borrel).
     pub fn with_stand_ins(mut self) -> Self {
         let mut triangles = std::mem::take(&mut self.triangles);
         triangles.is_surface = true;
         triangles.add_stand_ins(|corners| self.bounds_of(corners), |blur, chunks| self.cluster(blur, chunks));
+        triangles.stand_ins_mut().for_each(|level| self.give_own_vertices(level));
         Self { triangles, ..self }
+    }
+
+    /// Copies a level's vertices to one place. Picked from all over a large mesh, each would miss the caches, and
+    /// a coarse frame would cost more the larger the mesh is.
+    fn give_own_vertices(&mut self, level: &mut [[u32; 3]]) {
+        let mut copy_of: FxHashMap<u32, u32> = FxHashMap::default();
+        for vertex in level.as_flattened_mut() {
+            *vertex = *copy_of.entry(*vertex).or_insert_with(|| {
+                self.copies.push(self.position(*vertex));
+                self.colors.extend(self.colors.get(*vertex as usize).copied());
+                (self.mesh.positions().len() + self.copies.len() - 1) as u32
+            });
+        }
     }
 
     fn position(&self, vertex: u32) -> Vec3 {

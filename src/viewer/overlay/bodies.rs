@@ -54,7 +54,11 @@ pub fn color_of(kind: BodyKind) -> Color {
 pub fn draw(scene: &Scene, canvas: &mut Canvas, kept: &Kept, solid: SurfaceStyle) -> Drawn {
     let (level, shown) = (scene.collision().level()?, scene.settings.check.shape);
     let kinds = [
-        (BodyKind::Fixed, 0.3, "collision shape"),
+        (
+            BodyKind::Fixed,
+            0.3,
+            if scene.settings.is_classic() { "collision that is not seen" } else { "collision shape" },
+        ),
         (BodyKind::Moving, 0.22, "moving body"),
         (BodyKind::Trigger, 0.1, "trigger"),
     ];

@@ -43,10 +43,9 @@ pub fn boxes(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     }
     if let Some(hit) = hit {
         canvas.on_top.dot(hit.point, 7.0, palette::HIT);
-        canvas.legend(
-            Swatch::Line(palette::HIT, 3.0),
-            format!("first box on the move, at t = {}", text::significant(hit.t, 3)),
-        );
+        let share = format!(", at t = {}", text::significant(hit.t, 3));
+        let words = format!("first box on the move{}", if scene.settings.is_classic() { &share } else { "" });
+        canvas.legend(Swatch::Line(palette::HIT, 3.0), words);
     }
     Ok(())
 }

@@ -5,13 +5,13 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::{Drawn, mesh, palette};
 use crate::viewer::camera::View;
 use crate::viewer::draw::{Color, DrawList, Item, Sketch};
 use crate::viewer::scene::{Derived, Same, Scene};
-use crate::viewer::settings::Layer;
+use crate::viewer::settings::{Layer, Topic};
 
 /// One frame's worth of drawing and words.
 #[derive(Default)]
@@ -20,7 +20,8 @@ pub struct Picture {
     pub legend: Vec<Entry>,
     /// The most important first.
     pub labels: Vec<Label>,
-    pub caption: Option<String>,
+    /// Of which the window shows one.
+    pub verdicts: BTreeMap<Topic, String>,
 }
 
 pub struct Entry {
@@ -71,7 +72,12 @@ pub struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     pub fn new(scene: &'a Scene, drawings: &'a Drawings, view: &'a View) -> Self {
         let section = scene.settings.view.clip_plane.map(|clip| clip.plane());
-        let list = DrawList { section, background: palette::BACKGROUND, ..DrawList::default() };
+        let list = DrawList {
+            section,
+            has_depth_cues: !scene.settings.is_classic(),
+            background: palette::BACKGROUND,
+            ..DrawList::default()
+        };
         let origin = view.camera.focal_point;
         let (live, on_top) = (Sketch::showing_through(origin), Sketch { hidden_opacity: 1.0, ..Sketch::new(origin) });
         Self {
@@ -110,7 +116,35 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn legend(&mut self, swatch: Swatch, text: impl Into<String>) {
-        self.picture.legend.push(Entry { swatch, text: text.into() });
+        // These are the first to go when the legend is full.
+        let is_minor = matches!(self.layer, Layer::Bare) && !self.scene.settings.is_classic();
+        let legend = &mut self.picture.legend;
+        legend.insert(if is_minor { 0 } else { legend.len() }, Entry { swatch, text: text.into() });
+    }
+
+    pub fn verdict(&mut self, topic: Topic, text: impl Into<Option<String>>) {
+        self.picture.verdicts.extend(text.into().map(|text| (topic, text)));
+    }
+
+    /// Ties something that may hang in the air to the ground: a shadow under it, and a line down to that.
+    /// `depth` is how far it reaches below its centre.
+    pub fn drop_line(&mut self, center: DVec3, radius: f64, depth: f64, color: Color) {
+        let (up, scene) = (self.scene.settings.up.vector(), self.scene);
+        let lowest = scene.settings.up.height(center - scene.extent().min).max(0.0) + scene.extent().diagonal() * 0.01;
+        let ground = (!scene.settings.is_classic()).then(|| scene.collision().pick([center, center - up * lowest]));
+        let Some(ground) = ground.flatten() else { return };
+        let (radius, (u, v)) = (radius.max(self.on_screen(4.0, ground.point)), ground.normal.any_orthonormal_pair());
+        let rim = |step: u32| {
+            let way = DVec2::from_angle(f64::from(step) / 24.0 * std::f64::consts::TAU) * radius * 1.25;
+            (ground.point + u * way.x + v * way.y, palette::EDGE.with_alpha(0.0))
+        };
+        for step in 0..24 {
+            self.glass.shaded_face([(ground.point, palette::EDGE.with_alpha(0.95)), rim(step), rim(step + 1)]);
+        }
+        if center.distance(ground.point) > depth + radius * 0.5 {
+            self.live.line([center - up * depth, ground.point], 1.3, color.with_alpha(0.85));
+            self.live.circle(ground.point, ground.normal, radius, 1.3, color.with_alpha(0.85));
+        }
     }
 
     pub fn label(&mut self, point: DVec3, text: impl Into<String>, color: Color) {

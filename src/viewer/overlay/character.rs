@@ -7,7 +7,7 @@ use crate::character::BulletOutcome;
 use crate::text;
 use crate::viewer::draw::Color;
 use crate::viewer::scene::Scene;
-use crate::viewer::settings::Layer;
+use crate::viewer::settings::{Layer, Topic};
 
 /// The opacity of a box. Several lie over most of the skin, which must still show.
 const FILL: f64 = 0.17;
@@ -36,11 +36,13 @@ pub fn hitboxes(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         glow.extend(probe.to.and_then(|to| hitboxes.shoot(probe.center, to).hit).map(|hit| (hit.index, 1.0)));
     }
     let (mut count, limbs) = (0, scene.actor().hitboxes()?.limbs());
+    let is_classic = scene.settings.is_classic();
     for (joint, shape) in hitboxes.boxes() {
         count += 1;
         // From afar a firm outline on every box would merge into one blot.
         let size_on_screen = shape.bounds().diagonal() / canvas.on_screen(1.0, shape.center);
-        let (color, firmness) = (palette::of_limb(limbs[joint]), (size_on_screen / 60.0).clamp(0.1, 0.9));
+        let color = if is_classic { palette::WHITE } else { palette::of_limb(limbs[joint]) };
+        let firmness = (size_on_screen / 60.0).clamp(0.1, 0.9);
         let plain = color.with_alpha(firmness);
         match glow.get(&joint) {
             Some(&glow) => {
@@ -48,13 +50,17 @@ pub fn hitboxes(scene: &Scene, canvas: &mut Canvas) -> Drawn {
                 canvas.live.outlined_box(shape, 1.2 + 2.0 * glow as f32, plain.mix(palette::HIT, glow * 2.0));
                 canvas.label(shape.center, scene.actor().joint_name(joint), palette::WHITE);
             }
+            None if is_classic => canvas.live.outlined_box(shape, 1.2, plain),
             None => {
                 canvas.glass.box_toward(canvas.view.camera.forward(), shape, color.with_alpha(FILL * firmness));
                 canvas.live.outlined_box(shape, 1.2, plain);
             }
         }
     }
-    canvas.legend(Swatch::Fill(palette::of_limb(0)), format!("hitboxes: {count}, a colour for each limb"));
+    match is_classic {
+        true => canvas.legend(Swatch::Line(palette::WHITE, 1.2), format!("hitboxes: {count}")),
+        false => canvas.legend(Swatch::Fill(palette::of_limb(0)), format!("hitboxes: {count}, a colour for each limb")),
+    }
     if !glow.is_empty() {
         canvas.legend(Swatch::Line(palette::HIT, 3.0), "hitbox that is hit");
     }
@@ -155,7 +161,7 @@ fn marks(scene: &Scene, canvas: &mut Canvas) {
         canvas.legend(Swatch::Dot(color), format!("{meaning}: {count}"));
     }
     if let Some(last) = scene.shooting.log.front() {
-        canvas.picture.caption = Some(last.verdict(scene));
+        canvas.verdict(Topic::Shot, last.verdict(scene));
         if let (BulletOutcome::Skipped { joint } | BulletOutcome::Pierced { joint }, Some(place)) =
             (last.outcome, last.place(scene))
         {

@@ -8,6 +8,7 @@ use crate::check::{Finding, Report, Rule, Severity};
 use crate::text;
 use crate::viewer::draw::Sketch;
 use crate::viewer::scene::{Scene, round_number};
+use crate::viewer::settings::Topic;
 
 /// The worst causes get their number, and the rest only a mark.
 const MOST_NUMBERED: usize = 99;
@@ -129,7 +130,7 @@ fn chosen(scene: &Scene, canvas: &mut Canvas, finding: &Finding) {
     canvas.on_top.circle(point, forward, radius, 3.5, palette::EDGE);
     canvas.on_top.circle(point, forward, radius, 1.8, palette::WHITE);
     canvas.legend(Swatch::Fill(color), format!("{} {}", finding.severity, finding.id));
-    canvas.picture.caption = Some(text::printable(&finding.message));
+    canvas.verdict(Topic::Finding, text::printable(&finding.message));
 
     if let Some(cut) = scene.chosen().cutaway(canvas.view.camera).filter(|_| canvas.picture.list.section.is_none()) {
         canvas.picture.list.section = Some(cut);

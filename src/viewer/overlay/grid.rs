@@ -1,11 +1,15 @@
-//! The grid's cells, the triangles that face the probe, and the tree.
+//! The grid's cells, and the tree.
 
-use super::{Canvas, Drawn, Swatch, palette};
+use super::{Canvas, Drawn, Swatch, field, palette, steering};
+use crate::geometry::Aabb;
 use crate::text;
+use crate::viewer::draw::Color;
 use crate::viewer::scene::Scene;
 
 /// More than this would take gigabytes to draw, and look like paint.
 const MOST_CELLS: usize = 8_000_000;
+/// Up to this many pieces of triangles are painted by their cell's count. Past that, each cell gets one tile.
+const MOST_PAINTED: usize = 400_000;
 
 pub fn all_cells(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let (grid, by_count) = (scene.collision().grid()?, scene.settings.grid.color_by_count);
@@ -17,49 +21,43 @@ pub fn all_cells(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     }
     // Where cells are many, their lines are close together, and at full strength would hide the mesh.
     let alpha = (0.75 - (stats.cells as f64).log10() * 0.1).clamp(0.25, 0.7);
-    canvas.keep(&grid, &[f64::from(by_count)], move |grid, sketch| {
+    let (mesh, is_classic, culls) =
+        (scene.collision().mesh()?, scene.settings.is_classic(), scene.settings.view.cull_back_faces);
+    let up = scene.settings.up;
+    canvas.keep(&grid, &[by_count, is_classic, culls].map(f64::from), move |grid, sketch| {
+        sketch.cull_back_faces = culls;
         for (cell, triangles) in grid.cells() {
-            let heat = (triangles.len() as f64).ln() / (stats.max_per_cell.max(2) as f64).ln();
-            let color = if by_count {
-                crate::viewer::draw::Color::ramp(palette::HEAT, heat).with_alpha(alpha + heat * (1.0 - alpha))
-            } else {
-                palette::CELLS.with_alpha(alpha)
-            };
-            sketch.wire_box(grid.cell_bounds(cell), color);
+            let (bounds, heat) =
+                (grid.cell_bounds(cell), (triangles.len() as f64).ln() / (stats.max_per_cell.max(2) as f64).ln());
+            let hue = Color::ramp(palette::HEAT, heat);
+            match (by_count, is_classic) {
+                (false, _) => sketch.wire_box(bounds, palette::CELLS.with_alpha(alpha)),
+                (true, true) => sketch.wire_box(bounds, hue.with_alpha(alpha + heat * (1.0 - alpha))),
+                (true, false) if stats.references <= MOST_PAINTED => {
+                    // A face between two cells belongs to the upper one.
+                    let own = Aabb { max: bounds.max - grid.cell_size() * 1e-9, ..bounds };
+                    for &index in triangles {
+                        sketch.polygon(&field::clipped(mesh.triangle(index), own), hue.with_alpha(0.7));
+                    }
+                }
+                (true, false) => {
+                    let lid = bounds.center() + up.vector() * grid.cell_size() / 2.0;
+                    sketch.tile(lid, steering::square(up, grid.cell_size()), hue.with_alpha(0.7));
+                }
+            }
         }
     })?;
-    let cells = format!("{} of size {}", text::count(stats.cells, "cell"), text::significant(stats.cell_size, 4));
+    let size = if is_classic {
+        format!("size {}", text::significant(stats.cell_size, 4))
+    } else {
+        scene.settings.units.describe(stats.cell_size)
+    };
+    let cells = format!("{} of {size}", text::count(stats.cells, "cell"));
     if by_count {
         let ends = ["1".to_owned(), text::thousands(stats.max_per_cell)];
         canvas.legend(Swatch::Scale { stops: palette::HEAT, ends }, format!("triangles in each of {cells}"));
     } else {
         canvas.legend(Swatch::Line(palette::CELLS, 1.0), cells);
-    }
-    Ok(())
-}
-
-pub fn probe_cell(scene: &Scene, canvas: &mut Canvas) -> Drawn {
-    let cell = scene.probing().cell()?;
-    if !cell.triangles.is_empty() {
-        canvas.live.outlined_box(scene.collision().grid()?.cell_bounds(cell.cell), 2.0, palette::CELL);
-        let text = format!("the probe's cell {:?}: {}", cell.cell, text::count(cell.triangles.len(), "triangle"));
-        canvas.legend(Swatch::Line(palette::CELL, 2.0), text);
-    }
-    Ok(())
-}
-
-pub fn facing(scene: &Scene, canvas: &mut Canvas) -> Drawn {
-    let (cell, mesh) = (scene.probing().cell()?, scene.collision().mesh()?);
-    let facing = || cell.triangles.iter().filter(|triangle| triangle.facing);
-    for triangle in facing().take(super::MOST_LIVE) {
-        canvas.live.outlined_face(mesh.triangle(triangle.index), 0.33, 1.3, palette::FACING);
-    }
-    if !cell.triangles.is_empty() {
-        let (kept, skipped) = (facing().count(), cell.triangles.len() - facing().count());
-        canvas.legend(
-            Swatch::Fill(palette::FACING),
-            format!("facing the probe: {} kept, {} skipped", text::thousands(kept), text::thousands(skipped)),
-        );
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::{Canvas, Drawn, Selection, palette};
 use crate::text;
 use crate::viewer::scene::Scene;
+use crate::viewer::settings::Topic;
 
 pub fn ground(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let (extent, up) = (scene.extent(), scene.settings.up);
@@ -33,11 +34,7 @@ pub fn selection(scene: &Scene, canvas: &mut Canvas, selected: Option<Selection>
         canvas.live.outlined_face(triangle, 0.35, 2.0, palette::SELECTED);
         canvas.label(triangle.centroid(), format!("triangle {index}"), palette::SELECTED);
     }
-    let outline = match selected {
-        Some(Selection::Hitbox(hitbox)) => scene.actor().hitbox(hitbox),
-        other => other.and_then(|selection| selection.bounds(scene)).map(Into::into),
-    };
-    if let Some(outline) = outline {
+    if let Some(outline) = selected.and_then(|selection| selection.outline(scene)) {
         canvas.on_top.outlined_box(outline, 2.5, palette::SELECTED);
     }
 }
@@ -58,7 +55,11 @@ pub fn ruler(scene: &Scene, canvas: &mut Canvas) {
     }
     if let [from, to] = ends[..] {
         canvas.on_top.line([from, to], 2.0, palette::SELECTED);
-        let text = format!("{}  ({})", scene.settings.units.describe(from.distance(to)), text::vector(to - from));
+        let mut text = scene.settings.units.describe(from.distance(to));
+        if scene.settings.is_classic() {
+            text += &format!("  ({})", text::vector(to - from));
+        }
+        canvas.verdict(Topic::Ruler, scene.ruler_verdict());
         canvas.label(from.midpoint(to), text, palette::SELECTED);
     }
 }

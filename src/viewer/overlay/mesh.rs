@@ -8,12 +8,12 @@ use crate::Mesh;
 use crate::level::Level;
 use crate::viewer::draw::{Color, Item, Surface, SurfaceStyle};
 use crate::viewer::scene::{Derived, Outcome, Same, Scene};
-use crate::viewer::settings::{ColorBy, Layer, ShownShape};
+use crate::viewer::settings::{ColorBy, Layer, Look, ShownShape};
 
 /// Fewer triangles than this need no stand-ins.
 const LIGHT_MESH: usize = 50_000;
 
-type Kept = Derived<(), (Same<Mesh>, Option<Same<Level>>, ColorBy, BTreeSet<String>), Surface>;
+type Kept = Derived<(), (Same<Mesh>, Option<Same<Level>>, ColorBy, Look, BTreeSet<String>), Surface>;
 
 #[derive(Default)]
 pub struct Surfaces {
@@ -85,18 +85,20 @@ fn style(scene: &Scene, color: Color) -> SurfaceStyle {
 /// With a level, only the parts that are seen in it.
 fn build(scene: &Scene, kept: &Kept, mesh: Arc<Mesh>, level: Option<Arc<Level>>) -> Outcome<Surface> {
     let (view, is_live) = (&scene.settings.view, scene.is_live());
-    let (color_by, hidden) = (view.color_by, view.hidden_parts.clone());
-    let key = (Same(mesh.clone()), level.clone().map(Same), color_by, hidden.clone());
+    let (color_by, look, hidden) = (view.color_by, view.look, view.hidden_parts.clone());
+    let key = (Same(mesh.clone()), level.clone().map(Same), color_by, look, hidden.clone());
     kept.get(&scene.workshop, (), key, move |progress| {
         progress.begin("Preparing the mesh", 1)?;
         let is_seen = |part: usize| level.as_ref().is_none_or(|level| level.bodies_of_part(part)[0].seen);
         let parts =
             mesh.parts().iter().enumerate().filter(|&(index, part)| is_seen(index) && !hidden.contains(&part.name));
         let by_part = |index| palette::of_part(mesh.part_of(index));
-        let by_material = |index| palette::of_material(mesh.material_of(index).and_then(|material| material.color));
+        let by_material =
+            |index| palette::of_material(mesh.material_of(index).and_then(|material| material.color), look);
         let color_of: Option<&dyn Fn(u32) -> Color> = match color_by {
             ColorBy::Plain => None,
             ColorBy::Part => Some(&by_part),
+            ColorBy::Material if !mesh.has_colors() => None,
             ColorBy::Material => Some(&by_material),
         };
         let surface = Surface::new(mesh.clone(), parts.flat_map(|(_, part)| part.triangle_indices()), color_of);

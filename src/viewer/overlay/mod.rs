@@ -4,18 +4,22 @@ pub mod bodies;
 mod boxes;
 mod canvas;
 mod character;
+mod classic;
+mod field;
 mod findings;
 mod fit;
 mod grid;
 mod marks;
 mod mesh;
+mod nearby;
 mod normals;
 pub mod palette;
 mod probe;
 mod reach;
 mod steering;
 
-use crate::geometry::Aabb;
+use crate::boxes::PartBox;
+use crate::geometry::OrientedBox;
 use crate::viewer::camera::View;
 use crate::viewer::scene::{Scene, Unready};
 use crate::viewer::settings::Layer;
@@ -43,11 +47,11 @@ const LAYERS: &[(Layer, Painter)] = &[
     (Layer::AllNormals, normals::all),
     (Layer::VertexNormals, normals::at_vertices),
     (Layer::Boxes, boxes::boxes),
-    (Layer::Facing, grid::facing),
+    (Layer::Facing, nearby::facing),
     (Layer::Explain, probe::explanation),
-    (Layer::Cell, grid::probe_cell),
-    (Layer::Normals, normals::in_cell),
-    (Layer::Centroids, normals::centroids),
+    (Layer::Cell, nearby::cells),
+    (Layer::Normals, nearby::normals),
+    (Layer::Centroids, nearby::centroids),
     (Layer::Hierarchy, character::hierarchy),
     (Layer::Bare, character::bare),
     (Layer::Air, character::air),
@@ -67,14 +71,26 @@ const LAYERS: &[(Layer, Painter)] = &[
 pub enum Selection {
     Part(usize),
     Hitbox(usize),
+    /// One of the collision boxes of a part. It is named by the part, so that it outlasts a split.
+    Box {
+        part: usize,
+        nth: usize,
+    },
 }
 
 impl Selection {
-    pub fn bounds(self, scene: &Scene) -> Option<Aabb> {
+    pub fn outline(self, scene: &Scene) -> Option<OrientedBox> {
         match self {
-            Self::Part(part) => scene.mesh().parts().get(part).map(|part| part.bounds),
-            Self::Hitbox(hitbox) => scene.actor().hitbox(hitbox).map(|shape| shape.bounds()),
+            Self::Part(part) => scene.mesh().parts().get(part).map(|part| part.bounds.into()),
+            Self::Hitbox(hitbox) => scene.actor().hitbox(hitbox),
+            Self::Box { .. } => self.part_box(scene).map(|part_box| part_box.shape()),
         }
+    }
+
+    pub fn part_box(self, scene: &Scene) -> Option<PartBox> {
+        let Self::Box { part, nth } = self else { return None };
+        let boxes = scene.collision().boxes().ok().filter(|_| scene.shows(Layer::Boxes))?;
+        boxes.boxes().iter().filter(|part_box| part_box.part == part).take(nth + 1).last().cloned()
     }
 }
 
@@ -91,7 +107,7 @@ pub fn compose(
     mesh::surfaces(scene, &mut canvas, is_animated);
     for &(layer, paint) in LAYERS.iter().filter(|&&(layer, _)| scene.shows(layer)) {
         canvas.layer = layer;
-        paint(scene, &mut canvas).ok();
+        classic::painter(scene, layer).unwrap_or(paint)(scene, &mut canvas).ok();
     }
     marks::selection(scene, &mut canvas, selected);
     marks::hovered_hitbox(scene, &mut canvas, hovered_hitbox);

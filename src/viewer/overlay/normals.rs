@@ -4,7 +4,6 @@ use glam::DVec3;
 use rustc_hash::FxHashSet;
 
 use super::{Canvas, Drawn, Swatch, palette};
-use crate::query::Cell;
 use crate::viewer::scene::Scene;
 use crate::{Mesh, NormalSource, text};
 
@@ -13,47 +12,11 @@ fn normal_line(mesh: &Mesh, index: u32, source: NormalSource, length: f64) -> [D
     [centroid, centroid + mesh.normal(index, source) * length]
 }
 
-fn describe(source: NormalSource) -> &'static str {
+pub(super) fn describe(source: NormalSource) -> &'static str {
     match source {
         NormalSource::Winding => "face normal, by winding",
         NormalSource::File => "face normal, from the file",
     }
-}
-
-/// From afar, marks of full weight would merge into one blot.
-fn weight(canvas: &Canvas, cell: &Cell, length: f64) -> f32 {
-    let points = cell.triangles.first().map_or(0.0, |first| length / canvas.on_screen(1.0, first.centroid));
-    (points as f32 / 40.0).clamp(0.6, 1.0)
-}
-
-pub fn in_cell(scene: &Scene, canvas: &mut Canvas) -> Drawn {
-    let (cell, source, length) =
-        (scene.probing().cell()?, scene.settings.normals.source, scene.probing().normal_length());
-    let weight = weight(canvas, &cell, length);
-    for triangle in cell.triangles.iter().take(super::MOST_LIVE) {
-        canvas.live.line(
-            [triangle.centroid, triangle.centroid + triangle.normal * length],
-            2.0 * weight,
-            palette::NORMAL,
-        );
-    }
-    if !cell.triangles.is_empty() {
-        canvas.legend(Swatch::Line(palette::NORMAL, 2.0), describe(source));
-    }
-    Ok(())
-}
-
-pub fn centroids(scene: &Scene, canvas: &mut Canvas) -> Drawn {
-    let cell = scene.probing().cell()?;
-    let weight = weight(canvas, &cell, scene.probing().normal_length());
-    for triangle in cell.triangles.iter().take(super::MOST_LIVE) {
-        canvas.live.dot(triangle.centroid, 6.5 * weight * weight, palette::NORMAL);
-        canvas.live.dot(triangle.centroid, 3.0 * weight * weight, palette::WHITE);
-    }
-    if !cell.triangles.is_empty() {
-        canvas.legend(Swatch::Dot(palette::NORMAL), "centroid");
-    }
-    Ok(())
 }
 
 pub fn all(scene: &Scene, canvas: &mut Canvas) -> Drawn {

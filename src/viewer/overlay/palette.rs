@@ -2,6 +2,7 @@
 
 use crate::check::Severity;
 use crate::viewer::draw::Color;
+use crate::viewer::settings::Look;
 
 pub const BACKGROUND: Color = Color::rgb(24, 26, 30);
 pub const GROUND: Color = Color::rgb(96, 102, 114);
@@ -13,6 +14,8 @@ pub const EDGE: Color = Color::rgb(14, 15, 18);
 pub const WHITE: Color = Color::rgb(255, 255, 255);
 pub const CELLS: Color = Color::rgb(38, 172, 170);
 pub const CELL: Color = Color::rgb(255, 226, 40);
+pub const NEAR_CELL: Color = Color::rgb(226, 190, 84);
+pub const SKIPPED: Color = Color::rgb(214, 204, 232);
 pub const NORMAL: Color = Color::rgb(48, 120, 255);
 pub const VERTEX_NORMAL: Color = Color::rgb(120, 222, 255);
 pub const MISMATCH: Color = Color::rgb(255, 70, 220);
@@ -64,9 +67,16 @@ pub fn of_limb(limb: usize) -> Color {
 }
 
 /// Drawn toward the mesh's grey, for the same reason.
-pub fn of_material(diffuse: Option<[f32; 3]>) -> Color {
+pub fn of_material(diffuse: Option<[f32; 3]>, look: Look) -> Color {
+    /// Textured materials are mostly white, which would swallow the white overlays.
+    const BRIGHTEST: f64 = 148.0;
     let Some([red, green, blue]) = diffuse.map(|channels| channels.map(|channel| (channel * 255.0) as u8)) else {
         return MESH;
     };
-    Color::rgb(red, green, blue).mix(Color::rgb(84, 86, 92), 0.4)
+    let muted = Color::rgb(red, green, blue).mix(Color::rgb(84, 86, 92), 0.4);
+    let brightness = muted.0[..3].iter().map(|&channel| f64::from(channel)).sum::<f64>() / 3.0;
+    match look {
+        Look::Solid => muted.mix(Color::rgb(0, 0, 0), 1.0 - BRIGHTEST / brightness).mix(MESH, 0.2),
+        Look::Classic => muted,
+    }
 }

@@ -5,8 +5,8 @@ use glam::DVec3;
 use super::{Canvas, Drawn, MOST_LIVE, Swatch, palette};
 use crate::query::{ContactPoint, Outcome, Simulation, Verdict};
 use crate::viewer::draw::Color;
-use crate::viewer::scene::{Clock, Probe, Scene};
-use crate::viewer::settings::{Layer, name_of};
+use crate::viewer::scene::{Clock, Probe, ProbeAnswer, Scene, words};
+use crate::viewer::settings::{Layer, Topic, name_of};
 use crate::{Mesh, text};
 
 /// The length of a direction's arrow, in points.
@@ -22,6 +22,13 @@ fn figure(canvas: &mut Canvas, probe: &Probe, center: DVec3, color: Color, alpha
     }
 }
 
+/// With its shadow.
+fn grounded_figure(canvas: &mut Canvas, probe: &Probe, center: DVec3, color: Color, alpha: f64) {
+    let up = canvas.view.camera.up.vector();
+    canvas.drop_line(center, probe.radius, probe.shape.reach_along(-up), color);
+    figure(canvas, probe, center, color, alpha);
+}
+
 fn direction(canvas: &mut Canvas, from: DVec3, way: DVec3, color: Color) {
     let length = canvas.on_screen(ARROW, from);
     canvas.on_top.arrow(from, way.normalize_or_zero() * length, 2.0, color);
@@ -29,33 +36,38 @@ fn direction(canvas: &mut Canvas, from: DVec3, way: DVec3, color: Color) {
 
 pub fn probe(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let Some((probe, at_rest)) = scene.probing().probe().zip(scene.probing().at_rest()) else { return Ok(()) };
-    figure(canvas, &probe, probe.center, palette::PROBE, 0.5);
+    grounded_figure(canvas, &probe, probe.center, palette::PROBE, 0.5);
+    canvas.verdict(Topic::Probe, scene.probing().verdict());
     // The dot keeps it in sight from afar, and under the ground.
     canvas.on_top.dot(probe.center, 7.5, palette::EDGE);
     canvas.on_top.dot(probe.center, 5.5, palette::PROBE);
-    let (at, radius) = (short(scene, probe.center), text::number(probe.radius));
-    let words = match scene.settings.probe.half_extents {
-        Some(half_extents) => format!("box probe at {at}, half extents {}", text::vector(half_extents)),
-        None if probe.half_axis() == DVec3::ZERO => format!("probe at {at}, radius {radius}"),
-        None => format!("capsule probe at {at}, radius {radius}"),
-    };
-    canvas.legend(Swatch::Dot(palette::PROBE), words);
+    canvas.legend(Swatch::Dot(palette::PROBE), describe(scene, &probe));
     if let Some(to) = probe.to {
-        figure(canvas, &probe, to, palette::PROBE, 0.16);
+        grounded_figure(canvas, &probe, to, palette::PROBE, 0.16);
         canvas.on_top.dashes([probe.center, to], 1.5, palette::PROBE);
         canvas.legend(Swatch::Line(palette::PROBE, 1.5), format!("its move to {}", short(scene, to)));
     }
     if let Ok(throw) = scene.probing().throw() {
-        figure(canvas, &probe, at_rest.center, palette::PROBE, 0.16);
+        grounded_figure(canvas, &probe, at_rest.center, palette::PROBE, 0.16);
         trail(canvas, &throw, scene.timeline(Clock::Throw)?.step());
     }
     Ok(())
 }
 
+fn describe(scene: &Scene, probe: &Probe) -> String {
+    let (at, settings) = (short(scene, probe.center), &scene.settings);
+    let radius = if settings.is_classic() { text::number(probe.radius) } else { settings.units.describe(probe.radius) };
+    match settings.probe.half_extents {
+        Some(half_extents) => format!("box probe at {at}, {}", words::size(half_extents * 2.0, settings.units)),
+        None if probe.half_axis() == DVec3::ZERO => format!("probe at {at}, radius {radius}"),
+        None => format!("capsule probe at {at}, radius {radius}"),
+    }
+}
+
 /// A point with no more digits than the picture can show.
 fn short(scene: &Scene, point: DVec3) -> String {
     let scale = 10_f64.powf(-scene.drag_step().log10().floor());
-    text::vector((point * scale).round() / scale)
+    (if scene.settings.is_classic() { text::vector } else { words::vector })((point * scale).round() / scale)
 }
 
 fn trail(canvas: &mut Canvas, throw: &Simulation, tick: usize) {
@@ -72,6 +84,14 @@ fn trail(canvas: &mut Canvas, throw: &Simulation, tick: usize) {
 
 pub fn contacts(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let (found, mesh) = (scene.probing().answer()?, scene.collision().query_collider()?.mesh().clone());
+    let is_classic = scene.settings.is_classic();
+    if let Some(hit) = scene.probing().blocking_box(&found).filter(|_| !is_classic) {
+        // The move ends at the box, so what it would have met of the mesh is not drawn.
+        canvas.on_top.line([found.probe.center, hit.point], 2.5, palette::PROBE);
+        ghost(canvas, &found.probe, hit.point, palette::HIT);
+        overlaps(scene, canvas, &found.contacts);
+        return Ok(());
+    }
     if let Ok(throw) = scene.probing().throw() {
         impacts(scene, canvas, &throw, &found.probe, &mesh)?;
     } else if !scene.shows(Layer::Explain) {
@@ -85,22 +105,34 @@ pub fn contacts(scene: &Scene, canvas: &mut Canvas) -> Drawn {
             canvas.live.outlined_face(mesh.triangle(triangle), 0.3, 2.5, palette::HIT);
         }
     }
-    overlaps(canvas, &found.contacts);
+    overlaps(scene, canvas, &found.contacts);
+    if is_classic {
+        super::classic::query_legend(canvas, &found.answer.outcome)
+    } else {
+        legend(scene, canvas, &found)
+    }
     outcome(canvas, &found.answer.outcome, &found.probe);
     Ok(())
 }
 
-fn overlaps(canvas: &mut Canvas, contacts: &[ContactPoint]) {
+/// The probe where it stops.
+fn ghost(canvas: &mut Canvas, probe: &Probe, center: DVec3, color: Color) {
+    grounded_figure(canvas, probe, center, color, 0.3);
+    canvas.legend(Swatch::Dot(color), "where the probe stops");
+}
+
+fn overlaps(scene: &Scene, canvas: &mut Canvas, contacts: &[ContactPoint]) {
     let Some(deepest) = contacts.iter().max_by(|a, b| a.depth.total_cmp(&b.depth)) else { return };
     for contact in contacts.iter().take(MOST_LIVE) {
         canvas.on_top.dot(contact.point, 5.0, palette::HIT);
     }
     canvas.on_top.line([deepest.point, deepest.point - deepest.normal * deepest.depth], 5.0, palette::HIT);
     direction(canvas, deepest.point, deepest.normal, palette::WHITE);
-    canvas.legend(
-        Swatch::Fill(palette::HIT),
-        format!("touches {}, {} deep", text::count(contacts.len(), "triangle"), text::number(deepest.depth)),
-    );
+    let settings = &scene.settings;
+    let depth =
+        if settings.is_classic() { text::number(deepest.depth) } else { settings.units.describe(deepest.depth) };
+    let touched = text::count(contacts.len(), "triangle");
+    canvas.legend(Swatch::Fill(palette::HIT), format!("touches {touched}, {depth} deep"));
     canvas.legend(Swatch::Line(palette::WHITE, 2.0), "normal of the deepest contact");
 }
 
@@ -111,33 +143,20 @@ fn outcome(canvas: &mut Canvas, outcome: &Outcome, probe: &Probe) {
         Outcome::Closest(Some(closest)) => {
             canvas.on_top.line([probe.center, closest.point], 2.0, palette::RESULT);
             canvas.on_top.dot(closest.point, 8.0, palette::HIT);
-            canvas.legend(
-                Swatch::Line(palette::RESULT, 2.0),
-                format!("to the closest point: {}", text::number(closest.distance)),
-            );
         }
         Outcome::Ray { hit: Some(hit) } => first_hit(canvas, probe.center, step, hit.t, hit.point, hit.normal),
         Outcome::Sweep { hit: Some(hit) } => {
-            figure(canvas, probe, probe.center + step * hit.t, palette::HIT, 0.3);
+            grounded_figure(canvas, probe, probe.center + step * hit.t, palette::HIT, 0.3);
             first_hit(canvas, probe.center, step, hit.t, hit.point, hit.normal);
         }
         Outcome::Ray { hit: None } | Outcome::Sweep { hit: None } => {
             canvas.on_top.line([probe.center, probe.center + step], 2.5, palette::RESULT);
-            canvas.legend(Swatch::Line(palette::RESULT, 2.5), "the move hits nothing");
         }
         Outcome::Slide(slide) => {
             canvas.on_top.path(slide.path.iter().copied(), 2.5, palette::RESULT);
-            figure(canvas, probe, slide.end, palette::RESULT, 0.3);
+            grounded_figure(canvas, probe, slide.end, palette::RESULT, 0.3);
             if let [_, turns @ .., _] = &slide.path[..] {
                 turns.iter().for_each(|&turn| canvas.on_top.dot(turn, 8.0, palette::HIT));
-            }
-            let blocked = !outcome.triangles().is_empty();
-            canvas.legend(
-                Swatch::Line(palette::RESULT, 2.5),
-                if blocked { "the move, sliding along what it hits" } else { "the move hits nothing" },
-            );
-            if blocked {
-                canvas.legend(Swatch::Fill(palette::HIT), "hit on the move");
             }
         }
     }
@@ -149,9 +168,25 @@ fn first_hit(canvas: &mut Canvas, from: DVec3, step: DVec3, t: f64, point: DVec3
     canvas.on_top.arrow(stop, step.reflect(normal) * (1.0 - t), 2.5, palette::RESULT);
     canvas.on_top.dot(point, 9.0, palette::HIT);
     direction(canvas, point, normal, palette::WHITE);
-    canvas.legend(Swatch::Fill(palette::HIT), format!("first hit, at t = {}", text::significant(t, 4)));
-    canvas.legend(Swatch::Line(palette::WHITE, 2.0), "its normal");
-    canvas.legend(Swatch::Line(palette::RESULT, 2.5), "the rest of the move, reflected");
+}
+
+/// It names the colours and no more, since the verdict gives the result.
+fn legend(scene: &Scene, canvas: &mut Canvas, found: &ProbeAnswer) {
+    let result = Swatch::Line(palette::RESULT, 2.5);
+    match &found.answer.outcome {
+        Outcome::Closest(Some(closest)) => {
+            canvas.legend(result, format!("to the closest point: {}", scene.settings.units.describe(closest.distance)));
+        }
+        Outcome::Ray { hit: Some(_) } | Outcome::Sweep { hit: Some(_) } => {
+            canvas.legend(result, "the rest of the move, reflected");
+            canvas.legend(Swatch::Fill(palette::HIT), "first hit, with its normal in white");
+        }
+        Outcome::Slide(slide) if !slide.normals.is_empty() => {
+            canvas.legend(Swatch::Dot(palette::RESULT), "where the probe stops, after sliding");
+            canvas.legend(Swatch::Fill(palette::HIT), "hit on the move");
+        }
+        _ => {}
+    }
 }
 
 fn impacts(scene: &Scene, canvas: &mut Canvas, throw: &Simulation, probe: &Probe, mesh: &Mesh) -> Drawn {

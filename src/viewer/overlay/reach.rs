@@ -5,6 +5,7 @@ use crate::geometry::Triangle;
 use crate::text;
 use crate::viewer::draw::{Color, Sketch};
 use crate::viewer::scene::Scene;
+use crate::viewer::settings::Topic;
 
 /// In radii: how far a tint floats over the ground, so that the two do not flicker through each other.
 const LIFT: f64 = 0.08;
@@ -28,6 +29,7 @@ pub fn reach(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let (world, check) = (scene.settings.world(), &scene.settings.check);
     let lift = world.up.vector() * world.agent.radius * LIFT;
     for &spawn in check.spawn.iter().chain(&check.more_spawns) {
+        canvas.drop_line(spawn, world.agent.radius, 0.0, palette::WHITE);
         canvas.on_top.dot(spawn, 10.0, palette::WHITE);
         canvas.label(spawn, "spawn", palette::WHITE);
     }
@@ -50,6 +52,7 @@ pub fn reach(scene: &Scene, canvas: &mut Canvas) -> Drawn {
             if goal.reached { ("goal", palette::RESULT) } else { ("goal, out of reach", palette::HIT) };
         canvas.live.path(goal.path.iter().map(|&feet| feet + lift), 2.5, color);
         goal.path.last().into_iter().for_each(|&end| canvas.live.dashes([end, goal.position], 1.0, color));
+        canvas.drop_line(goal.position, world.agent.radius, 0.0, color);
         canvas.on_top.dot(goal.position, 10.0, color);
         canvas.label(goal.position, label, color);
     }
@@ -112,6 +115,6 @@ pub fn player(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     canvas.legend(Swatch::Line(palette::NORMAL, 2.5), "the ground's normal");
     canvas.legend(Swatch::Dot(palette::HIT), "what you touch");
     let ending = test.ending.as_ref().map_or_else(String::new, |ending| format!("{ending}. "));
-    canvas.picture.caption = Some(format!("{ending}{}", test.verdict(scene)));
+    canvas.verdict(Topic::Play, format!("{ending}{}", test.verdict(scene)));
     Ok(())
 }

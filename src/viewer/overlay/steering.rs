@@ -3,10 +3,11 @@
 use glam::{DVec2, DVec3};
 use rustc_hash::FxHashSet;
 
-use super::{Canvas, Drawn, Swatch, palette};
+use super::{Canvas, Drawn, Swatch, field, palette};
 use crate::steering::{Outcome, Walk};
 use crate::viewer::draw::Color;
 use crate::viewer::scene::Scene;
+use crate::viewer::settings::Topic;
 use crate::{Up, World, text};
 
 const STUCK: Color = palette::PROBE;
@@ -23,22 +24,26 @@ pub fn influence(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     for zone in &scene.settings.steering.no_go {
         canvas.live.circle(zone.center + lift, up.vector(), zone.radius, 2.5, palette::MISMATCH);
     }
-    canvas.keep(&scene.steering().influence_marks()?, &[f64::from(arrows)], move |marks, sketch| {
-        let mut has_arrow = FxHashSet::default();
+    let (world, is_classic) = (scene.settings.world(), scene.settings.is_classic());
+    let tuning = [arrows, is_classic].map(f64::from);
+    canvas.keep(&scene.steering().influence_marks()?, &tuning, move |marks, sketch| {
+        let (mut has_arrow, mut tints) = (FxHashSet::default(), Vec::new());
         for mark in &marks.marks {
             let (point, strength) = (mark.point + lift, mark.force.length());
             // It saturates, because the force beside a wall is many times that at the edge of its reach.
             let brightness = strength / (strength + 1.0);
-            sketch.tile(
-                point,
-                square(up, marks.spacing * (0.35 + 0.6 * brightness)),
-                palette::WHITE.with_alpha(0.15 + 0.85 * brightness),
-            );
+            if is_classic {
+                let tile = square(up, marks.spacing * (0.35 + 0.6 * brightness));
+                sketch.tile(point, tile, palette::WHITE.with_alpha(0.15 + 0.85 * brightness));
+            } else {
+                tints.push((point, palette::WHITE.with_alpha(0.8 * brightness)));
+            }
             if arrows && has_arrow.insert((up.ground(point) / marks.spacing / 4.0).floor().as_i64vec2()) {
                 let arrow = mark.force.normalize_or_zero() * marks.spacing * (1.5 + 2.0 * brightness);
                 sketch.arrow(point + lift, arrow, 1.3, palette::NORMAL);
             }
         }
+        field::smooth_tint(sketch, &world, marks.spacing, &tints);
     })?;
     canvas.legend(Swatch::Fill(palette::WHITE), "repulsion, brighter where stronger");
     if arrows {
@@ -53,6 +58,7 @@ pub fn influence(scene: &Scene, canvas: &mut Canvas) -> Drawn {
 /// The agent as a capsule that stands at `feet`.
 pub fn agent(canvas: &mut Canvas, world: &World, feet: DVec3, color: Color) {
     let (up, agent) = (world.up.vector(), world.agent);
+    canvas.drop_line(feet + up * agent.radius, agent.radius, agent.radius, color);
     canvas.live.ball(
         feet + up * agent.height / 2.0,
         up * (agent.height / 2.0 - agent.radius).max(0.0),
@@ -90,6 +96,8 @@ pub fn path(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     }
     draw_walk(canvas, &*scene.steering().walk()?, palette::FACING, "real path");
 
+    canvas.verdict(Topic::Walk, scene.walk_verdict());
+
     let Some(step) = scene.steering().walker() else { return Ok(()) };
     if !scene.character_stands_apart() {
         agent(canvas, &world, step.feet, palette::FACING);
@@ -99,28 +107,35 @@ pub fn path(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         canvas.on_top.arrow(step.feet + lift, vector.clamp_length_max(2.0) * world.agent.radius * 4.0, 2.5, color);
     }
     canvas.legend(Swatch::Line(palette::HIT, 2.5), "repulsion on the walker");
-    canvas.legend(Swatch::Line(palette::RESULT, 2.5), "the result");
+    canvas.legend(
+        Swatch::Line(palette::RESULT, 2.5),
+        if scene.settings.is_classic() { "the result" } else { "the way it goes, after repulsion" },
+    );
     Ok(())
 }
 
 pub fn traps(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let (traps, up) = (scene.steering().traps()?, scene.settings.up);
     let lift = up.vector() * scene.settings.world().agent.step * 0.2;
-    canvas.keep(&traps, &[], move |traps, sketch| {
+    let (world, is_classic) = (scene.settings.world(), scene.settings.is_classic());
+    canvas.keep(&traps, &[f64::from(is_classic)], move |traps, sketch| {
+        let mut tints = Vec::new();
         for trial in &traps.trials {
-            let color = match trial.outcome {
-                Outcome::Arrived => {
-                    sketch.tile(trial.start + lift, square(up, traps.spacing * 0.25), palette::FACING.with_alpha(0.6));
-                    continue;
-                }
-                Outcome::Stuck => STUCK,
-                Outcome::Collided => palette::HIT,
+            let (color, side, alpha) = match trial.outcome {
+                Outcome::Arrived => (palette::FACING, 0.25, 0.16),
+                Outcome::Stuck => (STUCK, 0.85, 0.6),
+                Outcome::Collided => (palette::HIT, 0.85, 0.7),
             };
-            sketch.tile(trial.start + lift, square(up, traps.spacing * 0.85), color.with_alpha(0.6));
-            sketch.dot(trial.end + lift * 2.0, 10.0, palette::EDGE);
+            match is_classic {
+                true => sketch.tile(trial.start + lift, square(up, traps.spacing * side), color.with_alpha(0.6)),
+                false => tints.push((trial.start + lift, color.with_alpha(alpha))),
+            }
         }
-        for trial in traps.trials.iter().filter(|trial| trial.outcome != Outcome::Arrived) {
-            sketch.dot(trial.end + lift * 2.0, 6.0, palette::WHITE);
+        field::smooth_tint(sketch, &world, traps.spacing, &tints);
+        for (width, color) in [(10.0, palette::EDGE), (6.0, palette::WHITE)] {
+            for trial in traps.trials.iter().filter(|trial| trial.outcome != Outcome::Arrived) {
+                sketch.dot(trial.end + lift * 2.0, width, color);
+            }
         }
     })?;
     for (outcome, color, text) in [

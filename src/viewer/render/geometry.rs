@@ -69,6 +69,7 @@ impl Buffers {
     pub fn upload(gl: &Gl, item: &Item) -> Result<Self, GlError> {
         let buffer = |bytes: &[u8]| Buffer::new(gl, &[bytes]);
         Ok(match item {
+            Item::Placed(item, _) => Self::upload(gl, item)?,
             Item::Surface(surface, _) => Self::Surface(SurfaceBuffers {
                 positions: Buffer::new(gl, &[cast_slice(surface.mesh.positions()), cast_slice(&surface.copies)])?,
                 colors: buffer(cast_slice(&surface.colors))?,

@@ -6,16 +6,20 @@
 #![expect(clippy::undocumented_unsafe_blocks, reason = "the one argument for all GL calls stands above")]
 
 mod context;
+mod costs;
+mod cues;
 mod depth;
 mod geometry;
 mod pacer;
 mod passes;
 mod program;
 mod renderer;
+mod still;
 mod target;
 mod ui_painter;
+mod uploads;
 
 pub use context::{Gl, GlError, Headless, WindowSurface};
-pub use renderer::{Quality, Renderer, Shot, Stats};
+pub use renderer::{Pace, Renderer, Shot, Stats};
 pub use target::{Image, Target};
 pub use ui_painter::UiPainter;

@@ -16,6 +16,8 @@ pub struct Programs {
     pub wire_box: Program,
     pub line: Program,
     pub ball: Program,
+    pub occlusion: Program,
+    pub cues: Program,
 }
 
 impl Programs {
@@ -26,7 +28,13 @@ impl Programs {
             let fragment = [&*start, glsl!("fragment.glsl"), fragment].concat();
             Program::link(gl, &[&*start, vertex].concat(), &fragment).map_err(GlError::Driver)
         };
+        let on_screen = |fragment| {
+            let fragment = [&*start, glsl!("depth.glsl"), fragment].concat();
+            Program::link(gl, &[&*start, glsl!("screen.vert")].concat(), &fragment).map_err(GlError::Driver)
+        };
         Ok(Self {
+            occlusion: on_screen(glsl!("occlusion.frag"))?,
+            cues: on_screen(glsl!("cues.frag"))?,
             surface: link(glsl!("surface.vert"), glsl!("surface.frag"))?,
             plain: link(glsl!("plain.vert"), glsl!("plain.frag"))?,
             wire_box: link(glsl!("wire_box.vert"), glsl!("plain.frag"))?,
@@ -62,6 +70,15 @@ impl Program {
 
     pub fn bind(&self) {
         unsafe { self.gl.use_program(Some(self.id)) };
+    }
+
+    /// Has a sampler of the bound program read a texture.
+    pub fn set_texture(&self, name: &str, unit: u32, texture: glow::Texture) {
+        unsafe {
+            self.gl.active_texture(glow::TEXTURE0 + unit);
+            self.gl.bind_texture(glow::TEXTURE_2D, Some(texture));
+            self.gl.uniform_1_i32(self.gl.get_uniform_location(self.id, name).as_ref(), unit as i32);
+        }
     }
 
     /// Sets a float, vector or 4×4 matrix of the bound program. One that it does not use is ignored.

@@ -4,6 +4,9 @@ use glam::UVec2;
 use glow::HasContext;
 
 use super::{Gl, GlError, depth};
+use crate::viewer::draw::Color;
+
+pub(super) const COLOR_AND_DEPTH: u32 = glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT;
 
 /// RGB rows from the top.
 #[derive(Clone, PartialEq)]
@@ -59,12 +62,28 @@ impl Target {
         }
     }
 
+    /// Fills whichever target is bound, and its depth.
+    pub(super) fn clear_bound(gl: &Gl, background: Color) {
+        let [red, green, blue, _] = background.to_floats();
+        unsafe {
+            gl.depth_mask(true);
+            gl.clear_color(red, green, blue, 1.0);
+            gl.clear_depth_f64(depth::FARTHEST);
+            gl.clear(COLOR_AND_DEPTH);
+            gl.depth_mask(false);
+        }
+    }
+
     /// Copies to another target, or to the window for `None`, with its lower left at `corner`.
     pub(super) fn copy_to(&self, destination: Option<&Self>, corner: UVec2, buffers: u32) {
+        self.copy_into(destination.map(|target| target.framebuffer), corner, buffers);
+    }
+
+    pub(super) fn copy_into(&self, framebuffer: Option<glow::Framebuffer>, corner: UVec2, buffers: u32) {
         let ([width, height], [x, y]) = (self.size.as_ivec2().to_array(), corner.as_ivec2().to_array());
         unsafe {
             self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
-            self.gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, destination.map(|target| target.framebuffer));
+            self.gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, framebuffer);
             self.gl.blit_framebuffer(0, 0, width, height, x, y, x + width, y + height, buffers, glow::NEAREST);
         }
     }

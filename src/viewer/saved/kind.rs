@@ -8,6 +8,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{png, scene_file};
+use crate::boxes::PartBoxes;
 use crate::character::Hitboxes;
 
 /// How much is read of a file's start. No text of ours is longer, and pictures carry their scene in front.
@@ -25,6 +26,7 @@ pub enum Kind {
     Baseline,
     Scene,
     Hitboxes,
+    Boxes,
     /// glTF or GLB whose `asset.generator` starts with "colliscope".
     Mesh,
 }
@@ -37,6 +39,7 @@ impl fmt::Display for Kind {
             Self::Baseline => "a baseline",
             Self::Scene => "a scene file",
             Self::Hitboxes => "a hitbox file",
+            Self::Boxes => "a file of collision boxes",
             Self::Mesh => "a mesh that colliscope wrote",
         })
     }
@@ -79,6 +82,8 @@ impl Content {
         let has_hitboxes = document["boxes"].as_array().is_some_and(|boxes| boxes.iter().any(is_hitbox));
         if let Some(version) = document["colliscope_baseline"].as_u64() {
             Self::versioned(Kind::Baseline, version, BASELINE_VERSION)
+        } else if let Some(version) = document["colliscope_boxes"].as_u64() {
+            Self::versioned(Kind::Boxes, version, PartBoxes::FORMAT)
         } else if let Some(format) = document["format"].as_u64().filter(|_| has_hitboxes) {
             Self::versioned(Kind::Hitboxes, format, Hitboxes::FORMAT)
         } else if document["asset"]["generator"].as_str().is_some_and(|name| name.starts_with("colliscope")) {

@@ -98,11 +98,24 @@ impl From<Settings> for Opening {
     }
 }
 
-/// Format 2 differs only in that hitboxes are fitted to the surface, unless it says otherwise.
+/// Format 2 has other defaults, so those of format 1 are spelt out.
 fn migrate_from_1(scene: &mut Table) {
-    if let Some(character) = scene.entry("character").or_insert_with(|| Table::new().into()).as_table_mut() {
-        character.entry("fit").or_insert_with(|| "clips".into());
+    for (table, key, value) in
+        [("character", "fit", "clips"), ("view", "look", "classic"), ("view", "color-by", "plain")]
+    {
+        if let Some(table) = scene.entry(table).or_insert_with(|| Table::new().into()).as_table_mut() {
+            table.entry(key).or_insert_with(|| value.into());
+        }
     }
+}
+
+/// The settings that a picture was drawn with, if it carries a scene of format 1.
+pub fn of_version_1_picture(bytes: &[u8]) -> Option<Settings> {
+    let mut table: Table = png::scene_text(bytes).ok()?.parse().ok()?;
+    table.remove("version").filter(|version| version.as_integer() == Some(1))?;
+    table.remove("hashes");
+    migrate_from_1(&mut table);
+    Settings::from_table(table).ok().filter(|settings| settings.validate().is_ok())
 }
 
 fn is_missing(path: &Path) -> bool {

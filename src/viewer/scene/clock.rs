@@ -1,6 +1,8 @@
 //! The things in a scene that run in time. Each keeps its time in the settings, so a picture can show any moment.
 
 use super::{Scene, Unready};
+use crate::character::BulletOutcome;
+use crate::steering::Outcome;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Clock {
@@ -13,6 +15,23 @@ pub enum Clock {
 
 impl Clock {
     pub const ALL: [Self; 4] = [Self::Throw, Self::Leak, Self::Walk, Self::Clip];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Throw => "Throw",
+            Self::Leak => "Finding",
+            Self::Walk => "Walk",
+            Self::Clip => "Clip",
+        }
+    }
+}
+
+/// A moment that the timeline marks.
+pub struct Event {
+    pub time: f64,
+    pub text: String,
+    /// Whether something went wrong then.
+    pub is_fault: bool,
 }
 
 /// In seconds.
@@ -53,6 +72,37 @@ impl Scene {
             Clock::Leak => (settings.check.time, self.chosen().leak_duration()?, FRAME),
         };
         Ok(Timeline { time: time.unwrap_or(duration).clamp(0.0, duration), duration, tick })
+    }
+
+    pub fn events(&self, clock: Clock) -> Vec<Event> {
+        /// More marks than this would be one bar.
+        const MOST: usize = 200;
+        let Ok(line) = self.timeline(clock) else { return Vec::new() };
+        let at_tick = |tick: usize, text, is_fault| Event { time: tick as f64 * line.tick, text, is_fault };
+        let at_end = |text| vec![Event { time: line.duration, text, is_fault: true }];
+        match clock {
+            Clock::Throw => self.probing().throw().map_or(Vec::new(), |throw| {
+                let bounces = throw.bounces().iter().map(|bounce| at_tick(bounce.tick, "Bounces".to_owned(), false));
+                let misses = throw.misses().iter().map(|miss| {
+                    at_tick(miss.tick, format!("Goes through {}", self.collision().name_of(miss.hit.triangle)), true)
+                });
+                bounces.take(MOST).chain(misses.take(MOST)).collect()
+            }),
+            Clock::Leak => self.chosen().finding().map_or(Vec::new(), |finding| at_end(finding.rule.to_string())),
+            Clock::Walk => match self.steering().walk() {
+                Ok(walk) if walk.outcome != Outcome::Arrived => at_end(walk.outcome.to_string()),
+                _ => Vec::new(),
+            },
+            Clock::Clip => {
+                let shots = self.shooting.log.iter().filter(|shot| shot.outcome.joint().is_some());
+                let mark = |shot: &super::shooting::ShotRecord| Event {
+                    time: shot.clip_time,
+                    text: shot.verdict(self),
+                    is_fault: !matches!(shot.outcome, BulletOutcome::Hit { .. }),
+                };
+                shots.map(mark).collect()
+            }
+        }
     }
 
     pub fn set_time(&mut self, clock: Clock, time: f64) {

@@ -167,10 +167,11 @@ impl Collision<'_> {
         })
     }
 
-    fn box_options(&self) -> BoxOptions {
+    pub fn box_options(&self) -> BoxOptions {
         let (settings, mut options) = (&self.scene.settings.boxes, BoxOptions::default());
         (options.parts, options.kind, options.splits) =
             (NameFilter::new(&settings.parts), settings.kind, settings.splits);
+        options.part_fits = settings.part_fits.clone();
         options
     }
 
@@ -204,6 +205,13 @@ impl Collision<'_> {
             collider,
             grid: uses(IndexKind::Grid).then(|| self.grid()).transpose()?,
         })
+    }
+
+    /// The name of the body or part that a triangle of [`Self::query_collider`] belongs to.
+    pub fn name_of(&self, triangle: u32) -> String {
+        let Ok(collider) = self.query_collider() else { return String::new() };
+        let mesh = Some(collider.mesh()).filter(|mesh| (triangle as usize) < mesh.triangle_count());
+        mesh.map_or_else(String::new, |mesh| super::words::name(&mesh.parts()[mesh.part_of(triangle)].name))
     }
 
     /// The first triangle of [`Scene::mesh`] that can be seen along a line.

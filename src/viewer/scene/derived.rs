@@ -1,6 +1,8 @@
 //! Data that is built on first use, rebuilt only when its inputs change, and kept off the UI thread.
 
+use std::any::Any;
 use std::cell::RefCell;
+use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
@@ -33,24 +35,32 @@ impl<T: ?Sized> PartialEq for Same<T> {
     }
 }
 
+/// What a job made. Its type is erased, so that the thread and the channel are not compiled for each kind of job.
+type Made = anyhow::Result<Box<dyn Any + Send>>;
+
+fn spawn(progress: Progress, work: Box<dyn FnOnce(&Progress) -> Made + Send>) -> Receiver<Made> {
+    let (sender, result) = channel();
+    std::thread::spawn(move || sender.send(work(&progress)).ok());
+    result
+}
+
 /// One piece of work on a thread of its own. Dropping it cancels it.
 pub struct Job<T> {
     pub progress: Progress,
-    result: Receiver<anyhow::Result<T>>,
+    result: Receiver<Made>,
+    makes: PhantomData<T>,
 }
 
 impl<T: Send + 'static> Job<T> {
     pub fn start(work: impl FnOnce(&Progress) -> anyhow::Result<T> + Send + 'static) -> Self {
-        let (sender, result) = channel();
         let progress = Progress::default();
-        let reported_to = progress.clone();
-        std::thread::spawn(move || sender.send(work(&reported_to)).ok());
-        Self { progress, result }
+        let result = spawn(progress.clone(), Box::new(|progress| Ok(Box::new(work(progress)?))));
+        Self { progress, result, makes: PhantomData }
     }
 
     pub fn wait(&self, patience: Duration) -> Option<anyhow::Result<T>> {
         match self.result.recv_timeout(patience) {
-            Ok(result) => Some(result),
+            Ok(result) => Some(result.map(|made| *made.downcast().expect("a job makes its own type"))),
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => {
                 Some(Err(anyhow::anyhow!("{} stopped on a bug in colliscope", self.progress.stage())))

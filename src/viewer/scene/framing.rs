@@ -49,6 +49,15 @@ impl Scene {
 }
 
 impl Framing<'_> {
+    fn detail(&self) -> Option<Aabb> {
+        self.scene.files.detail.filter(|_| !self.scene.settings.is_classic())
+    }
+
+    /// Where the detail is.
+    pub fn subject(&self) -> Aabb {
+        self.detail().unwrap_or(self.scene.extent())
+    }
+
     /// What the settings leave open is filled in from a view of everything.
     fn camera(&self, aspect: f64) -> Camera {
         let (settings, up) = (&self.scene.settings.camera, self.scene.settings.up);
@@ -56,7 +65,7 @@ impl Framing<'_> {
         let direction = settings.direction.and_then(DVec3::try_normalize);
         let overview = || {
             let camera = at(-direction.unwrap_or_else(|| self.usual_direction()), DVec3::ZERO);
-            match self.scene.files.detail {
+            match self.detail() {
                 Some(detail) => camera.framing(
                     files::sample(&self.scene.mesh())
                         .flat_map(|it| it.0)

@@ -2,6 +2,8 @@
 //!
 //! Nothing is built until it is asked for. In a window, what is not ready yet answers [`Unready::Pending`].
 
+mod aim;
+mod box_fit;
 mod character;
 mod chosen_finding;
 mod clock;
@@ -9,8 +11,10 @@ mod collision;
 mod derived;
 mod files;
 mod findings;
+mod first_view;
 mod framing;
 pub mod godot;
+mod nearby;
 mod player;
 mod playtest;
 mod probe;
@@ -20,7 +24,9 @@ mod settle;
 mod shooting;
 mod steering;
 pub mod tours;
+mod verdict;
 mod viewpoint;
+pub mod words;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -33,12 +39,13 @@ use crate::viewer::demo;
 use crate::viewer::saved::scene_file::{self, Opening};
 use crate::viewer::settings::{Layer, Settings};
 use crate::{Mesh, NameFilter, Progress, World};
-pub use clock::Clock;
+pub use clock::{Clock, Event};
 pub use derived::{Derived, Job, Memo, Outcome, Same, Status, Unready, Workshop};
 pub use files::Files;
 pub use findings::changes_in_findings;
+pub use nearby::Nearby;
 pub use playtest::Playtest;
-pub use probe::Probe;
+pub use probe::{Probe, ProbeAnswer};
 
 /// What a scene is opened for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -165,7 +172,7 @@ impl Scene {
         layers.get(&layer).copied().unwrap_or_else(|| match layer {
             Layer::Mesh | Layer::BackFaces | Layer::Mismatched | Layer::Bullets | Layer::Player => true,
             Layer::Hitboxes => !self.files.character_is_level,
-            Layer::Bare => self.shows(Layer::Hitboxes),
+            Layer::Bare => self.shows(Layer::Hitboxes) && !self.settings.is_classic(),
             Layer::Ground | Layer::Axes | Layer::Legend => true,
             Layer::Probe | Layer::Contacts => {
                 !has_other_subject || probe.position.is_some() || probe.to.is_some() || throw.velocity.is_some()
@@ -173,7 +180,7 @@ impl Scene {
             Layer::Cell | Layer::Centroids | Layer::Normals | Layer::Facing => {
                 !has_other_subject && check.finding.is_none() && throw.velocity.is_none()
             }
-            Layer::Boxes => !boxes.parts.is_empty(),
+            Layer::Boxes => !boxes.parts.is_empty() || !boxes.part_fits.is_empty(),
             Layer::Influence => walks || !steering.no_go.is_empty(),
             Layer::Path => walks,
             Layer::Findings => check.finding.is_some(),
@@ -202,7 +209,7 @@ impl Scene {
                 .chain((self.settings.files.len() > 1).then(|| self.mesh().rounding_warning()).flatten())
                 .collect()
         });
-        let of_features = [self.collision().warnings(), self.actor().warnings()].concat();
+        let of_features = [self.collision().warnings(), self.actor().warnings(), self.box_fit_warnings()].concat();
         let mut warnings =
             [&self.files.warnings[..], &unmatched, &of_features, self.placing_warning.as_slice()].concat();
         for warning in self.checks().last_findings().iter().flat_map(|findings| findings.warnings()) {

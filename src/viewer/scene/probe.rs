@@ -2,12 +2,15 @@
 
 use glam::DVec3;
 
-use super::{Clock, Derived, Outcome, Same, Scene, Unready};
+use super::verdict::Whereabouts;
+use super::{Clock, Derived, Nearby, Outcome, Same, Scene, Unready};
 use crate::geometry::Aabb;
-use crate::query::{Answer, Cell, Collider, ContactPoint, Faces, Op, Physics, Request, Shape, Simulation, faces};
+use crate::query::{
+    Answer, Cell, Collider, ContactPoint, Faces, Op, Physics, Request, Shape, Simulation, SweepHit, faces,
+};
 use crate::spatial::Grid;
 use crate::viewer::settings::Layer;
-use crate::{Mesh, NormalSource, Up};
+use crate::{Mesh, NormalSource, World};
 
 /// A throw that has not come to rest by then is cut short.
 const LONGEST_THROW_SECONDS: f64 = 30.0;
@@ -34,21 +37,25 @@ pub struct ProbeAnswer {
     pub probe: Probe,
     pub answer: Answer,
     pub contacts: Vec<ContactPoint>,
+    /// The first thing that its move meets.
+    pub first_hit: Option<SweepHit>,
+    pub(super) whereabouts: Whereabouts,
 }
 
 #[derive(Default)]
 pub struct Caches {
     cell: Derived<Same<Grid>, (DVec3, NormalSource), Cell>,
+    nearby: Derived<Same<Grid>, (Probe, NormalSource), Nearby>,
     answer: Derived<Same<Mesh>, Question, ProbeAnswer>,
     throw: Derived<Same<Collider>, (Probe, DVec3, Physics), Simulation>,
 }
 
-type Question = (Request, Probe, Up, NormalSource, Option<Same<Grid>>);
+type Question = (Request, Probe, World, NormalSource, Option<Same<Grid>>);
 
 /// The probe, and the answers to what it asks.
 #[derive(Clone, Copy)]
 pub struct Probing<'a> {
-    scene: &'a Scene,
+    pub(super) scene: &'a Scene,
     caches: &'a Caches,
 }
 
@@ -67,15 +74,9 @@ impl Scene {
         };
     }
 
-    /// Just over a surface, so that it touches nothing of it.
     pub fn rest_probe_on(&mut self, point: DVec3, normal: DVec3) {
-        let radius = *self.settings.probe.radius.insert(self.probing().usual_radius());
-        let Ok(shape) = self.settings.probe.shape(radius, self.settings.up) else { return };
-        let (half_axis, is_box) = (shape.caps(DVec3::ZERO)[1], shape.as_box(point).is_some());
-        let radius = if is_box { shape.reach_along(normal) } else { radius };
-        let along = half_axis.dot(normal);
-        let lift = if along.abs() < half_axis.length() * 0.01 { DVec3::ZERO } else { half_axis * along.signum() };
-        self.settings.probe.position = Some(self.tidy(point + lift + normal * radius * 1.1));
+        self.settings.probe.radius = Some(self.probing().usual_radius());
+        self.settings.probe.position = Some(self.tidy(point + self.probing().resting_offset(normal)));
     }
 }
 
@@ -86,6 +87,17 @@ impl Probing<'_> {
         let (center, radius) = settings.position.zip(settings.radius)?;
         let shape = settings.shape(radius, self.scene.settings.up).ok()?;
         Some(Probe { center, radius: shape.radius(), shape, to: settings.to })
+    }
+
+    /// From a point of a surface to the probe's centre, when it is just over that and so touches nothing of it.
+    pub fn resting_offset(&self, normal: DVec3) -> DVec3 {
+        let radius = self.usual_radius();
+        let Ok(shape) = self.scene.settings.probe.shape(radius, self.scene.settings.up) else { return DVec3::ZERO };
+        let (half_axis, is_box) = (shape.caps(DVec3::ZERO)[1], shape.as_box(DVec3::ZERO).is_some());
+        let radius = if is_box { shape.reach_along(normal) } else { radius };
+        let along = half_axis.dot(normal);
+        let lift = if along.abs() < half_axis.length() * 0.01 { DVec3::ZERO } else { half_axis * along.signum() };
+        lift + normal * radius * 1.1
     }
 
     /// The probe as it is now: in a throw, at the present tick.
@@ -103,6 +115,17 @@ impl Probing<'_> {
         self.caches.cell.get(&self.scene.workshop, Same(grid.clone()), (center, normals), move |_| {
             Ok(Cell::at(&mesh, &grid, center, normals)?)
         })
+    }
+
+    pub fn nearby(&self) -> Outcome<Nearby> {
+        let probe = Probe { to: None, ..self.probe().ok_or(NO_PROBE)? };
+        let (mesh, grid, normals) =
+            (self.scene.collision().mesh()?, self.scene.collision().grid()?, self.scene.settings.normals.source);
+        let build = {
+            let grid = grid.clone();
+            move |_: &_| Nearby::new(&mesh, &grid, probe, normals)
+        };
+        self.caches.nearby.get(&self.scene.workshop, Same(grid), (probe, normals), build)
     }
 
     pub fn request(&self) -> Option<Request> {
@@ -132,14 +155,17 @@ impl Probing<'_> {
             self.scene.collision().query_collider()?,
             self.scene.settings.normals.source,
         );
-        let question = (request, probe, self.scene.settings.up, normals, asked.grid.clone().map(Same));
+        let world = self.scene.settings.world();
+        let question = (request, probe, world, normals, asked.grid.clone().map(Same));
         self.caches.answer.get(&self.scene.workshop, Same(collider.mesh().clone()), question, move |_| {
             let takes_part = |triangle| {
                 asked.level.admits(triangle, probe.center, u32::MAX)
                     && (request.faces == Faces::Both || faces(collider.mesh(), triangle, probe.center, normals))
             };
             let contacts = collider.only(takes_part).contact_points(probe.center, probe.shape);
-            Ok(ProbeAnswer { probe, answer: asked.answer()?, contacts })
+            let first_hit = probe.to.and_then(|to| collider.only(takes_part).sweep(probe.center, to, probe.shape));
+            let whereabouts = Whereabouts::of(&collider, &world, probe.center);
+            Ok(ProbeAnswer { probe, answer: asked.answer()?, contacts, first_hit, whereabouts })
         })
     }
 
@@ -178,9 +204,7 @@ impl Probing<'_> {
         let settings = &self.scene.settings.probe;
         settings.radius.unwrap_or_else(|| {
             let cell_size = self.scene.collision().grid().map_or(f64::INFINITY, |grid| grid.cell_size());
-            let radius = super::round_number(
-                (self.scene.files.detail.unwrap_or(self.scene.extent()).diagonal() / 70.0).min(cell_size * 0.3),
-            );
+            let radius = super::round_number((self.scene.framing().subject().diagonal() / 70.0).min(cell_size * 0.3));
             radius.min(settings.height.map_or(radius, |height| height / 2.0))
         })
     }
@@ -192,6 +216,13 @@ impl Probing<'_> {
             .typical_edge
             .clamp(self.scene.extent().diagonal() * 1e-3, self.scene.extent().diagonal() * 0.03);
         self.scene.settings.normals.length.unwrap_or_else(|| super::round_number(typical * 1.2))
+    }
+
+    /// That of the normals in the probe's cells, which by default goes with the size of a cell.
+    pub fn near_normal_length(&self) -> f64 {
+        let length = self.normal_length();
+        let grid = self.scene.collision().grid().ok().filter(|_| self.scene.settings.normals.length.is_none());
+        grid.map_or(length, |grid| length.clamp(grid.cell_size() * 0.3, grid.cell_size() * 0.7))
     }
 
     /// The probe with enough round it to see what it meets.

@@ -2,9 +2,9 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Same, Scene, Unready};
+use super::{Nearby, Probe, Same, Scene, Unready};
 use crate::geometry::Aabb;
-use crate::query::{Cell, Collider, RayHit, Shape};
+use crate::query::{Collider, RayHit, Shape};
 use crate::viewer::camera::View;
 use crate::viewer::settings::Layer;
 use crate::{Up, World, text};
@@ -13,6 +13,8 @@ const PROBE_LAYERS: [Layer; 7] =
     [Layer::Probe, Layer::Contacts, Layer::Explain, Layer::Cell, Layer::Centroids, Layer::Normals, Layer::Facing];
 /// How many places on screen are tried for the probe and the character.
 const TRIES: u32 = 300;
+/// The normals of more triangles than this in one cell run together.
+const CROWD: f64 = 16.0;
 
 impl Scene {
     /// Call it in every frame: in a window, some of this has to wait for the tree or the checks.
@@ -24,6 +26,7 @@ impl Scene {
                     self.set_camera(camera);
                 }
                 Err(Unready::Pending) => return,
+                Err(_) if self.look_in_on_the_player(viewport) == Err(Unready::Pending) => return,
                 Err(_) => {}
             }
         }
@@ -40,6 +43,13 @@ impl Scene {
         self.settle_character(&view).ok();
         self.settle_route().ok();
         self.settle_probe(&view).ok();
+    }
+
+    /// Takes another axis as up, and lets what was placed for the old one be placed anew.
+    pub fn turn_up(&mut self, up: Up) {
+        let settings = &mut self.settings;
+        (settings.up, settings.camera) = (up, Default::default());
+        (settings.probe.position, settings.probe.to, settings.throw.velocity) = (None, None, None);
     }
 
     /// Whether [`Self::settle`] has nothing left to fill in.
@@ -95,17 +105,29 @@ impl Scene {
         }
         let (mesh, source, up) = (opened.mesh().clone(), self.settings.normals.source, self.settings.up);
         let front = |hit: &RayHit| mesh.normal(hit.triangle, source).normalize_or(hit.normal);
+        let (world, spots, shape) = (self.settings.world(), self.spots(view), Shape::sphere(radius).ok());
+        let mut heights: Vec<f64> = spots.iter().map(|(hit, _)| up.height(hit.point)).collect();
+        heights.sort_by(f64::total_cmp);
+        let ground = heights.get(heights.len() / 4).copied().unwrap_or_default();
         // The first view should teach: a probe on the ground, in plain sight, with a few triangles that face it.
         let merit = |(hit, out): &(RayHit, f64)| {
             let center = hit.point + front(hit) * radius * 1.1;
-            let cell = Cell::at(collider.mesh(), &grid, center, source).map(|cell| cell.triangles).unwrap_or_default();
-            let facing = cell.iter().filter(|triangle| triangle.facing).count();
-            let touches = Shape::sphere(radius).is_ok_and(|shape| collider.contact(center, shape).normal.is_some());
+            let probe = shape.map(|shape| Probe { center, radius, shape, to: None });
+            let Some(near) = probe.and_then(|probe| Nearby::new(collider.mesh(), &grid, probe, source).ok()) else {
+                return f64::MIN;
+            };
+            let facing = near.own.triangles.iter().filter(|triangle| triangle.facing).count();
+            let touches = shape.is_some_and(|shape| collider.contact(center, shape).normal.is_some());
             let in_sight = front(hit).dot(hit.normal) > 0.0;
             let flaws = 4.0 * f64::from(facing == 0) + 2.0 * f64::from(touches) + 2.0 * f64::from(!in_sight);
+            let clutter = (near.triangles.len() as f64 / CROWD).max(1.0).log2() + 0.3 * near.others.len() as f64;
+            // A roof is no place for a player.
+            let climb = (up.height(hit.point) - ground).max(0.0) / view.camera.distance() * 10.0;
+            let of_solid_look = clutter + climb + 2.0 * f64::from(!world.is_walkable(front(hit)));
+            let flaws = flaws + if self.settings.is_classic() { 0.0 } else { of_solid_look };
             up.height(front(hit)) + facing.min(6) as f64 / 12.0 - out * 2.0 - flaws
         };
-        let best = self.spots(view).into_iter().map(|spot| (merit(&spot), spot.0)).max_by(|a, b| a.0.total_cmp(&b.0));
+        let best = spots.into_iter().map(|spot| (merit(&spot), spot.0)).max_by(|a, b| a.0.total_cmp(&b.0));
         let (point, normal) = best.map(|(_, hit)| (hit.point, front(&hit))).unwrap_or_else(|| {
             let nearest = collider.closest(view.camera.focal_point);
             (nearest.point, collider.mesh().normal(nearest.triangle, source).normalize_or(up.vector()))

@@ -10,44 +10,58 @@ use crate::viewer::settings::{ColorBy, Layer, Settings};
 #[derive(Clone)]
 pub struct Tour {
     pub name: &'static str,
+    /// Its caption.
     pub shows: &'static str,
-    pub settings: fn() -> Settings,
+    set_up: fn() -> Settings,
     pub plays: Option<Clock>,
 }
 
 pub const TOURS: [Tour; 6] = [
     Tour {
         name: "boxes",
-        shows: "A box round each wall; the slanted wall's is far too big",
-        settings: boxes,
+        shows: "Each wall has a collision box, and the slanted wall's is far too big. Click it to turn or split it.",
+        set_up: boxes,
         plays: None,
     },
     Tour {
         name: "grid",
-        shows: "The grid, with the normals and facing triangles of one cell",
-        settings: grid,
+        shows: "A query tests only the triangles in the probe's cells that face it. Drag the probe to see them change.",
+        set_up: grid,
         plays: None,
     },
     Tour {
         name: "tunnelling",
-        shows: "A fast probe passes a thin wall between two ticks",
-        settings: tunnelling,
+        shows: "A fast probe passes a thin wall between two ticks. Try the swept test, or a higher tick rate.",
+        set_up: tunnelling,
         plays: Some(Clock::Throw),
     },
     Tour {
         name: "hitboxes",
-        shows: "A box on each joint. Press X and click to shoot",
-        settings: hitboxes,
+        shows: "Each joint carries a hitbox. Shoot at the character to see which one takes the hit.",
+        set_up: hitboxes,
         plays: Some(Clock::Clip),
     },
     Tour {
         name: "steering",
-        shows: "The influence map bends a walk round a pillar",
-        settings: steering,
+        shows: "Obstacles repel the walker, which bends its path round the pillar. Drag the start or the goal.",
+        set_up: steering,
         plays: Some(Clock::Walk),
     },
-    Tour { name: "findings", shows: "A small level with one fault of each kind", settings: findings, plays: None },
+    Tour {
+        name: "findings",
+        shows: "This yard has one fault of each kind. Click a marker, or press Next, to see one close up.",
+        set_up: findings,
+        plays: None,
+    },
 ];
+
+impl Tour {
+    pub fn settings(&self) -> Settings {
+        let mut settings = (self.set_up)();
+        settings.view.caption = Some(self.shows.to_owned());
+        settings
+    }
+}
 
 fn village(layers: &[Layer], position: DVec3, focal_point: DVec3) -> Settings {
     let mut settings = first_view();
@@ -65,7 +79,7 @@ fn with_probe(mut settings: Settings, position: DVec3, radius: f64) -> Settings 
 
 fn boxes() -> Settings {
     let settings =
-        village(&[Layer::Boxes, Layer::Probe, Layer::Contacts], dvec3(17.0, 11.0, 27.0), dvec3(6.5, 0.5, 11.5));
+        village(&[Layer::Boxes, Layer::Probe, Layer::Contacts], dvec3(15.0, 8.0, 24.5), dvec3(7.4, 0.9, 13.2));
     with_probe(settings, dvec3(8.8, 0.9, 15.6), 0.4)
 }
 
@@ -94,7 +108,7 @@ fn hitboxes() -> Settings {
 
 fn steering() -> Settings {
     let mut settings =
-        village(&[Layer::Influence, Layer::Path, Layer::Hitboxes, Layer::Bullets], dvec3(2.0, 9.0, 12.0), DVec3::ZERO);
+        village(&[Layer::Influence, Layer::Path, Layer::Hitboxes, Layer::Bullets], dvec3(1.5, 10.0, 13.5), DVec3::ZERO);
     (settings.steering.from, settings.steering.to) = (Some(dvec3(7.0, 0.0, 0.0)), Some(dvec3(-7.0, 0.0, 0.0)));
     settings.steering.time = Some(4.1);
     settings

@@ -10,6 +10,7 @@ use super::flags::{self, Flag, Group, Takes};
 use super::play::MORE_SPAWNS;
 use super::{Axis, ClipPlane, Layer, Settings};
 use crate::Units;
+use crate::boxes::{BoxKind, PartFit};
 
 const LAYER_FLAGS: [(&str, &str); 3] =
     [("only", "Exactly these layers"), ("show", "Switch these layers on"), ("hide", "Switch these layers off")];
@@ -70,6 +71,7 @@ fn argument(flag: &Flag) -> Arg {
         Takes::Units => parsed("UNIT", |text| text.parse::<Units>().map(|units| f64::from(units).into())),
         Takes::Resolution => parsed("WxH", resolution),
         Takes::NoGoZones => parsed("X,Y,Z,R", no_go_zone).action(ArgAction::Append),
+        Takes::PartFits => parsed("PART=KIND,N", part_fit).action(ArgAction::Append),
         Takes::ClipPlane => parsed("AXIS=AT", clip_plane),
     }
 }
@@ -81,7 +83,9 @@ impl Settings {
             let given = || matches.get_many::<Value>(flag.name).map(|values| values.cloned().collect::<Vec<_>>());
             let value = match flag.takes {
                 Takes::Nothing(value) => matches.get_flag(flag.name).then_some(value.into()),
-                Takes::Names | Takes::Rules | Takes::NoGoZones | Takes::Vectors(_) => given().map(Value::Array),
+                Takes::Names | Takes::Rules | Takes::NoGoZones | Takes::PartFits | Takes::Vectors(_) => {
+                    given().map(Value::Array)
+                }
                 Takes::Spawns => {
                     let Some(mut spawns) = given() else { continue };
                     self = self.with(MORE_SPAWNS, spawns.split_off(1).into())?;
@@ -137,6 +141,15 @@ fn no_go_zone(text: &str) -> Result<Value, String> {
     let [x, y, z, radius] = numbers(text, "x,y,z,radius")?;
     Value::try_from(crate::steering::NoGoZone { center: DVec3::new(x, y, z), radius })
         .map_err(|error| error.to_string())
+}
+
+fn part_fit(text: &str) -> Result<Value, String> {
+    let parse = || {
+        let (part, fit) = text.rsplit_once('=')?;
+        let (kind, splits) = fit.split_once(',').unwrap_or((fit, "1"));
+        Value::try_from(PartFit::new(part, BoxKind::from_str(kind, true).ok()?, splits.trim().parse().ok()?)).ok()
+    };
+    parse().ok_or_else(|| "use a part's name, aabb or obb, and the most boxes, such as Wall3=obb,4".to_owned())
 }
 
 fn clip_plane(text: &str) -> Result<Value, String> {

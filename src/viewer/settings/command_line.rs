@@ -60,6 +60,10 @@ fn flag_words(changes: &mut std::collections::BTreeMap<String, Value>, groups: &
             (Takes::NoGoZones, Value::Array(zones)) => {
                 zones.iter().map(|zone| format!("{},{}", plain(&zone["center"]), plain(&zone["radius"]))).collect()
             }
+            (Takes::PartFits, Value::Array(fits)) => {
+                let word = |fit: &Value| format!("{}={},{}", plain(&fit["part"]), plain(&fit["kind"]), fit["splits"]);
+                fits.iter().map(word).collect()
+            }
             (Takes::ClipPlane, plane) => {
                 let sign = if plane["flipped"] == true.into() { "-" } else { "" };
                 vec![format!("{sign}{}={}", plain(&plane["axis"]), plain(&plane["at"]))]
@@ -144,6 +148,7 @@ mod tests {
                 Takes::Rules => Some("lip,leak".to_owned()),
                 Takes::Resolution => Some("640x480".to_owned()),
                 Takes::NoGoZones => Some("-1,2,3,4".to_owned()),
+                Takes::PartFits => Some("-a=b, c=obb,4".to_owned()),
                 Takes::ClipPlane => Some("-z=-2.5".to_owned()),
                 Takes::Quaternion => Some("0,0,0,1".to_owned()),
             };

@@ -6,7 +6,7 @@ use clap::builder::PossibleValue;
 use super::bodies::BODIES;
 use super::character::CHARACTER;
 use super::play::{CHECK, STEERING};
-use super::{ColorBy, ShownShape};
+use super::{ColorBy, Look, ShownShape};
 use crate::boxes::BoxKind;
 use crate::check::Rule;
 use crate::query::{CollisionTest, Faces, IndexKind, Op};
@@ -42,6 +42,7 @@ pub enum Takes {
     Units,
     Resolution,
     NoGoZones,
+    PartFits,
     ClipPlane,
 }
 
@@ -77,6 +78,7 @@ const SCENE: Group = Group { heading: "Scene", flags: &[
     flag("boxes", "boxes.parts", Names, "The parts that get a collision box [default: all]"),
     flag("box-kind", "boxes.kind", Choice(choices::<BoxKind>), "Whether boxes may turn to fit [default: aabb]"),
     flag("box-splits", "boxes.splits", Count, "Split each part's box into up to N tighter ones"),
+    flag("box-fit", "boxes.part-fits", Takes::PartFits, "Box one part in its own way, as in Wall3=obb,4; can be repeated"),
     flag("normals", "normals.source", Choice(choices::<NormalSource>), "Where face normals come from [default: winding]"),
 ]};
 
@@ -114,7 +116,9 @@ const PICTURE: Group = Group { heading: "Picture", flags: &[
     flag("camera-focal-point", "camera.focal-point", Vector("P"), "What it looks at"),
     flag("camera-direction", "camera.direction", Vector("D"), "The way that it looks"),
     flag("camera-orthographic", "camera.orthographic", Nothing(true), "No perspective"),
-    flag("color-by", "view.color-by", Choice(choices::<ColorBy>), "The mesh's colours [default: plain]"),
+    flag("look", "view.look", Choice(choices::<Look>), "How the scene is drawn [default: solid]"),
+    flag("caption", "view.caption", Text("TEXT"), "Your own words, at the top of the picture"),
+    flag("color-by", "view.color-by", Choice(choices::<ColorBy>), "The mesh's colours [default: material]"),
     flag("opacity", "view.opacity", Number("X"), "The mesh's opacity, from 0 to 1"),
     flag("cull-back-faces", "view.cull-back-faces", Nothing(true), "Draw no back faces, as a game would"),
     flag("clip-plane", "view.clip-plane", Takes::ClipPlane, "Cut away one side: y=2.5 above that height, -y=2.5 below"),

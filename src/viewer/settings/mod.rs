@@ -21,7 +21,7 @@ use clap::ValueEnum;
 use glam::{DQuat, DVec3, UVec2};
 use serde::{Deserialize, Serialize};
 
-use crate::boxes::BoxKind;
+use crate::boxes::{BoxKind, PartFit};
 use crate::query::{CollisionTest, Faces, IndexKind, Op, QueryError, Shape};
 use crate::{NormalSource, Units, Up, text};
 pub use bodies::BodySettings;
@@ -64,6 +64,7 @@ table!(BoxSettings {
     parts: Vec<String>,
     kind: BoxKind,
     splits: u32 = 1,
+    part_fits: Vec<PartFit>,
 });
 
 table!(NormalSettings {
@@ -111,6 +112,7 @@ table!(ViewSettings {
     /// Physical pixels for each point of text and line width.
     scale: f64 = 1.0,
     panel: bool,
+    look: Look,
     color_by: ColorBy,
     opacity: f64 = 1.0,
     cull_back_faces: bool,
@@ -120,17 +122,45 @@ table!(ViewSettings {
     ruler: Vec<DVec3>,
     /// The triangle in the inspector.
     triangle: Option<u32>,
+    /// The user's own words, over the verdict.
+    caption: Option<String>,
+    /// What was last done, and so whose verdict is shown.
+    verdict: Option<Topic>,
+    legend_folded: bool,
 });
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Look {
+    /// Creases, shaded corners, shadows and verdicts
+    #[default]
+    Solid,
+    /// Flat shading and plain lines, as in scenes and screenshots of version 1
+    Classic,
+}
+
+/// What a verdict is about. Where nothing has been done yet, the first that has one is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Topic {
+    Play,
+    Finding,
+    Shot,
+    Walk,
+    Ruler,
+    /// At rest, on its move or thrown.
+    Probe,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum ColorBy {
     /// One grey
-    #[default]
     Plain,
     /// A colour for each part
     Part,
-    /// The materials' diffuse colours
+    /// The materials' diffuse colours, muted
+    #[default]
     Material,
 }
 
@@ -196,6 +226,10 @@ impl Settings {
     pub fn for_files(files: Vec<PathBuf>) -> Self {
         let (up, units) = files.iter().find_map(crate::import::conventions).unwrap_or_default();
         Self { files, up, units, ..Self::default() }
+    }
+
+    pub fn is_classic(&self) -> bool {
+        self.view.look == Look::Classic
     }
 
     pub fn set_layers(&mut self, layers: &[Layer], on: bool) {

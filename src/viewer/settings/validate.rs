@@ -32,8 +32,9 @@ impl Settings {
         let shares = [("the bounce", Some(throw.bounce)), ("the opacity", Some(view.opacity))];
         require(shares, "from 0 to 1", |value| (0.0..=1.0).contains(&value))?;
         require([("the picture's scale", Some(view.scale))], "from 0.25 to 8", |value| (0.25..=8.0).contains(&value))?;
+        let splits = self.boxes.part_fits.iter().map(|fit| fit.splits).chain([self.boxes.splits]);
         require(
-            [("the number of box splits", Some(self.boxes.splits.into()))],
+            splits.map(|splits| ("the number of box splits", Some(splits.into()))),
             &format!("from 1 to {}", BoxOptions::MAX_SPLITS),
             |value| (1.0..=BoxOptions::MAX_SPLITS.into()).contains(&value),
         )?;

@@ -6,8 +6,8 @@ use super::widgets::{self, choice, fold, names, note, presence, row};
 use crate::level::{Body, BodyKind, BodyShape, Level};
 use crate::viewer::app::App;
 use crate::viewer::overlay::bodies::color_of;
-use crate::viewer::scene::{Memo, Same, Scene};
-use crate::viewer::settings::BodySettings;
+use crate::viewer::scene::{Memo, Same, Scene, words};
+use crate::viewer::settings::{BodySettings, ShownShape};
 use crate::{NameFilter, Units, text};
 
 const KINDS: [BodyKind; 3] = [BodyKind::Fixed, BodyKind::Moving, BodyKind::Trigger];
@@ -31,7 +31,7 @@ pub fn matters(scene: &Scene) -> bool {
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    choice(ui, "Draw", &mut app.scene.settings.check.shape, "What is seen, what collides, or one over the other");
+    shown_shape(ui, &mut app.scene.settings.check.shape);
     let level = app.scene.collision().level().ok();
     let census = level.as_ref().map(|level| app.panel.bodies.census.get(Same(level.clone()), || Census::of(level)));
     if let (Some(level), Some(census)) = (&level, &census) {
@@ -39,6 +39,11 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         list(app, ui, level);
     }
     fold(ui, "What collides", false, |ui| options(app, ui, census.map_or(1, |census| census.layers)));
+}
+
+pub fn shown_shape(ui: &mut Ui, shape: &mut ShownShape) {
+    let names = ["overlaid", "collision", "visible"];
+    widgets::named_choice(ui, "Draw", shape, &names, "What collides over what is seen, or one of them alone");
 }
 
 impl Census {
@@ -87,7 +92,7 @@ fn layer_chips(ui: &mut Ui, [label, of_one]: [&str; 2], tip: &str, in_use: u32, 
 
 fn list(app: &mut App, ui: &mut Ui, level: &std::sync::Arc<Level>) {
     let (state, settings) = (&mut app.panel.bodies, &app.scene.settings.bodies);
-    widgets::search(ui, "Find body", &mut state.search);
+    widgets::search(ui, "Find body", &mut state.search, "a name or a shape");
     let listed = state.listed.get((Same(level.clone()), settings.clone(), state.search.clone()), || {
         let filter = NameFilter::new([&state.search]);
         let is_listed = |body: &Body| {
@@ -96,17 +101,18 @@ fn list(app: &mut App, ui: &mut Ui, level: &std::sync::Arc<Level>) {
         (0..level.bodies().len()).filter(|&index| is_listed(&level.bodies()[index])).collect()
     });
     if listed.is_empty() {
-        return note(ui, "No body that collides matches.");
+        return match state.search.as_str() {
+            "" => note(ui, "No body that collides is shown."),
+            search => widgets::no_match(ui, "body", search),
+        };
     }
     let inspected = app.scene.settings.view.triangle.and_then(|triangle| level.body_at(triangle));
-    widgets::list(ui, "bodies", listed.len(), 7, |ui, row| {
+    widgets::list(ui, "bodies", listed.len(), 5, |ui, row| {
         let body = &level.bodies()[listed[row]];
         let (dot, _) = ui.allocate_exact_size(egui::vec2(8.0, 8.0), egui::Sense::hover());
         ui.painter().circle_filled(dot.center(), 4.0, color_of(body.kind));
         ui.weak(body.shape.name());
-        // The end of a node path says most, and a long one would be cut off before it.
-        let name = text::printable(&body.name);
-        let last_two = name.rmatch_indices('/').nth(1).map_or(name.as_str(), |(at, _)| &name[at + 1..]);
+        let (name, last_two) = (text::printable(&body.name), words::name(&body.name));
         let is_inspected = inspected.is_some_and(|other| std::ptr::eq(other, body));
         if ui
             .selectable_label(is_inspected, last_two)
@@ -122,7 +128,7 @@ fn list(app: &mut App, ui: &mut Ui, level: &std::sync::Arc<Level>) {
 
 fn options(app: &mut App, ui: &mut Ui, layers_in_use: u32) {
     let (step, lowest) = (app.scene.drag_step(), app.scene.settings.up.height(app.scene.extent().min));
-    let settings = &mut app.scene.settings.bodies;
+    let (unit, settings) = (words::unit(app.scene.settings.units), &mut app.scene.settings.bodies);
     choice(ui, "Engine", &mut settings.engine, "Whose naming rules say what collides (--engine)");
     names(ui, "Only solid", &mut settings.solid, "all", "Only these collide, with commas between names (--solid)");
     names(ui, "Ignored", &mut settings.ignore, "none", "These neither collide nor count as seen (--ignore)");
@@ -134,8 +140,14 @@ fn options(app: &mut App, ui: &mut Ui, layers_in_use: u32) {
             lowest
         });
         if let Some(height) = &mut settings.ground {
-            ui.add(egui::DragValue::new(height).speed(step).prefix("at ").update_while_editing(false))
-                .on_hover_text("Its height");
+            ui.add(
+                egui::DragValue::new(height)
+                    .speed(step)
+                    .prefix("at ")
+                    .suffix(format!(" {unit}"))
+                    .update_while_editing(false),
+            )
+            .on_hover_text("Its height");
         }
     });
 }
@@ -156,7 +168,7 @@ pub fn facts(scene: &Scene) -> Option<(String, Vec<(&'static str, String)>)> {
             ("Kind", body.kind.name().to_owned()),
             ("Layers", if layers.is_empty() { "none".to_owned() } else { layers.join(", ") }),
             ("Seen", if seen { "yes" } else { "no" }.to_owned()),
-            ("Middle", text::vector(body.bounds.center())),
+            ("Middle", words::vector(body.bounds.center())),
         ],
     };
     Some((text::printable(&body.name), rows))

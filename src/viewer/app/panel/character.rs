@@ -1,12 +1,12 @@
-//! The Character section: the score of its hitboxes, clips, shooting and placing.
+//! The Character section, with the score of its hitboxes, its clips and its place; and the Shooting section.
 
 use egui::Ui;
 
 use super::hitboxes;
 use super::widgets::{self, button, fold, layers, slider, slider_or, switch, vector};
 use crate::character::{BulletOutcome, Character};
-use crate::viewer::app::{App, Tool};
-use crate::viewer::scene::Clock;
+use crate::viewer::app::App;
+use crate::viewer::scene::{Clock, words};
 use crate::viewer::settings::Layer;
 use crate::{NameFilter, text};
 
@@ -21,7 +21,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         let levels = 0..=hitboxes.levels() as u32 - 1;
         slider(
             ui,
-            "Level",
+            "Depth",
             &mut app.scene.settings.character.hierarchy_level,
             levels,
             "0 is the volume round the whole character",
@@ -29,7 +29,6 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     }
     fold(ui, "Score", true, |ui| hitboxes::score(app, ui));
     fold(ui, "Clips", true, |ui| clips(app, ui, &character));
-    fold(ui, "Shooting", true, |ui| shooting(app, ui));
     fold(ui, "Boxes by joint", false, |ui| hitboxes::list(app, ui));
     fold(ui, "Fit", false, |ui| hitboxes::fit(app, ui));
     fold(ui, "Place", false, |ui| place(app, ui));
@@ -39,12 +38,15 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 fn clips(app: &mut App, ui: &mut Ui, character: &Character) {
     let clips = character.clips();
     if clips.len() > 8 {
-        widgets::search(ui, "Find clip", &mut app.panel.clip_search);
+        widgets::search(ui, "Find clip", &mut app.panel.clip_search, "a name");
     }
     let filter = NameFilter::new([&app.panel.clip_search]);
     let listed: Vec<Option<usize>> = std::iter::once(None)
         .chain((0..clips.len()).filter(|&clip| filter.matches(&clips[clip].name)).map(Some))
         .collect();
+    if listed.len() == 1 && !clips.is_empty() {
+        widgets::no_match(ui, "clip", &app.panel.clip_search);
+    }
     let chosen = app.scene.actor().clip().map(|(clip, _)| clip);
     widgets::list(ui, "clips", listed.len(), 5, |ui, row| {
         let clip = listed[row];
@@ -57,10 +59,6 @@ fn clips(app: &mut App, ui: &mut Ui, character: &Character) {
             ui.weak(format!("{:.2} s", clips[clip].duration));
         }
     });
-    super::transport(app, ui, Clock::Clip);
-    if chosen.is_some() {
-        ui.horizontal(|ui| switch(ui, &mut app.playback.loops, "Loop", "Start the clip again at its end"));
-    }
 }
 
 /// By name where that finds it, so that a saved scene survives a new order of clips.
@@ -73,22 +71,21 @@ pub(super) fn choose_clip(app: &mut App, clip: Option<usize>, time: f64) {
     app.scene.settings.character.time = time;
 }
 
-fn shooting(app: &mut App, ui: &mut Ui) {
+pub fn shooting(app: &mut App, ui: &mut Ui) {
     ui.horizontal(|ui| {
-        super::tool_button(app, ui, Tool::Shoot, "Shoot", "A click in the view fires a bullet through the cursor (X)");
         let tip =
             "Test a bullet's whole path in each tick. Off, only its position is tested, and a fast one skips limbs";
-        switch(ui, &mut app.scene.settings.character.swept_bullets, "Swept", tip);
+        switch(ui, &mut app.scene.settings.character.swept_bullets, "Sweep bullets", tip);
         layers(ui, &mut app.scene, &[(Layer::Explain, "Volumes tested")]);
     });
     let (speed, size) = (app.scene.bullet_speed(), app.scene.actor().size());
     slider_or(
         ui,
-        "Bullet speed",
+        ("Bullet speed", &*format!("{}/s", words::unit(app.scene.settings.units))),
         &mut app.scene.settings.character.bullet_speed,
         speed,
         size * 0.5..=size * 200.0,
-        "In units a second, at 60 ticks a second",
+        "At 60 ticks a second",
     );
 
     let (scene, log) = (&app.scene, &app.scene.shooting.log);
@@ -99,7 +96,7 @@ fn shooting(app: &mut App, ui: &mut Ui) {
         let verdict = record.verdict(scene);
         let tip = format!("{verdict}, at {:.2} s of the clip. {tip}", record.clip_time);
         match record.outcome {
-            BulletOutcome::Hit { .. } => ui.label(verdict),
+            BulletOutcome::Hit { .. } => ui.strong(verdict),
             BulletOutcome::Skipped { .. } | BulletOutcome::Pierced { .. } => {
                 ui.colored_label(ui.visuals().warn_fg_color, verdict)
             }
@@ -113,14 +110,20 @@ fn shooting(app: &mut App, ui: &mut Ui) {
 }
 
 fn place(app: &mut App, ui: &mut Ui) {
+    let unit = words::unit(app.scene.settings.units);
     let (step, settings) = (app.scene.drag_step(), &mut app.scene.settings.character);
     let mut position = settings.position.unwrap_or_default();
-    if vector(ui, "Stands at", &mut position, step, "Where the character's own origin goes. In a level, drag its ring")
-    {
+    if vector(
+        ui,
+        ("Stands at", unit),
+        &mut position,
+        step,
+        "Where the character's own origin goes. In a level, drag its ring",
+    ) {
         settings.position = Some(position);
     }
-    slider(ui, "Turn", &mut settings.turn, -180.0..=180.0, "Degrees about the up axis");
-    slider_or(ui, "Scale", &mut settings.scale, 1.0, 0.001..=1000.0, "Makes it larger or smaller");
+    slider(ui, ("Turn", "°"), &mut settings.turn, -180.0..=180.0, "Degrees about the up axis");
+    slider_or(ui, ("Scale", "×"), &mut settings.scale, 1.0, 0.001..=1000.0, "Makes it larger or smaller");
 }
 
 pub fn matters(scene: &crate::viewer::scene::Scene) -> bool {

@@ -2,13 +2,13 @@
 
 use egui::Ui;
 
-use super::widgets::{self, button, choice, fold, layers, note, presence, slider, slider_or};
+use super::widgets::{self, button, fold, layers, note, presence, slider, slider_or};
 use super::work_list;
 pub use super::work_list::State as Filter;
 use crate::text;
 use crate::viewer::app::{App, dialogs};
 use crate::viewer::saved;
-use crate::viewer::scene::Clock;
+use crate::viewer::scene::{Clock, words};
 use crate::viewer::settings::Layer;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
@@ -35,19 +35,25 @@ fn thin_walls(app: &mut App, ui: &mut Ui) {
         || metre * 30.0,
     );
     if let Some(speed) = &mut settings.check.speed {
-        slider(ui, "Top speed", speed, metre..=metre * 300.0, "The agent's, in units a second");
-        slider(ui, "Game ticks", &mut settings.throw.tick_rate, 5.0..=240.0, "Collision tests in a second");
+        slider(
+            ui,
+            ("Top speed", &*format!("{}/s", words::unit(settings.units))),
+            speed,
+            metre..=metre * 300.0,
+            "The agent's",
+        );
+        slider(ui, ("Game ticks", "Hz"), &mut settings.throw.tick_rate, 5.0..=240.0, "Collision tests in a second");
     }
 }
 
 fn fit(app: &mut App, ui: &mut Ui) {
     layers(ui, &mut app.scene, &[(Layer::Fit, "Paint the distance")]);
     let (tolerance, metre) = (app.scene.checks().tolerance(), app.scene.settings.units.metres(1.0));
-    let settings = &mut app.scene.settings.check;
-    choice(ui, "Shape", &mut settings.shape, "Which of the two to draw");
+    let (unit, settings) = (words::unit(app.scene.settings.units), &mut app.scene.settings.check);
+    super::bodies::shown_shape(ui, &mut settings.shape);
     slider_or(
         ui,
-        "Tolerance",
+        ("Tolerance", unit),
         &mut settings.tolerance,
         tolerance,
         metre * 0.005..=metre * 2.0,
@@ -76,10 +82,10 @@ fn baseline(app: &mut App, ui: &mut Ui) {
             app.edit_baseline(app.scene.settings.check.baseline.clone(), |baseline| baseline.renew(&findings));
         }
         let chosen = &mut app.scene.settings.check.baseline;
-        if button(ui, "Use…", "List only the findings that a baseline does not accept (--baseline)") {
+        if button(ui, "Use a file…", "List only the findings that a baseline does not accept (--baseline)") {
             *chosen = dialogs::open_one(&mut app.notices, "Baselines", &["json"]).or(chosen.take());
         }
-        if chosen.is_some() && button(ui, "Drop it", "List every finding again") {
+        if chosen.is_some() && button(ui, "Use none", "List every finding again") {
             *chosen = None;
         }
     });

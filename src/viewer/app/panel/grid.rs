@@ -3,35 +3,42 @@
 use egui::{Color32, Ui};
 use egui_plot::{Bar, BarChart, Line, Plot, VLine};
 
-use super::widgets::{fold, layers, note, slider, slider_or, switch};
+use super::widgets::{fold, layers, result, slider, slider_or, switch};
 use crate::spatial::SizeEstimate;
 use crate::text;
 use crate::viewer::app::App;
 use crate::viewer::overlay::palette;
-use crate::viewer::scene::Scene;
+use crate::viewer::scene::{Scene, words};
 use crate::viewer::settings::Layer;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let scene = &mut app.scene;
-    layers(ui, scene, &[(Layer::Cell, "Probe's cell"), (Layer::Cells, "All cells"), (Layer::Facing, "Facing")]);
+    layers(ui, scene, &[(Layer::Cell, "Probe's cells"), (Layer::Facing, "Triangles facing it")]);
+    layers(ui, scene, &[(Layer::Cells, "All cells"), (Layer::Tree, "Tree of boxes")]);
     let size = scene.extent().diagonal();
     let built = scene.collision().grid().map_or(size / 30.0, |grid| grid.cell_size());
-    let settings = &mut scene.settings.grid;
-    slider_or(ui, "Cell size", &mut settings.cell_size, built, size * 5e-4..=size, "The length of a cell's side");
+    let (unit, settings) = (words::unit(scene.settings.units), &mut scene.settings.grid);
+    slider_or(
+        ui,
+        ("Cell size", unit),
+        &mut settings.cell_size,
+        built,
+        size * 5e-4..=size,
+        "The length of a cell's side",
+    );
     ui.horizontal(|ui| {
         let mut auto = scene.settings.grid.cell_size.is_none();
-        if switch(ui, &mut auto, "Auto", "Choose a size that suits the mesh") {
+        if switch(ui, &mut auto, "Automatic size", "Choose a size that suits the mesh") {
             scene.settings.grid.cell_size = (!auto).then_some(built);
         }
         if switch(
             ui,
             &mut scene.settings.grid.color_by_count,
-            "Colour by count",
+            "Colour by triangles",
             "Colour the cells by how many triangles they list",
         ) {
             scene.settings.layers.insert(Layer::Cells, true);
         }
-        layers(ui, scene, &[(Layer::Tree, "Tree")]);
     });
     if let Some(collider) = scene.shows(Layer::Tree).then(|| scene.collision().collider().ok()).flatten() {
         slider(
@@ -42,7 +49,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             "0 is the box round the whole mesh",
         );
     }
-    fold(ui, "Tune", false, |ui| {
+    fold(ui, "What cell sizes cost", false, |ui| {
         histogram(ui, scene);
         costs(ui, scene);
     });
@@ -50,12 +57,15 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 
 fn still_plot(id: &str) -> Plot<'_> {
     Plot::new(id)
-        .height(84.0)
+        .height(124.0)
+        .y_axis_min_width(30.0)
         .allow_zoom(false)
         .allow_drag(false)
         .allow_scroll(false)
         .allow_boxed_zoom(false)
-        .show_grid(false)
+        .show_x(false)
+        .show_y(false)
+        .grid_spacing(20.0..=60.0)
 }
 
 fn megabytes(bytes: f64) -> String {
@@ -66,13 +76,7 @@ fn histogram(ui: &mut Ui, scene: &Scene) {
     let (Ok(grid), Ok(bars)) = (scene.collision().grid(), scene.collision().grid_histogram()) else { return };
     let stats = grid.stats();
     let [references, most] = [stats.references, stats.max_per_cell].map(text::thousands);
-    note(
-        ui,
-        format!(
-            "{references} references in {}. Cells by their triangles, up to {most}:",
-            megabytes(stats.bytes as f64)
-        ),
-    );
+    result(ui, format!("{references} references in {}; at most {most} in a cell", megabytes(stats.bytes as f64)));
     let bar = |bar: &crate::spatial::HistogramBar| {
         let name = format!("{} with {} to {} triangles", text::count(bar.cells, "cell"), bar.least, bar.most);
         Bar::new((bar.least + bar.most) as f64 / 2.0, bar.cells as f64)
@@ -82,24 +86,24 @@ fn histogram(ui: &mut Ui, scene: &Scene) {
     let chart = BarChart::new("", bars.iter().map(bar).collect())
         .color(palette::CELLS)
         .element_formatter(Box::new(|bar, _| bar.name.clone()));
-    still_plot("histogram").show_x(false).show_y(false).show_axes([true, false]).show(ui, |plot| plot.bar_chart(chart));
+    still_plot("histogram")
+        .x_axis_label("triangles in the cell")
+        .y_axis_label("cells")
+        .show(ui, |plot| plot.bar_chart(chart));
 }
 
-/// Both axes are logarithmic, and each curve is scaled to the plot's height, since their units differ.
+/// Both axes are logarithmic. The two curves share one, in megabytes and in tests.
 fn costs(ui: &mut Ui, scene: &mut Scene) {
     let (Ok(grid), Ok(estimates)) = (scene.collision().grid(), scene.collision().grid_estimates()) else { return };
     let curve = |name: &str, color: Color32, value: fn(&SizeEstimate) -> f64| {
-        let heights = || estimates.iter().map(|estimate| value(estimate).max(1.0).ln());
-        let (low, high) = (heights().fold(f64::MAX, f64::min), heights().fold(f64::MIN, f64::max));
-        let points = estimates
-            .iter()
-            .zip(heights())
-            .map(|(it, height)| [it.cell_size.log10(), (height - low) / (high - low).max(1e-9)]);
+        let points = estimates.iter().map(|it| [it.cell_size.log10(), value(it).max(1e-3).log10()]);
         Line::new(name, points.collect::<Vec<_>>()).color(color).width(1.5).allow_hover(false)
     };
-    let plot = still_plot("costs").show_x(false).show_y(false).show_axes([true, false]);
-    let shown = plot.x_axis_formatter(|mark, _| text::significant(10_f64.powf(mark.value), 2)).show(ui, |plot| {
-        plot.line(curve("memory", palette::CELLS.into(), |estimate| estimate.bytes));
+    let (units, power) =
+        (scene.settings.units, |mark: egui_plot::GridMark| text::significant(10_f64.powf(mark.value), 2));
+    let plot = still_plot("costs").x_axis_label(format!("cell size, {}", words::unit(units))).y_axis_label("MB; tests");
+    let shown = plot.x_axis_formatter(|mark, _| power(mark)).y_axis_formatter(|mark, _| power(mark)).show(ui, |plot| {
+        plot.line(curve("memory", palette::CELLS.into(), |estimate| estimate.bytes / 1e6));
         plot.line(curve("tested", palette::PROBE.into(), |estimate| estimate.tested));
         plot.vline(VLine::new("now", grid.cell_size().log10()).color(palette::CELL).allow_hover(false));
         plot.pointer_coordinate().filter(|_| plot.response().hovered())
@@ -110,7 +114,7 @@ fn costs(ui: &mut Ui, scene: &mut Scene) {
     let off = |estimate: &&SizeEstimate| (estimate.cell_size.log10() - wanted).abs();
     let Some(nearest) = estimates.iter().min_by(|a, b| off(a).total_cmp(&off(b))) else { return };
     ui.horizontal_wrapped(|ui| {
-        ui.weak(format!("Size {}: about", text::significant(nearest.cell_size, 3)));
+        ui.weak(format!("At {}: about", units.describe(nearest.cell_size)));
         ui.colored_label(palette::CELLS, megabytes(nearest.bytes));
         ui.colored_label(palette::PROBE, format!("{} tests a query", text::significant(nearest.tested, 2)));
     });

@@ -173,7 +173,7 @@ pub fn edit(app: &mut App, ui: &mut Ui, joint: usize) {
     let changes = [
         vector(ui, "Centre", &mut shape.center, step, "In the joint's space"),
         vector(ui, "Size", &mut size, step, "The length of the box along each of its own axes"),
-        vector(ui, "Turn by", &mut turn, 0.5, "Degrees about each of the box's own axes"),
+        vector(ui, ("Turn by", "°"), &mut turn, 0.5, "Degrees about each of the box's own axes"),
     ];
     if changes.contains(&true) {
         let [x, y, z] = shape.half_axes.map(DVec3::normalize);

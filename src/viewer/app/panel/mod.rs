@@ -1,4 +1,4 @@
-//! The left panel with a file for each section, the menu and the status bar.
+//! The left panel with a file for each section, the menu, the strip of tools and the status bar.
 
 mod bodies;
 mod boxes;
@@ -7,12 +7,15 @@ mod findings;
 mod grid;
 mod hitboxes;
 mod inspector;
+mod menu;
 mod normals;
 mod probe;
 mod reach;
 mod scene;
 mod status;
 mod steering;
+mod strip;
+mod throw;
 mod view;
 mod widgets;
 mod work_list;
@@ -20,163 +23,133 @@ mod work_list;
 use egui::Ui;
 use glam::DVec2;
 
-use super::{App, Tool, theme};
+use super::{App, theme};
 use crate::Progress;
-use crate::viewer::scene::{Clock, Files, Memo, Same, Scene};
+use crate::viewer::scene::{Files, Memo, Same, Scene};
 use crate::viewer::settings::Layer;
-use widgets::button;
+pub use inspector::WIDTH as INSPECTOR_WIDTH;
+pub use widgets::menu_item;
 
-/// What the panel and the status bar take of the window, in points.
-pub const CHROME: DVec2 = DVec2::new(300.0, 26.0);
+/// In points.
+const WIDTH: f32 = 300.0;
+const STATUS_HEIGHT: f32 = 26.0;
+/// What the panel, the strip and the status bar take of the window.
+pub const CHROME: DVec2 = DVec2::new(WIDTH as f64, (STATUS_HEIGHT + strip::HEIGHT) as f64);
 
-struct Section {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Section {
+    Scene,
+    Bodies,
+    Boxes,
+    Grid,
+    Normals,
+    Probe,
+    Throw,
+    Shooting,
+    Character,
+    Steering,
+    Playing,
+    Measuring,
+    Findings,
+    View,
+}
+
+struct Row {
+    section: Section,
     title: &'static str,
+    /// The active tool's section is listed whatever this says, and comes first.
     applies: fn(&Scene) -> bool,
     starts_open: fn(&Scene) -> bool,
     show: fn(&mut App, &mut Ui),
 }
 
+const fn row(
+    section: Section,
+    title: &'static str,
+    applies: fn(&Scene) -> bool,
+    starts_open: fn(&Scene) -> bool,
+    show: fn(&mut App, &mut Ui),
+) -> Row {
+    Row { section, title, applies, starts_open, show }
+}
+
 #[rustfmt::skip]
-const SECTIONS: [Section; 11] = [
-    Section { title: "Scene", applies: |_| true, starts_open: |_| true, show: scene::show },
-    Section { title: "Bodies", applies: Scene::has_level, starts_open: bodies::matters, show: bodies::show },
-    Section { title: "Boxes", applies: |_| true, starts_open: |scene| scene.shows(Layer::Boxes), show: boxes::show },
-    Section { title: "Grid", applies: |_| true, starts_open: |scene| scene.shows(Layer::Cell), show: grid::show },
-    Section { title: "Normals", applies: |_| true, starts_open: |_| false, show: normals::show },
-    Section { title: "Probe", applies: |_| true, starts_open: probe::matters, show: probe::show },
-    Section { title: "Character", applies: |scene| scene.character().is_some(), starts_open: character::matters, show: character::show },
-    Section { title: "Steering", applies: Scene::has_level, starts_open: |scene| scene.shows(Layer::Path), show: steering::show },
-    Section { title: "Play", applies: Scene::has_level, starts_open: |scene| scene.settings.check.spawn.is_some(), show: reach::show },
-    Section { title: "Findings", applies: |_| true, starts_open: |scene| scene.shows(Layer::Findings), show: findings::show },
-    Section { title: "View", applies: |_| true, starts_open: |_| false, show: view::show },
+const SECTIONS: &[Row] = &[
+    row(Section::Scene, "Scene", |_| true, |_| true, scene::show),
+    row(Section::Bodies, "Bodies", Scene::has_level, bodies::matters, bodies::show),
+    row(Section::Boxes, "Boxes", |_| true, |scene| scene.shows(Layer::Boxes), boxes::show),
+    row(Section::Grid, "Grid", |_| true, |scene| scene.shows(Layer::Cell), grid::show),
+    row(Section::Normals, "Normals", |_| true, |_| false, normals::show),
+    row(Section::Probe, "Probe", |_| true, probe::matters, probe::show),
+    row(Section::Throw, "Throw", |scene| scene.settings.throw.velocity.is_some(), |_| true, throw::show),
+    row(Section::Shooting, "Shooting", |scene| !scene.shooting.log.is_empty(), |_| true, character::shooting),
+    row(Section::Character, "Character", |scene| scene.character().is_some(), character::matters, character::show),
+    row(Section::Steering, "Steering", steering::matters, |_| true, steering::show),
+    row(Section::Playing, "Playing the level", Scene::has_level, reach::matters, reach::show),
+    row(Section::Measuring, "Measuring", |scene| !scene.settings.view.ruler.is_empty(), |_| true, view::measuring),
+    row(Section::Findings, "Findings", |_| true, |scene| scene.shows(Layer::Findings), findings::show),
+    row(Section::View, "View", |_| true, |_| false, view::show),
 ];
 
 /// What the panel remembers that is no setting.
 #[derive(Default)]
 pub struct State {
     /// How many scenes have been opened. Each starts with the sections that suit it.
-    pub generation: usize,
+    generation: usize,
     pub shows_progress: bool,
+    /// The section to open and scroll to.
+    pub reveal: Option<Section>,
+    /// What a drag does where the cursor was in the last frame, if that was on a handle.
+    pub handle_hint: Option<&'static str>,
+    offer: strip::Offer,
     part_search: String,
-    listed_parts: Memo<(Same<Files>, String), Vec<usize>>,
+    listed_parts: Memo<(Same<Files>, String), Vec<scene::Listed>>,
     clip_search: String,
     bodies: bodies::State,
     findings: findings::Filter,
 }
 
+impl State {
+    /// For a scene that has just been opened.
+    pub fn start_afresh(&mut self) {
+        (self.generation, self.offer) = (self.generation + 1, Default::default());
+    }
+}
+
 impl App {
     pub(super) fn show_panel(&mut self, ui: &mut Ui) {
-        let bar = egui::Panel::bottom("status").exact_size(CHROME.y as f32).resizable(false);
-        bar.show(ui, |ui| status::show(self, ui));
-        let panel = egui::Panel::left("panel").default_size(CHROME.x as f32).size_range(CHROME.x as f32..=520.0);
-        panel.show(ui, |ui| {
+        egui::Panel::bottom("status").exact_size(STATUS_HEIGHT).resizable(false).show(ui, |ui| status::show(self, ui));
+        egui::Panel::left("panel").default_size(WIDTH).size_range(WIDTH..=520.0).show(ui, |ui| {
             ui.add_space(4.0);
-            self.menu(ui);
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                for section in &SECTIONS {
-                    if (section.applies)(&self.scene) {
-                        let header = egui::CollapsingHeader::new(egui::RichText::new(section.title).strong());
-                        let header = header
-                            .id_salt((section.title, self.panel.generation))
-                            .default_open((section.starts_open)(&self.scene));
-                        header.show_unindented(ui, |ui| (section.show)(self, ui));
-                    }
-                }
-            });
+            menu::show(self, ui);
+            egui::ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| self.show_sections(ui));
         });
+        strip::show(self, ui);
     }
 
-    fn menu(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            ui.menu_button("File", |ui| self.file_menu(ui)).response.on_hover_text("Open, save and copy");
-            if ui
-                .add_enabled_ui(self.history.can_undo(), |ui| button(ui, "Undo", "Take back the last edit (Ctrl + Z)"))
-                .inner
-            {
-                self.history.undo(&mut self.scene.settings);
-            }
-            if ui
-                .add_enabled_ui(self.history.can_redo(), |ui| button(ui, "Redo", "Make it again (Ctrl + Shift + Z)"))
-                .inner
-            {
-                self.history.redo(&mut self.scene.settings);
-            }
-            if button(ui, "Screenshot", "A picture that reopens as this scene (F12; with the panel, Shift + F12)") {
-                self.wanted_screenshot = Some(false);
-            }
-            self.help_open ^= button(ui, "Help", "The list of keys (H)");
-        });
-    }
-
-    fn file_menu(&mut self, ui: &mut Ui) {
-        if button(ui, "Open…", "A mesh, a scene file or a screenshot. Or drop one on the window (Ctrl + O)") {
-            self.ask_what_to_open();
-        }
-        if button(ui, "Add to scene…", "Another mesh, or a character. Or drop one with Shift held") {
-            self.ask_what_to_add();
-        }
-        ui.add_enabled_ui(!self.recent.paths.is_empty(), |ui| {
-            ui.menu_button("Recent", |ui| {
-                for path in self.recent.paths.clone() {
-                    if button(ui, &path.file_name().unwrap_or_default().to_string_lossy(), &path.to_string_lossy()) {
-                        self.open_paths(vec![path]);
-                    }
-                }
-            })
-        });
-        if button(ui, "Demo", "The built-in village") {
-            self.open_paths(Vec::new());
-        }
-        ui.separator();
-        if button(ui, "Save scene", "As TOML, in the current folder or over the open scene file (Ctrl + S)") {
-            self.save_scene();
-        }
-        if button(ui, "Save scene as…", "As TOML, under a name of your choice") {
-            self.ask_where_to_save();
-        }
-        if button(ui, "Export level…", "Its bodies as one glTF file, which opens with no engine") {
-            let (name, level) = (format!("{}-bodies.glb", self.scene.stem()), self.scene.collision().exported());
-            self.export(&name, crate::viewer::saved::Kind::Mesh, |path| Ok(crate::files::write_whole(path, &level?)?));
-        }
-        if button(ui, "Copy as command", "The command line that opens this view") {
-            self.record_view(false);
-            self.copy_command(ui.ctx(), self.scene.settings.to_arguments());
-        }
-    }
-}
-
-fn tool_button(app: &mut App, ui: &mut Ui, tool: Tool, label: &str, tip: &str) {
-    if ui.add(egui::Button::new(label).selected(app.tool == tool)).on_hover_text(tip).clicked() {
-        app.toggle_tool(tool);
-    }
-}
-
-/// Play, pause, step, reset and a timeline for one clock, when it has something to run.
-fn transport(app: &mut App, ui: &mut Ui, clock: Clock) {
-    let Ok(mut line) = app.scene.timeline(clock) else { return };
-    let (playback, scene) = (&mut app.playback, &mut app.scene);
-    ui.horizontal(|ui| {
-        let playing = playback.is_playing(clock);
-        let play = egui::Button::new(if playing { "Pause" } else { "Play" }).min_size(egui::vec2(48.0, 0.0));
-        if ui.add(play).on_hover_text("Play or pause (Space)").clicked() {
-            if playing { playback.pause(clock) } else { playback.play(scene, clock) }
-        }
-        for (label, ticks, tip) in [("Back", -1.0, "One tick back (,)"), ("Step", 1.0, "One tick on (.)")] {
-            if button(ui, label, tip) {
-                playback.pause(clock);
-                playback.step(scene, ticks);
+    fn show_sections(&mut self, ui: &mut Ui) {
+        let (of_tool, reveal) = (self.tool.section(), self.panel.reveal.take());
+        let mut rows: Vec<&Row> =
+            SECTIONS.iter().filter(|row| Some(row.section) == of_tool || (row.applies)(&self.scene)).collect();
+        rows.sort_by_key(|row| Some(row.section) != of_tool);
+        for row in rows {
+            let is_revealed = reveal == Some(row.section);
+            let count = (row.section == Section::Findings).then(|| self.scene.checks().last_findings()).flatten();
+            let title = count.map_or(row.title.to_owned(), |findings| format!("{}: {}", row.title, findings.counts()));
+            let shown = egui::CollapsingHeader::new(egui::RichText::new(title).strong())
+                .id_salt((row.title, self.panel.generation))
+                .default_open((row.starts_open)(&self.scene) || is_revealed)
+                .open(is_revealed.then_some(true))
+                .show_unindented(ui, |ui| (row.show)(self, ui));
+            if is_revealed {
+                let whole =
+                    shown.body_response.iter().fold(shown.header_response.rect, |all, body| all.union(body.rect));
+                let height = whole.height().min(ui.clip_rect().height() - 8.0);
+                ui.scroll_to_rect(whole.with_max_y(whole.top() + height), None);
+                // It has its full height only once it has finished opening.
+                self.panel.reveal = self.panel.reveal.or(reveal.filter(|_| shown.openness < 1.0));
             }
         }
-        if button(ui, "Reset", "Back to the start") {
-            playback.pause(clock);
-            scene.set_time(clock, 0.0);
-        }
-        let speed = egui::DragValue::new(&mut playback.speed).range(0.01..=10.0).speed(0.01).suffix("×");
-        ui.add(speed).on_hover_text("The speed of playback");
-    });
-    if widgets::slider(ui, "Time", &mut line.time, 0.0..=line.duration, "Drag to scrub, in seconds") {
-        playback.pause(clock);
-        scene.set_time(clock, line.time.clamp(0.0, line.duration));
     }
 }
 

@@ -2,23 +2,27 @@
 
 use egui::Ui;
 
-use super::widgets::{self, button, choice, fold, note, row, switch};
+use super::widgets::{self, button, fold, named_choice, note, result, row, switch};
 use crate::viewer::app::App;
 use crate::viewer::demo;
 use crate::viewer::overlay::Selection;
-use crate::viewer::scene::{Same, tours};
+use crate::viewer::scene::{Same, tours, words};
 use crate::{NameFilter, Units, text};
+
+/// A part that the search found, and the material that it was found by, if it was not by its name.
+pub type Listed = (usize, Option<String>);
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     if app.scene.settings.files.iter().all(|path| demo::is_built_in(path)) {
         tours(app, ui);
     }
-    let (mesh, settings) = (app.scene.mesh(), &mut app.scene.settings);
-    let size = mesh.bounds().size().to_array().map(|side| text::significant(side, 4)).join(" × ");
-    note(ui, format!("{}, {size}", text::count(mesh.parts().len(), "part")));
-    if choice(ui, "Up", &mut settings.up, "The axis that points away from gravity") {
-        settings.camera = Default::default();
+    let (mesh, mut up) = (app.scene.mesh(), app.scene.settings.up);
+    let size = words::size(mesh.bounds().size(), app.scene.settings.units);
+    result(ui, format!("{}, {size}", text::count(mesh.parts().len(), "part")));
+    if named_choice(ui, "Up axis", &mut up, &["Y", "Z"], "The axis that points away from gravity") {
+        app.scene.turn_up(up);
     }
+    let settings = &mut app.scene.settings;
     row(ui, "Units", "The length of one of the file's units", |ui| {
         let options = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
@@ -44,7 +48,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     }
 
     if let Some(adopted) = &app.scene.adopted {
-        note(ui, format!("The agent is {adopted}"));
+        fold(ui, "The agent is the level's own player", false, |ui| note(ui, format!("It is taken {adopted}")));
     }
     let warnings = app.scene.warnings();
     if !warnings.is_empty() {
@@ -69,12 +73,20 @@ fn tours(app: &mut App, ui: &mut Ui) {
 }
 
 fn parts(app: &mut App, ui: &mut Ui) {
-    widgets::search(ui, "Find part", &mut app.panel.part_search);
+    widgets::search(ui, "Find part", &mut app.panel.part_search, "a name or a material");
     let (mesh, search) = (app.scene.mesh(), app.panel.part_search.clone());
     let listed = app.panel.listed_parts.get((Same(app.scene.files()), search.clone()), || {
         let filter = NameFilter::new([search]);
-        (0..mesh.parts().len()).filter(|&part| filter.matches(&mesh.parts()[part].name)).collect()
+        let by_material = mesh.materials_of_parts().filter(|(_, material)| filter.matches(material));
+        let by_name = (0..mesh.parts().len()).filter(|&part| filter.matches(&mesh.parts()[part].name));
+        let found = by_material.map(|(part, name)| (part, Some(name))).chain(by_name.map(|part| (part, None)));
+        let found: std::collections::BTreeMap<usize, Option<&str>> = found.collect();
+        found.into_iter().map(|(part, material)| (part, material.map(text::printable))).collect()
     });
+    if listed.is_empty() {
+        return widgets::no_match(ui, "part or material", &app.panel.part_search);
+    }
+    let indices = || listed.iter().map(|&(part, _)| part);
     let names_but = |kept: &[usize]| {
         let kept: std::collections::BTreeSet<&String> = kept.iter().map(|&part| &mesh.parts()[part].name).collect();
         mesh.parts().iter().map(|part| &part.name).filter(|name| !kept.contains(name)).cloned().collect()
@@ -85,14 +97,14 @@ fn parts(app: &mut App, ui: &mut Ui) {
             hidden.clear();
         }
         if button(ui, "Hide listed", "Hide the parts in the list. They still collide") {
-            hidden.extend(listed.iter().map(|&part| mesh.parts()[part].name.clone()));
+            hidden.extend(indices().map(|part| mesh.parts()[part].name.clone()));
         }
         if button(ui, "Only listed", "Hide every part that is not in the list") {
-            *hidden = names_but(&listed);
+            *hidden = names_but(&indices().collect::<Vec<_>>());
         }
     });
     widgets::list(ui, "parts", listed.len(), 9, |ui, row| {
-        let (index, part) = (listed[row], &mesh.parts()[listed[row]]);
+        let (index, part) = (listed[row].0, &mesh.parts()[listed[row].0]);
         let (name, hidden) = (text::printable(&part.name), &mut app.scene.settings.view.hidden_parts);
         let mut shown = !hidden.contains(&part.name);
         let checkbox = ui.add(egui::Checkbox::without_text(&mut shown)).on_hover_text("Show or hide this part");
@@ -103,6 +115,7 @@ fn parts(app: &mut App, ui: &mut Ui) {
         if ui.small_button("only").on_hover_text("Isolate this part").clicked() {
             *hidden = names_but(&[index]);
         }
+        let name = listed[row].1.as_ref().map_or(name.clone(), |material| format!("{name}, made of {material}"));
         let tip = format!("{}. Click to frame it (F)", text::count(part.triangles, "triangle"));
         if ui.selectable_label(app.selected == Some(Selection::Part(index)), name).on_hover_text(tip).clicked() {
             app.select(Some(Selection::Part(index)));

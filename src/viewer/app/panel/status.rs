@@ -13,11 +13,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         ui.label(text::count(scene.mesh().triangle_count(), "triangle"));
         if let Ok(grid) = scene.collision().grid() {
             ui.separator();
-            ui.label(format!(
-                "{} of size {}",
-                text::count(grid.stats().cells, "cell"),
-                text::significant(grid.cell_size(), 4)
-            ));
+            let size = scene.settings.units.describe(grid.cell_size());
+            ui.label(format!("{} of {size}", text::count(grid.stats().cells, "cell")));
         }
         if let Ok(cell) = scene.probing().cell() {
             let [i, j, k] = cell.cell;
@@ -55,12 +52,12 @@ fn findings(app: &mut App, ui: &mut Ui) {
     if let Some(worst) = findings.causes().first() {
         label = label.color(palette::of_severity(worst.severity).mix(palette::WHITE, 0.3));
     }
-    let is_marked = app.scene.shows(Layer::Findings);
     if ui
         .selectable_label(false, label)
-        .on_hover_text("Mark them in the view, or hide the marks. ] goes to the next")
+        .on_hover_text("List them, and mark them in the view. ] goes to the next")
         .clicked()
     {
-        app.scene.settings.layers.insert(Layer::Findings, !is_marked);
+        app.scene.settings.layers.insert(Layer::Findings, true);
+        app.panel.reveal = Some(super::Section::Findings);
     }
 }

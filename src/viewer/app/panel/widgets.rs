@@ -7,11 +7,30 @@ use egui::{Response, Ui};
 use glam::DVec3;
 
 use crate::text;
-use crate::viewer::app::keys;
+use crate::viewer::app::{keys, theme};
 use crate::viewer::scene::Scene;
 use crate::viewer::settings::{Layer, name_of};
 
 const LABEL_WIDTH: f32 = 78.0;
+
+/// A number's label, and the unit that is written after it.
+#[derive(Clone, Copy)]
+pub struct Quantity<'a> {
+    label: &'a str,
+    unit: &'a str,
+}
+
+impl<'a> From<&'a str> for Quantity<'a> {
+    fn from(label: &'a str) -> Self {
+        Self { label, unit: "" }
+    }
+}
+
+impl<'a> From<(&'a str, &'a str)> for Quantity<'a> {
+    fn from((label, unit): (&'a str, &'a str)) -> Self {
+        Self { label, unit }
+    }
+}
 
 /// A label in the left column, and a control beside it.
 pub fn row(ui: &mut Ui, label: &str, tip: &str, control: impl FnOnce(&mut Ui) -> Response) -> Response {
@@ -26,6 +45,18 @@ pub fn row(ui: &mut Ui, label: &str, tip: &str, control: impl FnOnce(&mut Ui) ->
 
 pub fn note(ui: &mut Ui, text: impl ToString) {
     ui.add(egui::Label::new(egui::RichText::new(text.to_string()).weak()).wrap());
+}
+
+/// What was found, which is the brightest text of a section.
+pub fn result(ui: &mut Ui, text: impl ToString) {
+    ui.add(egui::Label::new(egui::RichText::new(text.to_string()).color(theme::BRIGHT_TEXT)).wrap());
+}
+
+pub fn menu_item(ui: &mut Ui, label: &str, shortcut: &str) -> bool {
+    let shortcut = if cfg!(target_os = "macos") { shortcut.replace("Ctrl", "Cmd") } else { shortcut.to_owned() };
+    let response = ui.add(egui::Button::new(label).shortcut_text(shortcut));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(label));
+    response.clicked()
 }
 
 pub fn button(ui: &mut Ui, label: &str, tip: &str) -> bool {
@@ -63,13 +94,25 @@ pub fn help_of(choice: &impl ValueEnum) -> String {
 
 /// One of a few, side by side, under the names that the flags use.
 pub fn choice<T: ValueEnum + PartialEq>(ui: &mut Ui, label: &str, value: &mut T, tip: &str) -> bool {
+    named_choice(ui, label, value, &[], tip)
+}
+
+/// The same under plainer names, in the order of the choices.
+pub fn named_choice<T: ValueEnum + PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut T,
+    names: &[&str],
+    tip: &str,
+) -> bool {
     let before = value.clone();
     row(ui, label, tip, |ui| {
         let options = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            for option in T::value_variants() {
-                ui.selectable_value(value, option.clone(), name_of(option)).on_hover_text(help_of(option));
+            for (index, option) in T::value_variants().iter().enumerate() {
+                let name = names.get(index).map_or_else(|| name_of(option), ToString::to_string);
+                ui.selectable_value(value, option.clone(), name).on_hover_text(help_of(option));
             }
         };
         ui.horizontal_wrapped(options).response
@@ -78,15 +121,17 @@ pub fn choice<T: ValueEnum + PartialEq>(ui: &mut Ui, label: &str, value: &mut T,
 }
 
 /// A range that starts above zero and spans decades is logarithmic. A typed number may lie outside it.
-pub fn slider<T: egui::emath::Numeric>(
+pub fn slider<'a, T: egui::emath::Numeric>(
     ui: &mut Ui,
-    label: &str,
+    quantity: impl Into<Quantity<'a>>,
     value: &mut T,
     range: RangeInclusive<T>,
     tip: &str,
 ) -> bool {
     let (low, high) = (range.start().to_f64(), range.end().to_f64());
+    let Quantity { label, unit } = quantity.into();
     let slider = egui::Slider::new(value, range)
+        .suffix(if matches!(unit, "" | "°" | "×") { unit.to_owned() } else { format!(" {unit}") })
         .logarithmic(low > 0.0 && high > low * 20.0)
         .clamping(egui::SliderClamping::Never);
     let slider = slider.custom_formatter(|value, _| text::significant(value, 4)).update_while_editing(false);
@@ -94,29 +139,30 @@ pub fn slider<T: egui::emath::Numeric>(
 }
 
 /// A slider that shows `default` until it is moved.
-pub fn slider_or(
+pub fn slider_or<'a>(
     ui: &mut Ui,
-    label: &str,
+    quantity: impl Into<Quantity<'a>>,
     value: &mut Option<f64>,
     default: f64,
     range: RangeInclusive<f64>,
     tip: &str,
 ) {
     let mut shown = value.unwrap_or(default);
-    if slider(ui, label, &mut shown, range, tip) {
+    if slider(ui, quantity, &mut shown, range, tip) {
         *value = Some(shown);
     }
 }
 
 /// Three numbers to drag or type. `step` is how far one point of dragging moves them.
-pub fn vector(ui: &mut Ui, label: &str, value: &mut DVec3, step: f64, tip: &str) -> bool {
-    let before = *value;
+pub fn vector<'a>(ui: &mut Ui, quantity: impl Into<Quantity<'a>>, value: &mut DVec3, step: f64, tip: &str) -> bool {
+    let (before, Quantity { label, unit }) = (*value, quantity.into());
     let decimals = (-step.log10()).ceil().clamp(0.0, 9.0) as usize;
-    row(ui, label, tip, |ui| {
+    row(ui, &if unit.is_empty() { label.to_owned() } else { format!("{label}, {unit}") }, tip, |ui| {
         let fields = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
                 let field = egui::DragValue::new(&mut value[axis]).speed(step).update_while_editing(false);
+                let field = field.prefix(format!("{} ", name.to_uppercase()));
                 let response =
                     ui.add(field.custom_formatter(|value, _| format!("{:.decimals$}", value + 0.0))).on_hover_text(tip);
                 ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(format!("{label} {name}")));
@@ -143,30 +189,49 @@ pub fn names(ui: &mut Ui, label: &str, patterns: &mut Vec<String>, hint: &str, t
     changed
 }
 
-pub fn search(ui: &mut Ui, label: &str, query: &mut String) {
-    let field = egui::TextEdit::singleline(query).hint_text("search").desired_width(f32::INFINITY);
+pub fn search(ui: &mut Ui, label: &str, query: &mut String, hint: &str) {
+    let field = egui::TextEdit::singleline(query).hint_text(hint).desired_width(f32::INFINITY);
     row(ui, label, "Lists only the names that hold this text, or match it with * and ?", |ui| ui.add(field));
 }
 
-/// A list that draws only the rows in view.
-pub fn list(ui: &mut Ui, id: &str, rows: usize, most_shown: usize, mut draw_row: impl FnMut(&mut Ui, usize)) {
-    const SPACING: f32 = 2.0;
-    let height = ui.spacing().interact_size.y;
-    let shown = rows.min(most_shown) as f32 * (height + SPACING);
+/// Says that a search found nothing.
+pub fn no_match(ui: &mut Ui, what: &str, query: &str) {
+    let words = format!("No {what} matches \"{}\".", text::printable(query));
+    ui.add(egui::Label::new(egui::RichText::new(words).color(theme::WARNING)).wrap());
+}
+
+/// A list that turns pages, since the panel that it lies in scrolls.
+pub fn list(ui: &mut Ui, id: &str, rows: usize, page_rows: usize, draw_row: impl FnMut(&mut Ui, usize)) {
+    let id = ui.make_persistent_id((id, rows));
+    let page = paged(ui, ui.data(|data| data.get_temp(id)).unwrap_or(0), [rows, page_rows], draw_row);
+    ui.data_mut(|data| data.insert_temp(id, page));
+}
+
+/// Draws one page of rows, and buttons to turn it. Returns the page to show next.
+pub fn paged(
+    ui: &mut Ui,
+    page: usize,
+    [rows, page_rows]: [usize; 2],
+    mut draw_row: impl FnMut(&mut Ui, usize),
+) -> usize {
+    let last = rows.saturating_sub(1) / page_rows;
+    let mut page = page.min(last);
     ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = SPACING;
+        ui.spacing_mut().item_spacing.y = 2.0;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        let area = egui::ScrollArea::vertical()
-            .id_salt(id)
-            .max_height(shown)
-            .min_scrolled_height(shown)
-            .auto_shrink([false, true]);
-        area.show_rows(ui, height, rows, |ui, visible| {
-            for index in visible {
-                ui.horizontal(|ui| draw_row(ui, index));
-            }
-        });
+        for row in page * page_rows..rows.min((page + 1) * page_rows) {
+            ui.horizontal(|ui| draw_row(ui, row));
+        }
     });
+    if last > 0 {
+        ui.horizontal(|ui| {
+            let words = format!("Page {} of {}", page + 1, text::thousands(last + 1));
+            page -= usize::from(ui.add_enabled(page > 0, egui::Button::new("Earlier").small()).clicked());
+            page += usize::from(ui.add_enabled(page < last, egui::Button::new("Later").small()).clicked());
+            ui.weak(words);
+        });
+    }
+    page
 }
 
 /// A heading inside a section, closed at first unless `open`.

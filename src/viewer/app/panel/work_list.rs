@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 use glam::DVec2;
 
-use super::widgets::{self, button, note};
+use super::widgets::{self, button, note, paged};
 use crate::check::{Baseline, Finding, Report, Rule, Severity};
 use crate::viewer::app::{App, dialogs, report};
 use crate::viewer::camera::View;
@@ -17,8 +17,8 @@ use crate::viewer::settings::Layer;
 use crate::{Progress, files, text};
 
 const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Note];
-/// The rows on a page. The list turns pages, since it lies in a panel that scrolls.
-const PAGE: usize = 12;
+/// The rows on a page.
+const PAGE: usize = 8;
 /// How near a marker a click must be, in points.
 const MARKER_REACH: f64 = 10.0;
 
@@ -43,12 +43,6 @@ impl State {
 }
 
 pub fn show(app: &mut App, ui: &mut Ui, findings: &Report) {
-    if findings.causes().is_empty() {
-        note(ui, findings.summary());
-    } else {
-        filters(&mut app.panel.findings, ui, findings);
-        rows(app, ui, findings);
-    }
     ui.horizontal(|ui| {
         let any = !findings.causes().is_empty();
         for (label, step, tip) in [("Previous", -1, "The cause before ([)"), ("Next", 1, "The next cause (])")] {
@@ -65,6 +59,12 @@ pub fn show(app: &mut App, ui: &mut Ui, findings: &Report) {
             app.export(&format!("{stem}-markers.glb"), Kind::Mesh, write);
         }
     });
+    if findings.causes().is_empty() {
+        widgets::result(ui, findings.summary());
+    } else {
+        filters(&mut app.panel.findings, ui, findings);
+        rows(app, ui, findings);
+    }
     if let Ok(finding) = app.scene.chosen().finding() {
         chosen(app, ui, findings, &finding);
     }
@@ -94,27 +94,6 @@ fn filters(state: &mut State, ui: &mut Ui, findings: &Report) {
     });
 }
 
-/// Draws one page of rows, and buttons to turn it. Returns the page to show next.
-fn paged(ui: &mut Ui, page: usize, rows: usize, mut draw_row: impl FnMut(&mut Ui, usize)) -> usize {
-    let last = rows.saturating_sub(1) / PAGE;
-    let mut page = page.min(last);
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        for row in page * PAGE..rows.min((page + 1) * PAGE) {
-            ui.horizontal(|ui| draw_row(ui, row));
-        }
-    });
-    if last > 0 {
-        ui.horizontal(|ui| {
-            ui.weak(format!("Page {} of {}", page + 1, last + 1));
-            page -= usize::from(ui.add_enabled(page > 0, egui::Button::new("Earlier").small()).clicked());
-            page += usize::from(ui.add_enabled(page < last, egui::Button::new("Later").small()).clicked());
-        });
-    }
-    page
-}
-
 fn dot(ui: &mut Ui, severity: Severity) {
     let (area, _) = ui.allocate_exact_size(egui::vec2(8.0, 8.0), egui::Sense::hover());
     ui.painter().circle_filled(area.center(), 4.0, palette::of_severity(severity));
@@ -129,7 +108,7 @@ fn rows(app: &mut App, ui: &mut Ui, findings: &Report) {
     let listed = app.panel.findings.listed(findings);
     let chosen = app.scene.chosen().finding().ok().map(|finding| finding.group);
     let mut clicked = None;
-    app.panel.findings.page = paged(ui, app.panel.findings.page, listed.len(), |ui, row| {
+    app.panel.findings.page = paged(ui, app.panel.findings.page, [listed.len(), PAGE], |ui, row| {
         let (index, worst) = listed[row];
         let (cause, is_chosen) = (&findings.causes()[index], chosen == Some(worst.group));
         dot(ui, cause.severity);
@@ -158,13 +137,11 @@ fn chosen(app: &mut App, ui: &mut Ui, findings: &Report, finding: &Finding) {
             }
         });
     }
-    if finding.rule == Rule::Tunnel {
-        if button(ui, "Throw the probe at it", "Move the probe here, and show it passing the wall in one tick") {
-            app.scene.throw_at_thin_wall(finding);
-            app.scene.settings.set_layers(&[Layer::Probe, Layer::Contacts], true);
-        }
-    } else {
-        super::transport(app, ui, Clock::Leak);
+    if finding.rule == Rule::Tunnel
+        && button(ui, "Throw the probe at it", "Move the probe here, and show it passing the wall in one tick")
+    {
+        app.scene.throw_at_thin_wall(finding);
+        app.scene.settings.set_layers(&[Layer::Probe, Layer::Contacts], true);
     }
     if place.is_some() && finding.rule != Rule::ReachLost {
         ui.horizontal(|ui| {
@@ -196,7 +173,7 @@ pub fn accepted(app: &mut App, ui: &mut Ui, findings: &Report) {
     let mut all: Vec<_> = findings.accepted().iter().collect();
     all.sort_by_key(|accepted| accepted.finding.group);
     let causes: Vec<_> = all.chunk_by(|a, b| a.finding.group == b.finding.group).collect();
-    app.panel.findings.accepted_page = paged(ui, app.panel.findings.accepted_page, causes.len(), |ui, row| {
+    app.panel.findings.accepted_page = paged(ui, app.panel.findings.accepted_page, [causes.len(), PAGE], |ui, row| {
         let (places, worst) = (causes[row], causes[row][0]);
         if ui.small_button("Take back").on_hover_text("Remove it from the baseline").clicked() {
             let places: Vec<&Finding> = places.iter().map(|accepted| &accepted.finding).collect();
@@ -236,6 +213,7 @@ impl App {
     fn choose_finding(&mut self, finding: &Finding) {
         let camera = self.scene.go_to_finding(finding, &self.view());
         self.fly_to(camera);
+        self.panel.reveal = Some(super::Section::Findings);
         if finding.rule.is_played() && finding.path.len() > 1 {
             self.playback.restart(&mut self.scene, Clock::Leak);
         }

@@ -9,7 +9,7 @@ use crate::viewer::app::unsaved::Leaving;
 fn a_shot_at_the_head_is_logged_and_its_box_can_be_adjusted() {
     let mut session = Session::tour("hitboxes");
     let head = dvec3(0.0, 1.68, 4.0);
-    session.click("Shoot");
+    session.click("Shoot tool");
     session.click_at(head, Modifiers::NONE);
     session.0.run_steps(10);
     let BulletOutcome::Hit { joint } = session.scene().shooting.log[0].outcome else { panic!("it missed") };
@@ -95,7 +95,7 @@ fn a_box_is_named_on_hover_and_once_it_is_deleted_a_shot_goes_through_the_skin()
     session.key(Modifiers::NONE, Key::Delete);
     assert!(session.scene().actor().hitbox(head).is_none() && session.scene().actor().score().unwrap().missed > 0.03);
 
-    session.click("Shoot");
+    session.click("Shoot tool");
     session.click_at(face + DVec3::Y * 0.03, Modifiers::NONE);
     session.0.run_steps(90);
     assert!(session.has("Passed through the skin near head") && !session.scene().has_bullets_in_flight());

@@ -4,6 +4,7 @@ mod bodies;
 mod character;
 mod findings;
 mod steering;
+mod tools;
 
 use egui::{Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
@@ -30,7 +31,7 @@ impl Session {
     }
 
     fn tour(name: &str) -> Self {
-        Self::open((tours::TOURS.iter().find(|tour| tour.name == name).unwrap().settings)(), Use::Picture)
+        Self::open(tours::TOURS.iter().find(|tour| tour.name == name).unwrap().settings(), Use::Picture)
     }
 
     fn settle(&mut self) {
@@ -83,8 +84,11 @@ impl Session {
 
     /// A click, when the two places are one.
     fn drag(&mut self, from: Pos2, to: Pos2, modifiers: Modifiers) {
-        let button =
-            |pos, pressed| egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers };
+        self.drag_with(PointerButton::Primary, from, to, modifiers);
+    }
+
+    fn drag_with(&mut self, button: PointerButton, from: Pos2, to: Pos2, modifiers: Modifiers) {
+        let button = |pos, pressed| egui::Event::PointerButton { pos, button, pressed, modifiers };
         for event in
             [egui::Event::PointerMoved(from), button(from, true), egui::Event::PointerMoved(to), button(to, false)]
         {
@@ -106,19 +110,19 @@ impl Session {
 fn the_cell_size_changes_live_and_a_refused_one_keeps_the_old_grid() {
     let mut session = Session::open(demo::first_view(), Use::Window);
     session.enter("Cell size", "4");
-    assert!(session.has("cells of size 4"));
+    assert!(session.has("cells of 4 m"));
     session.enter("Cell size", "0.00001");
-    assert!(session.has("smallest that works") && session.has("cells of size 4"));
+    assert!(session.has("smallest that works") && session.has("cells of 4 m"));
     session.enter("Cell size", "-1");
     assert!(session.has("must be above zero"));
-    session.click("Auto");
+    session.click("Automatic size");
     assert!(session.settings().grid.cell_size.is_none() && !session.has("smallest that works"));
 }
 
 #[test]
 fn a_click_on_the_cost_plot_sets_the_cell_size() {
     let mut session = Session::tour("grid");
-    session.click("Tune");
+    session.click("What cell sizes cost");
     let plot = session.0.get_by_label("Cost by cell size").rect();
     let right = plot.right_center() - egui::vec2(20.0, 0.0);
     session.drag(right, right, Modifiers::NONE);
@@ -143,7 +147,7 @@ fn layers_follow_their_switches_and_keys_and_undo() {
 fn boxes_are_chosen_by_name_and_turning_them_saves_volume() {
     let mut session = Session::tour("boxes");
     session.enter("Boxed parts", "Wall3, Crate?");
-    session.click("obb");
+    session.click("turned to fit");
     let boxes = session.scene().collision().boxes().unwrap();
     assert!(boxes.boxes().len() == 5 && boxes.volume().saved > 0.5 && session.has("5 boxes"));
 }
@@ -190,7 +194,7 @@ fn the_probe_moves_by_typing_keys_an_axis_and_ctrl_click() {
 #[test]
 fn a_solid_probe_is_stopped_by_the_ground() {
     let mut session = Session::tour("grid");
-    session.click("Solid");
+    session.click("Stop at walls");
     let from = session.place_of(session.probe());
     session.drag(from, from + egui::vec2(0.0, 400.0), Modifiers::NONE);
     assert!((session.probe().y - 0.25).abs() < 0.001, "{}", session.probe());
@@ -199,7 +203,7 @@ fn a_solid_probe_is_stopped_by_the_ground() {
 #[test]
 fn the_query_is_copied_as_a_command() {
     let mut session = Session::tour("grid");
-    for label in ["Move", "Explain", "Query", "sweep", "tree"] {
+    for label in ["Give it a move", "Tests made", "Query", "sweep", "tree"] {
         session.click(label);
     }
     assert_eq!(session.scene().probing().request().unwrap().op, Op::Sweep);
@@ -211,7 +215,7 @@ fn the_query_is_copied_as_a_command() {
 #[test]
 fn a_dropped_probe_steps_plays_to_rest_and_resets() {
     let mut session = Session::tour("grid");
-    for label in ["Throw", "Drop", "Reset", "Step", "Step"] {
+    for label in ["Throw tool", "Let it fall", "Rewind", "Step", "Step"] {
         session.click(label);
     }
     assert_eq!(session.scene().timeline(Clock::Throw).unwrap().step(), 2);
@@ -240,10 +244,7 @@ fn a_failed_load_keeps_the_scene_and_each_tour_opens() {
     assert!(session.has("no-such-level.obj") && session.settings().files == demo::first_view().files);
     for tour in &tours::TOURS {
         session.click(tour.name);
-        assert_eq!(
-            (&session.settings().files, &session.app().status.problems),
-            (&(tour.settings)().files, &Vec::new())
-        );
+        assert_eq!((&session.settings().files, &session.app().status.problems), (&tour.settings().files, &Vec::new()));
     }
     session.key(Modifiers::NONE, Key::H);
     assert!(session.has("Zoom toward the cursor"));

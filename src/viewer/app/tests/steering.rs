@@ -37,7 +37,7 @@ fn the_user_starts_at_a_leak_walks_out_of_it_and_is_put_back() {
     let leak = findings.findings().iter().find(|finding| finding.rule == crate::check::Rule::Leak).unwrap();
     session.0.state_mut().scene.settings.check.finding = Some(leak.id.clone());
     session.settle();
-    session.click("From the finding");
+    session.click("Play from the finding");
     let feet = |session: &Session| session.scene().playtest().unwrap().controller.feet();
     let start = feet(&session);
     assert!(start.distance(leak.position) < 4.0 && session.app().view().camera.focal_point.distance(start) < 1.8);

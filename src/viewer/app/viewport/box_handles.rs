@@ -6,6 +6,7 @@ use egui::{Color32, Rect, Stroke, Ui};
 use glam::{DAffine3, DQuat, DVec2, DVec3};
 
 use super::handles::{GRAB_RADIUS, nearest_on_line};
+use super::picking::distance_to_segment;
 use super::{Drag, to_egui, to_glam};
 use crate::geometry::OrientedBox;
 use crate::viewer::app::{App, Tool};
@@ -79,11 +80,9 @@ impl Handle {
 
 impl Grip {
     fn distance(&self, place: DVec2) -> f64 {
-        let [from, to] = self.ends;
-        let along = (place - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
         // An arrow starts at the middle's own handle, which would otherwise be hard to take.
         let lead = if self.handle == Handle::Middle { GRAB_RADIUS / 2.0 } else { 0.0 };
-        place.distance(from.lerp(to, along.clamp(0.0, 1.0))) - lead
+        distance_to_segment(place, self.ends) - lead
     }
 }
 

@@ -1,46 +1,76 @@
-//! The things in the scene that can be dragged.
+//! The things in the scene that can be dragged. Each slides over surfaces, and its axis arrows move it freely.
 
-use egui::{Rect, Stroke, Ui};
+use egui::{Color32, Pos2, Rect, Stroke, Ui};
 use glam::{DVec2, DVec3};
 
+use super::picking::distance_to_segment;
 use super::{Drag, to_egui, to_glam};
-use crate::viewer::app::App;
+use crate::viewer::app::{App, Tool};
 use crate::viewer::camera::View;
 use crate::viewer::overlay::palette;
+use crate::viewer::scene::Clock;
 use crate::viewer::settings::Layer;
 
 /// In points.
 pub(super) const GRAB_RADIUS: f64 = 10.0;
 const AXIS_LENGTH: f64 = 40.0;
+const THROW_ARROW: f64 = 84.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handle {
     Probe,
-    ProbeAxis(usize),
     MoveEnd,
+    /// The tip of the arrow that aims a throw.
+    Throw,
     WalkFrom,
     WalkTo,
     Spawn,
     LaterSpawn(usize),
     Goal(usize),
     Character,
+    RulerEnd(usize),
     Zone(usize),
     ZoneRim(usize),
 }
 
+/// A handle, or one of its axis arrows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grab {
+    pub handle: Handle,
+    axis: Option<usize>,
+}
+
 /// A handle on screen: a line from `root` to the knob at `tip`, or a disc where the two are one.
 struct Grip {
-    handle: Handle,
+    grab: Grab,
     root: DVec2,
     tip: DVec2,
     radius: f64,
 }
 
-impl Grip {
-    fn holds(&self, place: DVec2) -> bool {
-        let span = self.tip - self.root;
-        let along = ((place - self.root).dot(span) / span.length_squared().max(1e-9)).clamp(0.0, 1.0);
-        place.distance(self.root + span * along) <= self.radius
+impl Grab {
+    pub fn hint(self) -> &'static str {
+        match (self.handle, self.axis) {
+            (_, Some(_)) => "Drag to move it along this axis, through the air or through walls.",
+            (Handle::Throw, _) => "Drag to aim the throw.",
+            (Handle::ZoneRim(_), _) => "Drag to size the zone.",
+            _ => "Drag to slide it over surfaces. Click it for arrows that move it freely.",
+        }
+    }
+}
+
+impl Handle {
+    /// What removing it is called, if it can be removed.
+    pub(super) fn removal(self) -> Option<&'static str> {
+        match self {
+            Self::MoveEnd => Some("Remove the move"),
+            Self::Throw => Some("End the throw"),
+            Self::Spawn | Self::LaterSpawn(_) => Some("Remove this spawn"),
+            Self::Goal(_) => Some("Remove this goal"),
+            Self::RulerEnd(_) => Some("Remove the ruler"),
+            Self::Zone(_) | Self::ZoneRim(_) => Some("Remove this zone"),
+            Self::Probe | Self::WalkFrom | Self::WalkTo | Self::Character => None,
+        }
     }
 }
 
@@ -53,26 +83,18 @@ pub(super) fn nearest_on_line(view: &View, place: DVec2, through: DVec3, way: DV
 }
 
 impl App {
-    /// In the order in which they are grabbed where they overlap.
-    fn grips(&self, view: &View) -> Vec<Grip> {
+    /// Each handle that is shown, with its point and the radius of what it holds.
+    fn handles(&self, view: &View) -> Vec<(Handle, DVec3, f64)> {
         let (scene, settings) = (&self.scene, &self.scene.settings);
-        let disc = |handle, point: DVec3, radius: f64| {
-            let (place, radius) = (view.project(point)?, (radius / view.point_size_at(point)).max(GRAB_RADIUS));
-            Some(Grip { handle, root: place, tip: place, radius })
-        };
-        let mut grips = Vec::new();
+        let mut handles = Vec::new();
         if let Some(probe) = scene.probing().at_rest().filter(|_| scene.shows(Layer::Probe)) {
-            grips.extend(disc(Handle::Probe, probe.center, probe.radius));
-            grips.extend(probe.to.and_then(|to| disc(Handle::MoveEnd, to, probe.radius)));
-            let point_size = view.point_size_at(probe.center);
-            let start = probe.radius.max(GRAB_RADIUS * point_size);
-            grips.extend((0..3).filter_map(|axis| {
-                let [root, tip] = [start, start + AXIS_LENGTH * point_size]
-                    .map(|out| view.project(probe.center + DVec3::AXES[axis] * out));
-                // An axis that points at the eye would fling the probe at the smallest drag.
-                Some(Grip { handle: Handle::ProbeAxis(axis), root: root?, tip: tip?, radius: 6.0 })
-                    .filter(|grip| grip.root.distance(grip.tip) > 6.0)
-            }));
+            handles.push((Handle::Probe, probe.center, probe.radius));
+            let to = probe.to.filter(|_| settings.throw.velocity.is_none());
+            handles.extend(to.map(|to| (Handle::MoveEnd, to, probe.radius)));
+            let way = settings.throw.velocity.or((self.tool == Tool::Throw).then(|| view.camera.right()));
+            let length = probe.radius + THROW_ARROW * view.point_size_at(probe.center);
+            let tip = way.map(|way| probe.center + way.normalize_or(-settings.up.vector()) * length);
+            handles.extend(tip.map(|tip| (Handle::Throw, tip, 0.0)));
         }
         let route = [(Handle::WalkFrom, settings.steering.from), (Handle::WalkTo, settings.steering.to)];
         let stands_at =
@@ -82,102 +104,167 @@ impl App {
             .filter(|_| scene.shows(Layer::Path))
             .chain([(Handle::Spawn, settings.check.spawn), (Handle::Character, stands_at)])
             .chain(settings.check.more_spawns.iter().enumerate().map(|(nth, &at)| (Handle::LaterSpawn(nth), Some(at))))
-            .chain(settings.check.goals.iter().enumerate().map(|(nth, &at)| (Handle::Goal(nth), Some(at))));
-        grips.extend(points.filter_map(|(handle, point)| disc(handle, point?, 0.0)));
+            .chain(settings.check.goals.iter().enumerate().map(|(nth, &at)| (Handle::Goal(nth), Some(at))))
+            .chain(settings.view.ruler.iter().enumerate().map(|(nth, &at)| (Handle::RulerEnd(nth), Some(at))));
+        handles.extend(points.filter_map(|(handle, point)| Some((handle, point?, 0.0))));
         for (index, zone) in settings.steering.no_go.iter().enumerate().filter(|_| scene.shows(Layer::Influence)) {
-            grips.extend(disc(Handle::Zone(index), zone.center, 0.0));
-            grips.extend(disc(Handle::ZoneRim(index), zone.center + view.camera.right() * zone.radius, 0.0));
+            handles.push((Handle::Zone(index), zone.center, 0.0));
+            handles.push((Handle::ZoneRim(index), zone.center + view.camera.right() * zone.radius, 0.0));
+        }
+        handles
+    }
+
+    fn point_of(&self, handle: Handle, view: &View) -> Option<DVec3> {
+        self.handles(view).into_iter().find(|&(other, ..)| other == handle).map(|(_, point, _)| point)
+    }
+
+    /// In the order in which they are grabbed where they overlap.
+    fn grips(&self, view: &View) -> Vec<Grip> {
+        let handles = self.handles(view);
+        let disc = |&(handle, point, radius): &(Handle, DVec3, f64)| {
+            let (place, radius) = (view.project(point)?, (radius / view.point_size_at(point)).max(GRAB_RADIUS));
+            Some(Grip { grab: Grab { handle, axis: None }, root: place, tip: place, radius })
+        };
+        let mut grips: Vec<Grip> = handles.iter().filter_map(disc).collect();
+        let can_have_arrows = !matches!(self.chosen_handle, Handle::Throw | Handle::ZoneRim(_));
+        let find = |wanted| handles.iter().find(|&&(handle, ..)| handle == wanted);
+        if let Some(&(handle, point, radius)) =
+            find(self.chosen_handle).filter(|_| can_have_arrows).or(find(Handle::Probe))
+        {
+            let point_size = view.point_size_at(point);
+            let start = radius.max(GRAB_RADIUS * point_size);
+            grips.extend((0..3).filter_map(|axis| {
+                let [root, tip] =
+                    [start, start + AXIS_LENGTH * point_size].map(|out| view.project(point + DVec3::AXES[axis] * out));
+                // An axis that points at the eye would fling the handle at the smallest drag.
+                Some(Grip { grab: Grab { handle, axis: Some(axis) }, root: root?, tip: tip?, radius: 6.0 })
+                    .filter(|grip| grip.root.distance(grip.tip) > 6.0)
+            }));
         }
         grips
     }
 
+    /// Where the handles are on screen, so that nothing is put over them.
+    pub(super) fn handle_places(&self, view: &View) -> Vec<DVec2> {
+        self.handles(view).into_iter().filter_map(|(_, point, _)| view.project(point)).collect()
+    }
+
     /// The handle at a place on screen, and where its point is.
-    pub(super) fn handle_at(&self, view: &View, place: DVec2) -> Option<(Handle, DVec2)> {
-        let grip = self.grips(view).into_iter().find(|grip| grip.holds(place))?;
-        let anchor = if let Handle::ProbeAxis(_) = grip.handle {
-            view.project(self.scene.settings.probe.position?)?
-        } else {
-            grip.tip
-        };
-        Some((grip.handle, anchor))
+    pub(super) fn handle_at(&self, view: &View, place: DVec2) -> Option<(Grab, DVec2)> {
+        let holds = |grip: &Grip| distance_to_segment(place, [grip.root, grip.tip]) <= grip.radius;
+        let grab = self.grips(view).into_iter().find(holds)?.grab;
+        Some((grab, view.project(self.point_of(grab.handle, view)?)?))
     }
 
     pub fn paint_handles(&self, ui: &Ui, rect: Rect, view: &View) {
         let painter = ui.painter_at(rect);
+        let on_screen = |place: DVec2| rect.min + to_egui(place);
         let hovered = ui
             .input(|input| input.pointer.hover_pos())
             .and_then(|pointer| self.handle_at(view, to_glam(pointer - rect.min)));
         let active = match self.drag {
-            Some(Drag::Handle(handle, _)) => Some(handle),
+            Some(Drag::Handle(grab, _)) => Some(grab),
             Some(_) => None,
-            None => hovered.map(|(handle, _)| handle),
+            None => hovered.map(|(grab, _)| grab),
         };
-        for Grip { handle, root, tip, radius } in self.grips(view) {
-            let [root, tip] = [root, tip].map(|place| rect.min + to_egui(place));
-            let boldness = if active == Some(handle) { 1.6 } else { 1.0 };
-            if let Handle::ProbeAxis(axis) = handle {
-                painter.line_segment([root, tip], Stroke::new(1.5 * boldness, palette::AXES[axis]));
-                painter.circle_filled(tip, 3.5 * boldness, palette::AXES[axis]);
-            } else if handle != Handle::Probe || active == Some(handle) {
-                painter.circle_stroke(tip, radius as f32, Stroke::new(boldness, egui::Color32::from_white_alpha(170)));
+        let probe = self.point_of(Handle::Probe, view).and_then(|center| view.project(center));
+        for Grip { grab, root, tip, radius } in self.grips(view) {
+            let boldness = if active == Some(grab) { 1.6 } else { 1.0 };
+            match (grab.handle, grab.axis, probe) {
+                (_, Some(axis), _) => {
+                    arrow(&painter, [root, tip].map(on_screen), 1.5 * boldness, palette::AXES[axis].into())
+                }
+                (Handle::Throw, _, Some(probe)) => {
+                    arrow(&painter, [probe, tip].map(on_screen), 3.0 * boldness, palette::PROBE.into());
+                }
+                (Handle::Probe, ..) if active != Some(grab) => {}
+                _ => {
+                    _ = painter.circle_stroke(on_screen(tip), radius as f32, (boldness, Color32::from_white_alpha(170)))
+                }
             }
         }
     }
 
     /// Moves a handle so that its point is at `place` on screen, or as near as it can be.
-    pub(super) fn drag_handle(&mut self, handle: Handle, view: &View, place: DVec2) {
+    pub(super) fn drag_handle(&mut self, Grab { handle, axis }: Grab, view: &View, place: DVec2) {
+        let Some(point) = self.point_of(handle, view) else { return };
+        if !matches!(handle, Handle::Throw | Handle::ZoneRim(_)) {
+            self.chosen_handle = handle;
+        }
+        let in_the_air = view.unproject(place, point);
+        let goal = match (axis, handle) {
+            (Some(axis), _) => {
+                nearest_on_line(view, place, point, DVec3::AXES[axis]).map(|along| point + DVec3::AXES[axis] * along)
+            }
+            (None, Handle::ZoneRim(_)) => Some(in_the_air),
+            // A solid probe is pressed onto the surface, and stops where it touches.
+            (None, Handle::Probe) if self.scene.settings.probe.solid => {
+                Some(self.surface_at(view, place).unwrap_or(in_the_air))
+            }
+            (None, Handle::Probe | Handle::MoveEnd) => Some(self.resting_place(view, place).unwrap_or(in_the_air)),
+            (None, Handle::Throw) => Some(self.surface_at(view, place).unwrap_or(in_the_air)),
+            (None, _) => self.surface_at(view, place),
+        };
+        if let Some(goal) = goal {
+            self.move_handle(handle, self.scene.tidy(goal), view);
+        }
+    }
+
+    fn surface_at(&self, view: &View, place: DVec2) -> Option<DVec3> {
+        self.scene.collision().pick(view.sight_line(place)).map(|hit| hit.point)
+    }
+
+    /// Where the probe's centre is under the cursor, and the probe rests on the surface there.
+    fn resting_place(&self, view: &View, place: DVec2) -> Option<DVec3> {
+        /// Along a line of sight that is flatter than this, the probe would rest far from what was pointed at.
+        const GRAZING: f64 = 0.2;
+        let [near, far] = view.sight_line(place);
+        let (hit, back) = (self.scene.collision().pick([near, far])?, (near - far).normalize());
+        let (offset, slant) = (self.scene.probing().resting_offset(hit.normal), back.dot(hit.normal));
+        Some(hit.point + if slant > GRAZING { back * offset.dot(hit.normal) / slant } else { offset })
+    }
+
+    fn move_handle(&mut self, handle: Handle, point: DVec3, view: &View) {
         let scene = &mut self.scene;
-        let center = scene.settings.probe.position.unwrap_or(view.camera.focal_point);
-        let on_surface = scene.collision().pick(view.sight_line(place)).map(|hit| scene.tidy(hit.point));
         match handle {
-            Handle::Probe => scene.move_probe(view.unproject(place, center)),
-            Handle::ProbeAxis(axis) => {
-                if let Some(along) = nearest_on_line(view, place, center, DVec3::AXES[axis]) {
-                    scene.move_probe(center + DVec3::AXES[axis] * along);
-                }
+            Handle::Probe => scene.move_probe(point),
+            Handle::Throw => {
+                let velocity = scene.probing().velocity_to(point, scene.probing().throw_speed());
+                (scene.settings.throw.velocity, scene.settings.throw.time) = (velocity, None);
+                self.playback.pause(Clock::Throw);
             }
-            Handle::MoveEnd => {
-                scene.settings.probe.to = scene.settings.probe.to.map(|to| scene.tidy(view.unproject(place, to)));
-            }
-            Handle::WalkFrom => scene.settings.steering.from = on_surface.or(scene.settings.steering.from),
-            Handle::WalkTo => scene.settings.steering.to = on_surface.or(scene.settings.steering.to),
-            Handle::Spawn => scene.settings.check.spawn = on_surface.or(scene.settings.check.spawn),
-            Handle::LaterSpawn(index) | Handle::Goal(index) => {
-                let check = &mut scene.settings.check;
-                let points = if handle == Handle::Goal(index) { &mut check.goals } else { &mut check.more_spawns };
-                if let Some(point) = points.get_mut(index) {
-                    *point = on_surface.unwrap_or(*point);
-                }
-            }
-            Handle::Character => scene.settings.character.position = on_surface.or(scene.settings.character.position),
-            Handle::Zone(index) | Handle::ZoneRim(index) => {
-                let Some(zone) = scene.settings.steering.no_go.get_mut(index) else { return };
-                if handle == Handle::Zone(index) {
-                    zone.center = on_surface.unwrap_or(zone.center);
-                } else {
-                    let least = view.point_size_at(zone.center) * GRAB_RADIUS * 1.5;
-                    zone.radius = view.unproject(place, zone.center).distance(zone.center).max(least);
-                }
+            Handle::MoveEnd => scene.settings.probe.to = Some(point),
+            Handle::WalkFrom => scene.settings.steering.from = Some(point),
+            Handle::WalkTo => scene.settings.steering.to = Some(point),
+            Handle::Spawn => scene.settings.check.spawn = Some(point),
+            Handle::LaterSpawn(index) => scene.settings.check.more_spawns[index] = point,
+            Handle::Goal(index) => scene.settings.check.goals[index] = point,
+            Handle::Character => scene.settings.character.position = Some(point),
+            Handle::RulerEnd(index) => scene.settings.view.ruler[index] = point,
+            Handle::Zone(index) => scene.settings.steering.no_go[index].center = point,
+            Handle::ZoneRim(index) => {
+                let zone = &mut scene.settings.steering.no_go[index];
+                zone.radius = point.distance(zone.center).max(view.point_size_at(zone.center) * GRAB_RADIUS * 1.5);
             }
         }
     }
 
-    /// Removes what a handle holds, where there may be any number of those.
     pub(super) fn remove_handle(&mut self, handle: Handle) {
-        let (check, steering) = (&mut self.scene.settings.check, &mut self.scene.settings.steering);
+        // Undo may have taken it away since it was pointed at.
+        if self.point_of(handle, &self.view()).is_none() {
+            return;
+        }
+        let settings = &mut self.scene.settings;
+        let check = &mut settings.check;
         match handle {
-            Handle::Zone(index) | Handle::ZoneRim(index) => _ = steering.no_go.remove(index),
+            Handle::MoveEnd => settings.probe.to = None,
+            Handle::Throw => settings.throw.velocity = None,
+            Handle::RulerEnd(_) => settings.view.ruler.clear(),
+            Handle::Zone(index) | Handle::ZoneRim(index) => _ = settings.steering.no_go.remove(index),
             Handle::Goal(index) => _ = check.goals.remove(index),
             Handle::LaterSpawn(index) => _ = check.more_spawns.remove(index),
             Handle::Spawn => check.spawn = (!check.more_spawns.is_empty()).then(|| check.more_spawns.remove(0)),
-            _ => {}
-        }
-    }
-
-    pub(super) fn put_probe_on_surface(&mut self, view: &View, cursor: DVec2) {
-        if let Some(hit) = self.scene.collision().pick(view.sight_line(cursor)) {
-            self.scene.rest_probe_on(hit.point, hit.normal);
-            self.scene.settings.layers.insert(Layer::Probe, true);
+            Handle::Probe | Handle::WalkFrom | Handle::WalkTo | Handle::Character => {}
         }
     }
 
@@ -187,4 +274,11 @@ impl App {
             self.scene.move_probe(probe.center + step * probe.radius.max(self.scene.extent().diagonal() * 1e-4));
         }
     }
+}
+
+fn arrow(painter: &egui::Painter, [root, tip]: [Pos2; 2], width: f32, color: Color32) {
+    let head = (tip - root).normalized() * (4.0 + 2.5 * width);
+    painter.line_segment([root, tip - head / 2.0], Stroke::new(width, color));
+    let corners = vec![tip + head * 0.3, tip - head + head.rot90() * 0.5, tip - head - head.rot90() * 0.5];
+    painter.add(egui::Shape::convex_polygon(corners, color, Stroke::NONE));
 }

@@ -1,22 +1,28 @@
 //! The pointer in the 3D view, and what is painted flat over it.
 
 mod box_handles;
+mod gizmo;
 mod handles;
-pub mod hud;
+mod hud;
+mod legend;
+mod menu;
 mod navigation;
+mod picking;
 
 use egui::{PointerButton, Rect, Response, Ui};
 use glam::{DVec2, DVec3};
 
 use super::{App, Tool};
+use crate::query::RayHit;
 use crate::steering::NoGoZone;
 use crate::viewer::camera::View;
-use crate::viewer::overlay::Selection;
 use crate::viewer::scene::Clock;
-use crate::viewer::settings::Layer;
+use crate::viewer::settings::{Layer, Topic};
 use box_handles::BoxDrag;
 pub use box_handles::BoxTool;
-use handles::Handle;
+use handles::Grab;
+pub use handles::Handle;
+pub use menu::Menu;
 pub use navigation::Flight;
 
 /// What a drag does is decided once, where it starts.
@@ -28,7 +34,7 @@ pub enum Drag {
     Look,
     ProbeOnSurface,
     /// With the handle's offset from the cursor, so that it does not jump when grabbed.
-    Handle(Handle, DVec2),
+    Handle(Grab, DVec2),
     Hitbox(BoxDrag),
 }
 
@@ -63,7 +69,7 @@ impl App {
             Some(Drag::Pan(anchor)) => self.move_camera(view.camera.shifted(anchor - view.unproject(cursor, anchor))),
             Some(Drag::Look) => self.look_and_fly(ui.ctx(), motion),
             Some(Drag::ProbeOnSurface) => self.put_probe_on_surface(&view, cursor),
-            Some(Drag::Handle(handle, offset)) => self.drag_handle(handle, &view, cursor + offset),
+            Some(Drag::Handle(grab, offset)) => self.drag_handle(grab, &view, cursor + offset),
             Some(Drag::Hitbox(drag)) => self.drag_box(&drag, &view, cursor),
             None => {}
         }
@@ -73,7 +79,9 @@ impl App {
         } else if response.double_clicked() && self.tool == Tool::Inspect {
             self.orbit_about(&view, cursor);
         } else if response.clicked() {
-            self.click(&view, cursor);
+            self.click(&view, cursor, modifiers.shift);
+        } else if response.secondary_clicked() {
+            self.open_menu(&view, cursor, rect);
         }
         if response.hovered() {
             self.hover(ui, &view, cursor);
@@ -97,7 +105,7 @@ impl App {
             Drag::Hitbox(drag)
         } else {
             let handle = self.handle_at(view, origin).filter(|_| !modifiers.alt);
-            handle.map_or(Drag::Orbit, |(handle, place)| Drag::Handle(handle, place - origin))
+            handle.map_or(Drag::Orbit, |(grab, place)| Drag::Handle(grab, place - origin))
         })
     }
 
@@ -113,57 +121,82 @@ impl App {
             self.hovered_hitbox = self.hitbox_under(view, cursor);
         }
         match self.handle_at(view, cursor) {
-            Some((handle, _)) if ui.input(|input| input.key_pressed(egui::Key::Delete)) => {
-                self.remove_handle(handle);
+            Some((grab, _)) if ui.input(|input| input.key_pressed(egui::Key::Delete)) => {
+                self.remove_handle(grab.handle);
                 self.drag = None;
             }
-            _ if self.tool != Tool::Inspect => ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair),
+            None if self.tool != Tool::Inspect => ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair),
             None if !is_on_box_handle => {}
-            _ => ui.ctx().set_cursor_icon(egui::CursorIcon::Grab),
+            grabbed => {
+                self.panel.handle_hint = grabbed.map(|(grab, _)| grab.hint());
+                ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
+            }
         }
     }
 
-    fn click(&mut self, view: &View, cursor: DVec2) {
-        if self.tool == Tool::Inspect && self.click_finding(view, cursor) {
-            return;
-        }
+    fn click(&mut self, view: &View, cursor: DVec2, with_shift: bool) {
         let hit = self.scene.collision().pick(view.sight_line(cursor));
-        let point = hit.as_ref().map(|hit| self.scene.tidy(hit.point));
-        match (self.tool, point) {
-            (Tool::Inspect, _) => {
-                let joint = self.hitbox_under(view, cursor);
-                self.select(joint.map(Selection::Hitbox));
-                self.scene.settings.view.triangle = hit.filter(|_| joint.is_none()).map(|hit| hit.triangle);
+        match (self.tool, hit) {
+            (Tool::Inspect, _) => self.inspect(view, cursor),
+            (Tool::Shoot, _) => {
+                self.scene.fire(view, cursor);
+                self.scene.settings.view.verdict = Some(Topic::Shot);
             }
-            (Tool::Shoot, _) => self.scene.fire(view, cursor),
-            (Tool::Ruler, Some(point)) => {
-                let ruler = &mut self.scene.settings.view.ruler;
-                *ruler = if let [start] = ruler[..] { vec![start, point] } else { vec![point] };
+            (Tool::Throw, _) => self.throw_at(self.point_under(view, cursor)),
+            (Tool::Probe, Some(hit)) if with_shift => self.end_move_on(&hit),
+            (Tool::Probe, Some(hit)) => self.put_probe_on(&hit),
+            (Tool::Measure, Some(hit)) => self.measure_to(hit.point),
+            (Tool::Steer, Some(hit)) if with_shift => {
+                self.scene.settings.steering.from = Some(self.scene.tidy(hit.point))
             }
-            (Tool::Zone, Some(point)) => {
-                let settings = &mut self.scene.settings;
-                settings.steering.no_go.push(NoGoZone { center: point, radius: settings.world().agent.radius * 2.5 });
-                settings.layers.insert(Layer::Influence, true);
+            (Tool::Steer, Some(hit)) => self.walk_to(hit.point),
+            (Tool::Zone, Some(hit)) => {
+                self.add_zone(hit.point);
                 self.tool = Tool::Inspect;
             }
-            (Tool::Play, Some(point)) => self.play_from(point),
-            (Tool::Ruler | Tool::Zone | Tool::Play, None) => {}
+            (Tool::Play, Some(hit)) => self.play_from(self.scene.tidy(hit.point)),
+            (_, None) => {}
         }
     }
 
-    /// The joint of the first visible hitbox under a place on screen, unless the level hides it.
-    pub(super) fn hitbox_under(&self, view: &View, place: DVec2) -> Option<usize> {
-        let [near, far] = view.sight_line(place);
-        let joint = self.scene.actor().hitbox_along([near, far])?;
-        let wall = self.scene.has_level().then(|| self.scene.collision().pick([near, far])).flatten();
-        wall.map_or(Some(joint), |wall| self.scene.actor().hitbox_along([near, wall.point]))
+    fn put_probe_on_surface(&mut self, view: &View, cursor: DVec2) {
+        if let Some(hit) = self.scene.collision().pick(view.sight_line(cursor)) {
+            self.put_probe_on(&hit);
+        }
     }
 
-    /// The surface under a place on screen, or else the point there at the focal depth.
-    fn point_under(&self, view: &View, place: DVec2) -> DVec3 {
-        self.scene
-            .collision()
-            .pick(view.sight_line(place))
-            .map_or_else(|| view.unproject(place, view.camera.focal_point), |hit| hit.point)
+    fn put_probe_on(&mut self, hit: &RayHit) {
+        self.scene.rest_probe_on(hit.point, hit.normal);
+        self.scene.settings.layers.insert(Layer::Probe, true);
+        self.chosen_handle = Handle::Probe;
+    }
+
+    fn end_move_on(&mut self, hit: &RayHit) {
+        let end = self.scene.tidy(hit.point + self.scene.probing().resting_offset(hit.normal));
+        (self.scene.settings.probe.to, self.scene.settings.throw.velocity) = (Some(end), None);
+        self.chosen_handle = Handle::MoveEnd;
+    }
+
+    fn throw_at(&mut self, target: DVec3) {
+        if let Some(velocity) = self.scene.probing().velocity_to(target, self.scene.probing().throw_speed()) {
+            self.scene.settings.throw.velocity = Some(velocity);
+            self.playback.restart(&mut self.scene, Clock::Throw);
+        }
+    }
+
+    fn measure_to(&mut self, point: DVec3) {
+        let (point, ruler) = (self.scene.tidy(point), &mut self.scene.settings.view.ruler);
+        *ruler = if let [start] = ruler[..] { vec![start, point] } else { vec![point] };
+    }
+
+    fn walk_to(&mut self, point: DVec3) {
+        self.scene.settings.steering.to = Some(self.scene.tidy(point));
+        self.playback.restart(&mut self.scene, Clock::Walk);
+    }
+
+    fn add_zone(&mut self, point: DVec3) {
+        let (center, settings) = (self.scene.tidy(point), &mut self.scene.settings);
+        settings.steering.no_go.push(NoGoZone { center, radius: settings.world().agent.radius * 2.5 });
+        settings.layers.insert(Layer::Influence, true);
     }
 }

@@ -6,7 +6,6 @@ use glam::{DVec2, DVec3};
 use crate::geometry::Aabb;
 use crate::viewer::app::App;
 use crate::viewer::camera::{Camera, View};
-use crate::viewer::overlay::Selection;
 
 const RADIANS_PER_POINT: f64 = 0.006;
 const FLIGHT_SECONDS: f64 = 0.35;
@@ -99,7 +98,7 @@ impl App {
     pub fn frame_selection(&mut self) {
         let scene = &self.scene;
         let triangle = || scene.inspected_triangle().map(|index| scene.mesh().triangle(index).bounds());
-        let selected = || self.selected.and_then(|selection: Selection| selection.bounds(scene));
+        let selected = || self.selected.and_then(|selection| selection.outline(scene)).map(|outline| outline.bounds());
         let body = || Some(scene.collision().level().ok()?.body_at(scene.settings.view.triangle?)?.bounds);
         match triangle().or_else(body).or_else(selected).or_else(|| scene.probing().surroundings()) {
             Some(bounds) => self.frame_bounds(bounds),

@@ -1,5 +1,6 @@
 //! What the benchmarks share.
 
+pub mod formats;
 pub mod workloads;
 pub mod yard;
 

@@ -1,5 +1,6 @@
 //! The two meshes that every benchmark runs on, generated from a fixed seed at any size.
 
+use std::collections::HashMap;
 use std::f64::consts::{PI, TAU};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use colliscope::Mesh;
 use colliscope::glam::{DQuat, DVec3, dvec3};
+use colliscope::import::{self, ImportError};
 use fastrand::Rng;
 
 /// The size of the standard terrain.
@@ -14,9 +16,12 @@ pub const TERRAIN_TRIANGLES: usize = 2_000_000;
 /// The size of the standard level.
 pub const LEVEL_TRIANGLES: usize = 1_000_000;
 
-/// A generated mesh, as plain arrays. Y is up and the unit is a metre.
+/// The name of the one object of a workload that was read.
+const FROM_FILE: &str = "File";
+
+/// A mesh, as plain arrays. Y is up and the unit is a metre.
 pub struct Workload {
-    pub name: &'static str,
+    pub name: String,
     /// Rounded to the six decimals that the OBJ file has.
     pub positions: Vec<DVec3>,
     /// One for each position, or none at all.
@@ -79,6 +84,29 @@ pub fn level(triangles: usize) -> Workload {
 }
 
 impl Workload {
+    /// The triangles of a file, as one object that shares equal corners. It is named after the file.
+    pub fn read(path: &Path) -> Result<Self, ImportError> {
+        let mesh = import::load(path)?.mesh;
+        let mut level = Self::new(&path.file_stem().unwrap_or_default().to_string_lossy());
+        level.start_object(FROM_FILE.to_owned());
+        let mut numbers = HashMap::new();
+        for index in 0..mesh.triangle_count() as u32 {
+            let corners = mesh.triangle(index).0.map(|corner| {
+                *numbers.entry(corner.to_array().map(f64::to_bits)).or_insert_with(|| {
+                    level.positions.push((corner * 1e6).round() / 1e6);
+                    level.positions.len() as u32 - 1
+                })
+            });
+            level.triangles.push(corners);
+        }
+        Ok(level)
+    }
+
+    /// Whether it can be [`Self::resized`].
+    pub fn is_generated(&self) -> bool {
+        self.objects[0].name != FROM_FILE
+    }
+
     /// The same kind of mesh, with about this many triangles.
     pub fn resized(&self, triangles: usize) -> Self {
         if self.name == "terrain" { terrain(triangles) } else { level(triangles) }
@@ -100,7 +128,7 @@ impl Workload {
 
     /// Writes `NAME.obj` into a folder, and returns its path.
     pub fn write_obj(&self, folder: &Path) -> io::Result<PathBuf> {
-        let path = folder.join(self.name).with_extension("obj");
+        let path = folder.join(&self.name).with_extension("obj");
         let mut file = BufWriter::new(File::create(&path)?);
         for (index, object) in self.objects.iter().enumerate() {
             let next = self.objects.get(index + 1);
@@ -125,8 +153,14 @@ impl Workload {
         Ok(path)
     }
 
-    fn new(name: &'static str) -> Self {
-        Self { name, positions: Vec::new(), normals: Vec::new(), triangles: Vec::new(), objects: Vec::new() }
+    fn new(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            positions: Vec::new(),
+            normals: Vec::new(),
+            triangles: Vec::new(),
+            objects: Vec::new(),
+        }
     }
 
     fn start_object(&mut self, name: String) {

@@ -9,7 +9,7 @@ use colliscope::{Mesh, import};
 use colliscope_benches::workloads::Workload;
 use parry3d::shape::TriMesh;
 
-use crate::report::{Agreement, Report, Row, Target};
+use crate::report::{Agreement, Report, Row};
 use crate::timing::{best_of, timed};
 use crate::{Result, heap, parry};
 
@@ -21,15 +21,22 @@ const ROUNDS: usize = 3;
 
 pub fn load(file: &Path, report: &mut Report) -> Result<()> {
     let mut agrees = true;
-    let [ours, theirs] = best_of(ROUNDS, || {
+    let one_thread = one_thread()?;
+    let [ours, alone, theirs] = best_of(ROUNDS, || {
+        let alone = one_thread.install(|| timed(|| import::load(file)).1);
         let (model, ours) = timed(|| import::load(file));
         let (models, theirs) = timed(|| parry::read_with_tobj(file));
         agrees &= same_triangles(&model?.mesh, &models?);
-        Ok([ours, theirs])
+        Ok([ours, alone, theirs])
     })?;
-    let row = Row::new("OBJ load", "tobj", "ms", Target::Faster(6.0));
+    let row = Row::new("OBJ load", "tobj", "ms", 6.0).threads("all:1");
     report.add(row.measured(ours, theirs).checked(Agreement::of_one(agrees)));
+    report.add(Row::new("OBJ load, one thread", "tobj", "ms", None).threads("1:1").measured(alone, theirs));
     Ok(())
+}
+
+fn one_thread() -> Result<rayon::ThreadPool> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(1).build()?)
 }
 
 fn same_triangles(mesh: &Mesh, models: &[tobj::Model]) -> bool {
@@ -44,20 +51,23 @@ fn same_triangles(mesh: &Mesh, models: &[tobj::Model]) -> bool {
 pub fn build(workload: &Workload, report: &mut Report) -> Result<()> {
     let mesh = Arc::new(workload.mesh());
     let auto = CellGrid::new(mesh.clone(), None)?.cell_size();
-    let [tree, grid, theirs] = best_of(ROUNDS, || {
+    let one_thread = one_thread()?;
+    let [tree, alone, grid, theirs] = best_of(ROUNDS, || {
         let (vertices, indices) = parry::arrays(workload);
         let tree = timed(|| Collider::new(mesh.clone())).1;
+        let alone = one_thread.install(|| timed(|| Collider::new(mesh.clone())).1);
         let grid = timed(|| CellGrid::new(mesh.clone(), Some(auto))).1;
-        Ok([tree, grid, timed(|| TriMesh::new(vertices, indices)).1])
+        Ok([tree, alone, grid, timed(|| TriMesh::new(vertices, indices)).1])
     })?;
-    report.add(Row::new("tree build", "parry", "ms", Target::Faster(3.0)).measured(tree, theirs));
-    report.add(Row::new("a new cell size", "parry's build", "ms", Target::Faster(5.0)).measured(grid, theirs));
+    report.add(Row::new("tree build", "parry", "ms", 3.0).threads("all:1").measured(tree, theirs));
+    report.add(Row::new("tree build, one thread", "parry", "ms", None).threads("1:1").measured(alone, theirs));
+    report.add(Row::new("a new cell size", "parry's build", "ms", 5.0).threads("all:1").measured(grid, theirs));
 
     // Each side is charged for its own copy of the positions and indices.
     let ours = heap::measure(|| Collider::new(Mesh::clone(&mesh)));
     let theirs = heap::measure(|| parry::build(workload));
-    report.add(Row::new("mesh and tree, kept", "parry", "MiB", Target::Within(0.7)).measured(ours.kept, theirs.kept));
-    report.add(Row::new("mesh and tree, peak", "parry", "MiB", Target::Within(0.7)).measured(ours.peak, theirs.peak));
+    report.add(Row::new("mesh and tree, kept", "parry", "MiB", 1.0 / 0.7).measured(ours.kept, theirs.kept));
+    report.add(Row::new("mesh and tree, peak", "parry", "MiB", 1.0 / 0.7).measured(ours.peak, theirs.peak));
     Ok(())
 }
 
@@ -81,8 +91,12 @@ pub fn scaling(workload: &Workload, file: &Path, report: &mut Report) -> Result<
         Ok(String::from_utf8(output.stdout)?.trim().parse()?)
     };
     let [large, small] = best_of(ROUNDS, || Ok([time(&large_file)?, time(file)?]))?;
-    report.add(Row::new("10x: load, tree and grid", "ours at 1x", "ms", Target::Within(12.0)).measured(large, small));
+    report.add(
+        Row::new("10x: load, tree and grid", "ten of 1x", "ms", 10.0 / 12.0)
+            .threads("all:all")
+            .measured(large, 10.0 * small),
+    );
     let [large, small] = [&large_file, file].map(|file| heap::measure(|| open(file)).peak);
-    report.add(Row::new("10x: peak", "ours at 1x", "MiB", Target::Within(11.0)).measured(large, small));
+    report.add(Row::new("10x: peak", "ten of 1x", "MiB", 10.0 / 11.0).measured(large, 10.0 * small));
     Ok(())
 }

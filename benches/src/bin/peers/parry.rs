@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use colliscope::glam::DVec3;
+use colliscope::glam::{DQuat, DVec3};
 use colliscope_benches::workloads::Workload;
 use parry3d::bounding_volume::Aabb;
-use parry3d::math::{Pose, Vector};
-use parry3d::query::{PointQuery, Ray, RayCast, ShapeCastOptions, cast_shapes};
-use parry3d::shape::{Ball, TriMesh};
+use parry3d::math::{Pose, Rotation, Vector};
+use parry3d::query::{PointQuery, Ray, RayCast, ShapeCastHit, ShapeCastOptions, cast_shapes, intersection_test};
+use parry3d::shape::{Ball, Shape, TriMesh};
 
 type Arrays = (Vec<Vector>, Vec<[u32; 3]>);
 
@@ -62,10 +62,56 @@ pub fn ray(mesh: &TriMesh, from: DVec3, to: DVec3) -> Option<f64> {
 }
 
 pub fn sweep(mesh: &TriMesh, from: DVec3, to: DVec3, radius: f64) -> Option<f64> {
-    let (start, ball) = (Pose::from_translation(to_f32(from)), Ball::new(radius as f32));
-    let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-    let hit = cast_shapes(&start, to_f32(to - from), &ball, &Pose::IDENTITY, Vector::ZERO, mesh, options);
-    hit.expect("parry casts a ball against a mesh").map(|hit| hit.time_of_impact.into())
+    Probe { shape: &Ball::new(radius as f32), turn: DQuat::IDENTITY }.sweep(mesh, from, to)
+}
+
+/// Any of parry's shapes.
+pub struct Probe<'a> {
+    pub shape: &'a dyn Shape,
+    pub turn: DQuat,
+}
+
+impl Probe<'_> {
+    fn pose(&self, at: DVec3) -> Pose {
+        Pose::from_parts(to_f32(at), Rotation::from_array(self.turn.as_quat().to_array()))
+    }
+
+    /// The triangles that it touches, ascending. We also give the deepest one's depth and normal.
+    pub fn contact(&self, mesh: &TriMesh, at: DVec3) -> Vec<u32> {
+        let pose = self.pose(at);
+        let touches = |&index: &u32| {
+            intersection_test(&pose, self.shape, &Pose::IDENTITY, &mesh.triangle(index))
+                .expect("parry has this test")
+                .intersecting
+        };
+        let mut triangles: Vec<u32> =
+            mesh.bvh().intersect_aabb(&self.shape.compute_aabb(&pose)).filter(touches).collect();
+        triangles.sort_unstable();
+        triangles
+    }
+
+    fn cast(&self, mesh: &TriMesh, from: DVec3, step: DVec3) -> Option<ShapeCastHit> {
+        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+        cast_shapes(&self.pose(from), to_f32(step), self.shape, &Pose::IDENTITY, Vector::ZERO, mesh, options)
+            .expect("parry casts this against a mesh")
+    }
+
+    pub fn sweep(&self, mesh: &TriMesh, from: DVec3, to: DVec3) -> Option<f64> {
+        self.cast(mesh, from, to - from).map(|hit| hit.time_of_impact.into())
+    }
+
+    /// The usual loop: sweep, stand off by `skin`, and go on along the surface. parry has no slide of its own.
+    pub fn slide(&self, mesh: &TriMesh, from: DVec3, to: DVec3, skin: f64) -> DVec3 {
+        const MOST_TURNS: usize = 4;
+        let (mut at, mut step) = (from, to - from);
+        for _ in 0..MOST_TURNS {
+            let Some(hit) = self.cast(mesh, at, step) else { return at + step };
+            let (t, normal) = (f64::from(hit.time_of_impact), to_f64(hit.normal2));
+            at += step * t + normal * skin;
+            step = (step * (1.0 - t)).reject_from_normalized(normal);
+        }
+        at
+    }
 }
 
 /// The triangles whose boxes come within `margin` of the box round a move.

@@ -4,13 +4,14 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use colliscope::glam::DVec3;
 use parry3d::shape::TriMesh;
 
-use crate::report::{Agreement, Report, Row, Target};
+use crate::report::{Agreement, Report, Row};
 use crate::timing::{best_of, timed};
 use crate::{Result, parry};
 
-/// Makes this program the peer of `colliscope info`.
+/// Makes this program the peer of `colliscope query closest`: each loads a file, builds a tree and asks it once.
 pub const PEER_FLAG: &str = "--tobj-and-parry";
 
 const TIME: &str = "/usr/bin/time";
@@ -18,24 +19,26 @@ const ROUNDS: usize = 3;
 
 pub fn run_as_peer(file: &Path) -> Result<()> {
     let (vertices, indices) = parry::arrays_of_models(&parry::read_with_tobj(file)?);
-    println!("{{\"triangles\": {}}}", TriMesh::new(vertices, indices)?.num_triangles());
+    println!("{{\"distance\": {}}}", parry::closest(&TriMesh::new(vertices, indices)?, DVec3::ZERO));
     Ok(())
 }
 
-pub fn info(program: &Path, file: &Path, report: &mut Report) -> Result<()> {
-    let time = Row::new("colliscope info", "tobj + parry", "ms", Target::Faster(5.0));
-    let peak = Row::new("colliscope info, peak", "tobj + parry", "MiB", Target::Within(1.0));
+pub fn first_query(program: &Path, file: &Path, report: &mut Report) -> Result<()> {
+    let time = Row::new("load, tree and one query", "tobj + parry", "ms", 5.0).threads("all:1");
+    let peak = Row::new("the same, peak", "tobj + parry", "MiB", 1.0);
     if let Some(reason) = missing(program) {
         [time, peak].into_iter().for_each(|row| report.add(row.not_run(&reason)));
         return Ok(());
     }
-    let triangles =
-        |run: &Run| serde_json::from_slice::<serde_json::Value>(&run.output).map(|json| json["triangles"].as_u64());
+    let distance = |run: &Run| -> Result<f64> {
+        Ok(serde_json::from_slice::<serde_json::Value>(&run.output)?["distance"].as_f64().ok_or("no distance")?)
+    };
+    let [query, closest, flags @ ..] = ["query", "closest", "--at=0,0,0", "--index=tree", "--json"].map(OsStr::new);
     let mut agrees = true;
     let [our_time, their_time, our_peak, their_peak] = best_of(ROUNDS, || {
-        let ours = Run::of(&[program.as_ref(), "info".as_ref(), file.as_ref(), "--json".as_ref()], false)?;
+        let ours = Run::of(&[&[program.as_ref(), query, closest, file.as_ref()], &flags[..]].concat(), false)?;
         let theirs = Run::of(&[std::env::current_exe()?.as_ref(), PEER_FLAG.as_ref(), file.as_ref()], false)?;
-        agrees &= triangles(&ours)? == triangles(&theirs)?;
+        agrees &= (distance(&ours)? - distance(&theirs)?).abs() < 1e-3;
         Ok([ours.milliseconds, theirs.milliseconds, ours.peak, theirs.peak])
     })?;
     report.add(time.measured(our_time, their_time).checked(Agreement::of_one(agrees)));
@@ -44,8 +47,8 @@ pub fn info(program: &Path, file: &Path, report: &mut Report) -> Result<()> {
 }
 
 pub fn picture(program: &Path, file: &Path, report: &mut Report) -> Result<()> {
-    let time = Row::new("picture, 1280x720", "f3d", "ms", Target::Faster(2.0));
-    let peak = Row::new("picture, peak", "f3d", "MiB", Target::Within(1.0));
+    let time = Row::new("picture, 1280x720", "f3d", "ms", 2.0).threads("all:all");
+    let peak = Row::new("picture, peak", "f3d", "MiB", 1.0);
     // f3d needs a display even to write a file.
     let headless = std::env::var_os("DISPLAY").is_none();
     let absent = ["f3d", "xvfb-run"].into_iter().take(1 + usize::from(headless)).find(|tool| !on_path(tool));

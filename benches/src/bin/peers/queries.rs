@@ -11,14 +11,15 @@ use colliscope_benches::workloads::Workload;
 use fastrand::Rng;
 use parry3d::shape::TriMesh;
 
+use crate::embree::Embree;
 use crate::rays::Obvhs;
-use crate::report::{Agreement, Report, Row, Target};
+use crate::report::{Agreement, Report, Row};
 use crate::timing::{ROUNDS, best_of, timed};
-use crate::{Result, oracle, parry};
+use crate::{Result, characters, oracle, parry};
 
 const QUERIES: usize = 20_000;
 
-type Move = (DVec3, DVec3);
+pub type Move = (DVec3, DVec3);
 
 pub fn compare(workload: &Workload, report: &mut Report) -> Result<()> {
     let arena =
@@ -27,23 +28,25 @@ pub fn compare(workload: &Workload, report: &mut Report) -> Result<()> {
     let (radius, tolerance) = (2.0 * edge, edge / 100.0);
     let sphere = Shape::sphere(radius)?;
     let mut rng = Rng::with_seed(3);
-    let row = |name, peer, least| Row::new(name, peer, "us", Target::Faster(least));
+    let row = |name: &str, peer, least: f64| Row::new(name, peer, "us", least).threads("1:1");
 
     let race = Race {
-        question: |rng: &mut Rng| arena.short_move(rng),
-        ours: |(at, _)| ours.closest(at).distance,
-        theirs: |(at, _)| parry::closest(parry, at),
-        agree: |_, a: &f64, b: &f64| (a - b).abs() <= tolerance,
-        is_right: |(at, _), &distance: &f64| (arena.distance(at, distance + edge) - distance).abs() <= tolerance,
+        queries: QUERIES,
+        question: &|rng: &mut Rng| arena.short_move(rng),
+        ours: &|(at, _)| ours.closest(at).distance,
+        theirs: &|(at, _)| parry::closest(parry, at),
+        agree: &|_, a: &f64, b: &f64| (a - b).abs() <= tolerance,
+        is_right: &|(at, _), &distance: &f64, _| (arena.distance(at, distance + edge) - distance).abs() <= tolerance,
     };
     report.add(race.run(row("closest point", "parry", 1.8), &mut rng)?);
 
     let race = Race {
-        question: |rng: &mut Rng| arena.short_move(rng),
-        ours: |(at, _)| ours.contact(at, sphere).triangles,
-        theirs: |(at, _)| parry::contact(parry, at, radius),
-        agree: |_, a: &Vec<u32>, b: &Vec<u32>| a == b,
-        is_right: |(at, _): Move, triangles: &Vec<u32>| {
+        queries: QUERIES,
+        question: &|rng: &mut Rng| arena.short_move(rng),
+        ours: &|(at, _)| ours.contact(at, sphere).triangles,
+        theirs: &|(at, _)| parry::contact(parry, at, radius),
+        agree: &|_, a: &Vec<u32>, b: &Vec<u32>| a == b,
+        is_right: &|(at, _): Move, triangles: &Vec<u32>, _| {
             let at_most = arena.within(at, radius + stored_rounding(at.abs() + radius));
             arena.within(at, radius).iter().all(|index| triangles.contains(index))
                 && triangles.iter().all(|index| at_most.contains(index))
@@ -51,37 +54,48 @@ pub fn compare(workload: &Workload, report: &mut Report) -> Result<()> {
     };
     report.add(race.run(row("contact", "parry", 2.2), &mut rng)?);
 
-    let same_place = |(from, to): Move, a: &Option<f64>, b: &Option<f64>| match (a, b) {
-        (Some(a), Some(b)) => (a - b).abs() * from.distance(to) <= tolerance,
-        _ => a == b,
-    };
+    let same_place = |step: Move, a: &Option<f64>, b: &Option<f64>| arena.is_same_place(step, a, b);
     let race = Race {
-        question: |rng: &mut Rng| arena.short_move(rng),
-        ours: |(from, to)| ours.sweep(from, to, sphere).map(|hit| hit.t),
-        theirs: |(from, to)| parry::sweep(parry, from, to, radius),
-        agree: same_place,
+        queries: QUERIES,
+        question: &|rng: &mut Rng| arena.short_move(rng),
+        ours: &|(from, to)| ours.sweep(from, to, sphere).map(|hit| hit.t),
+        theirs: &|(from, to)| parry::sweep(parry, from, to, radius),
+        agree: &same_place,
         // A graze within the resting skin may count either way.
-        is_right: |step, t: &Option<f64>| {
+        is_right: &|step, t: &Option<f64>, _| {
             [1.0, 0.999].iter().any(|s| same_place(step, t, &arena.touch(step, s * radius)))
         },
     };
     report.add(race.run(row("sphere sweep", "parry", 8.0), &mut rng)?);
 
+    characters::compare(&arena, &mut rng, report)?;
+
+    let embree = Embree::new(&workload.positions, &workload.triangles);
     let with_parry: &dyn Fn(Move) -> Option<f64> = &|(from, to)| parry::ray(parry, from, to);
     let with_obvhs: &dyn Fn(Move) -> Option<f64> = &|(from, to)| obvhs.ray(from, to);
+    let with_embree: &dyn Fn(Move) -> Option<f64> = &|(from, to)| embree.as_ref().ok()?.ray(from, to);
+    let of_embree = if workload.name == "terrain" { 1.0 } else { 0.8 };
     let [short, long] = [Arena::short_move, Arena::long_move];
-    for (row, question, theirs) in [
-        (row("short ray", "parry", 1.5), short, with_parry),
-        (row("short ray", "obvhs", 1.0), short, with_obvhs),
-        (row("long ray", "parry", 1.2), long, with_parry),
-        (row("long ray", "obvhs", 1.0), long, with_obvhs),
+    for (name, question, peer, theirs, target) in [
+        ("short ray", short, "parry", with_parry, 1.5),
+        ("short ray", short, "obvhs", with_obvhs, 1.0),
+        ("short ray", short, "Embree", with_embree, of_embree),
+        ("long ray", long, "parry", with_parry, 1.2),
+        ("long ray", long, "obvhs", with_obvhs, 1.0),
+        ("long ray", long, "Embree", with_embree, of_embree),
     ] {
+        let row = row(name, peer, target);
+        if let (Err(error), "Embree") = (&embree, peer) {
+            report.add(row.not_run(&format!("set EMBREE_LIBRARY ({error})")));
+            continue;
+        }
         let race = Race {
-            question: |rng: &mut Rng| question(&arena, rng),
-            ours: |(from, to)| ours.ray(from, to).map(|hit| hit.t),
+            queries: QUERIES,
+            question: &|rng: &mut Rng| question(&arena, rng),
+            ours: &|(from, to)| ours.ray(from, to).map(|hit| hit.t),
             theirs,
-            agree: same_place,
-            is_right: |step: Move, t: &Option<f64>| {
+            agree: &same_place,
+            is_right: &|step: Move, t: &Option<f64>, _| {
                 let end = t.filter(|&t| t == 0.0 || t == 1.0).map(|t| step.0.lerp(step.1, t));
                 same_place(step, t, &arena.touch(step, 1e-10 * step.0.distance(step.1)))
                     || end.is_some_and(|end| arena.distance(end, *edge) <= stored_rounding(end))
@@ -92,49 +106,55 @@ pub fn compare(workload: &Workload, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-struct Race<Question, Ours, Theirs, Agree, IsRight> {
-    question: Question,
-    ours: Ours,
-    theirs: Theirs,
-    agree: Agree,
-    is_right: IsRight,
+pub struct Race<'a, Answer> {
+    /// In each round.
+    pub queries: usize,
+    pub question: &'a dyn Fn(&mut Rng) -> Move,
+    pub ours: &'a dyn Fn(Move) -> Answer,
+    pub theirs: &'a dyn Fn(Move) -> Answer,
+    pub agree: &'a Verdict<'a, Answer>,
+    /// Asked only where they do not agree.
+    pub is_right: &'a Verdict<'a, Answer>,
 }
 
-impl<Answer, Question, Ours, Theirs, Agree, IsRight> Race<Question, Ours, Theirs, Agree, IsRight>
-where
-    Question: Fn(&mut Rng) -> Move,
-    Ours: Fn(Move) -> Answer,
-    Theirs: Fn(Move) -> Answer,
-    Agree: Fn(Move, &Answer, &Answer) -> bool,
-    IsRight: Fn(Move, &Answer) -> bool,
-{
-    fn run(&self, row: Row, rng: &mut Rng) -> Result<Row> {
+/// From a question, our answer and theirs.
+type Verdict<'a, Answer> = dyn Fn(Move, &Answer, &Answer) -> bool + 'a;
+
+impl<Answer> Race<'_, Answer> {
+    pub fn run(&self, row: Row, rng: &mut Rng) -> Result<Row> {
         let mut agreement = Agreement::default();
         let [ours, theirs] = best_of(ROUNDS, || {
-            let questions: Vec<Move> = (0..QUERIES).map(|_| (self.question)(rng)).collect();
-            let (ours, our_time) = timed(|| questions.iter().copied().map(&self.ours).collect::<Vec<_>>());
-            let (theirs, their_time) = timed(|| questions.iter().copied().map(&self.theirs).collect::<Vec<_>>());
+            let questions: Vec<Move> = (0..self.queries).map(|_| (self.question)(rng)).collect();
+            let (ours, our_time) = timed(|| questions.iter().copied().map(self.ours).collect::<Vec<_>>());
+            let (theirs, their_time) = timed(|| questions.iter().copied().map(self.theirs).collect::<Vec<_>>());
             for ((&question, ours), theirs) in questions.iter().zip(&ours).zip(&theirs) {
                 let disputed = !(self.agree)(question, ours, theirs);
                 agreement.compared += 1;
                 agreement.disputed += usize::from(disputed);
-                agreement.ours_wrong += usize::from(disputed && !(self.is_right)(question, ours));
+                agreement.ours_wrong += usize::from(disputed && !(self.is_right)(question, ours, theirs));
             }
-            Ok([our_time, their_time].map(|milliseconds| milliseconds * 1e3 / QUERIES as f64))
+            Ok([our_time, their_time].map(|milliseconds| milliseconds * 1e3 / self.queries as f64))
         })?;
         Ok(row.measured(ours, theirs).checked(agreement))
     }
 }
 
 /// One mesh, the questions that are asked of it, and their brute-force answers.
-struct Arena {
-    ours: Collider,
-    parry: TriMesh,
-    edge: f64,
+pub struct Arena {
+    pub ours: Collider,
+    pub parry: TriMesh,
+    pub edge: f64,
 }
 
 impl Arena {
-    fn short_move(&self, rng: &mut Rng) -> Move {
+    pub fn is_same_place(&self, (from, to): Move, a: &Option<f64>, b: &Option<f64>) -> bool {
+        match (a, b) {
+            (Some(a), Some(b)) => (a - b).abs() * from.distance(to) <= self.edge / 100.0,
+            _ => a == b,
+        }
+    }
+
+    pub fn short_move(&self, rng: &mut Rng) -> Move {
         let mesh = self.ours.mesh();
         let centroid = mesh.triangle(rng.u32(..mesh.triangle_count() as u32)).centroid();
         let from = centroid + direction(rng) * 3.0 * self.edge * rng.f64();

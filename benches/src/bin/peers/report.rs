@@ -5,15 +5,6 @@ use std::fmt;
 use colliscope_benches::workloads::Workload;
 use serde_json::{Value, json};
 
-/// What a row's ratio means, and what it should reach.
-#[derive(Clone, Copy)]
-pub enum Target {
-    /// Theirs over ours, at least.
-    Faster(f64),
-    /// Ours over theirs, at most.
-    Within(f64),
-}
-
 /// How many answers were compared, how many differed, and in how many of those ours was wrong.
 #[derive(Clone, Copy, Default)]
 pub struct Agreement {
@@ -28,20 +19,34 @@ impl Agreement {
     }
 }
 
+/// Every figure is a cost, so every ratio is theirs over ours, and more is better.
 pub struct Row {
-    workload: &'static str,
-    name: &'static str,
+    workload: String,
+    name: String,
     peer: &'static str,
     unit: &'static str,
-    target: Target,
+    /// Ours and theirs, where the figure is a time.
+    threads: &'static str,
+    /// The least that the ratio should be.
+    target: Option<f64>,
     /// Ours and theirs, or why they are missing.
     figures: Result<[f64; 2], String>,
     agreement: Option<Agreement>,
 }
 
 impl Row {
-    pub fn new(name: &'static str, peer: &'static str, unit: &'static str, target: Target) -> Self {
-        Self { workload: "", name, peer, unit, target, figures: Err(String::new()), agreement: None }
+    pub fn new(
+        name: impl Into<String>,
+        peer: &'static str,
+        unit: &'static str,
+        target: impl Into<Option<f64>>,
+    ) -> Self {
+        let (workload, name, target) = (String::new(), name.into(), target.into());
+        Self { workload, name, peer, unit, threads: "", target, figures: Err(String::new()), agreement: None }
+    }
+
+    pub fn threads(self, threads: &'static str) -> Self {
+        Self { threads, ..self }
     }
 
     pub fn measured(self, ours: f64, theirs: f64) -> Self {
@@ -57,19 +62,13 @@ impl Row {
     }
 
     /// The ratio, and whether it meets the target.
-    fn ratio(&self, [ours, theirs]: [f64; 2]) -> (f64, bool) {
-        match self.target {
-            Target::Faster(least) => (theirs / ours, theirs / ours >= least),
-            Target::Within(most) => (ours / theirs, ours / theirs <= most),
-        }
+    fn ratio(&self, [ours, theirs]: [f64; 2]) -> (f64, Option<bool>) {
+        (theirs / ours, self.target.map(|least| theirs / ours >= least))
     }
 
     fn json(&self) -> Value {
-        let target = match self.target {
-            Target::Faster(least) => json!({"at_least": least}),
-            Target::Within(most) => json!({"at_most": most}),
-        };
-        let mut row = json!({"workload": self.workload, "row": self.name, "peer": self.peer, "unit": self.unit, "target": target});
+        let Self { workload, name, peer, unit, threads, target, .. } = self;
+        let mut row = json!({"workload": workload, "row": name, "peer": peer, "unit": unit, "threads": threads, "target": target});
         match &self.figures {
             Ok(figures) => {
                 let (ratio, met) = self.ratio(*figures);
@@ -87,17 +86,15 @@ impl Row {
 
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:<8} {:<26} {:<14}", self.workload, self.name, self.peer)?;
+        write!(f, "{:<8} {:<26} {:<14} {:<7}", self.workload, self.name, self.peer, self.threads)?;
         let figures @ [ours, theirs] = match &self.figures {
             Ok(figures) => *figures,
             Err(reason) => return write!(f, " not run: {reason}"),
         };
         let (ratio, met) = self.ratio(figures);
-        let target = match self.target {
-            Target::Faster(least) => format!(">= {least}"),
-            Target::Within(most) => format!("<= {most}"),
-        };
-        let (places, met) = (if ours < 100.0 { 2 } else { 0 }, if met { "met" } else { "MISSED" });
+        let target = self.target.map(|least| format!(">= {least:.2}")).unwrap_or_default();
+        let (places, met) =
+            (if ours < 100.0 { 2 } else { 0 }, met.map_or("", |met| if met { "met" } else { "MISSED" }));
         write!(f, " {ours:>8.places$} {theirs:>8.places$} {:<4} {ratio:>6.2}  {target:<7} {met:<6}", self.unit)?;
         match self.agreement {
             None => Ok(()),
@@ -111,18 +108,19 @@ impl fmt::Display for Row {
 
 #[derive(Default)]
 pub struct Report {
-    workloads: Vec<(&'static str, usize)>,
+    workloads: Vec<(String, usize)>,
     rows: Vec<Row>,
 }
 
 impl Report {
     /// The rows that follow are about this workload.
     pub fn start(&mut self, workload: &Workload) {
-        self.workloads.push((workload.name, workload.triangles.len()));
+        self.workloads.push((workload.name.clone(), workload.triangles.len()));
     }
 
     pub fn add(&mut self, row: Row) {
-        self.rows.push(Row { workload: self.workloads.last().map_or("", |&(name, _)| name), ..row });
+        self.rows
+            .push(Row { workload: self.workloads.last().map(|(name, _)| name.clone()).unwrap_or_default(), ..row });
     }
 
     pub fn all_right(&self) -> bool {
@@ -133,13 +131,13 @@ impl Report {
         let workloads: Vec<Value> =
             self.workloads.iter().map(|(name, n)| json!({"name": name, "triangles": n})).collect();
         let rows: Vec<Value> = self.rows.iter().map(Row::json).collect();
-        json!({"format": 1, "threads": rayon::current_num_threads(), "workloads": workloads, "rows": rows})
+        json!({"format": 2, "threads": rayon::current_num_threads(), "workloads": workloads, "rows": rows})
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{:<35} {:<14}     ours   theirs       ratio  target         answers", "", "against")?;
+        writeln!(f, "{:<35} {:<14} threads     ours   theirs       ratio  target         answers", "", "against")?;
         self.rows.iter().try_for_each(|row| writeln!(f, "{row}"))
     }
 }

@@ -9,10 +9,10 @@ mod split;
 
 use std::fmt;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::BoxTree;
+use crate::mesh::bulk;
 use crate::{Cancelled, Mesh, NameFilter, Progress, text};
 pub use part_box::PartBox;
 pub use query::{BoxHit, BoxQuery};
@@ -118,7 +118,7 @@ impl PartBoxes {
             let boxes = fit_part(mesh, part, kind, splits, progress)?;
             progress.advance(1).map(|()| boxes)
         };
-        let boxes: Vec<Vec<PartBox>> = chosen.par_iter().map(of_part).collect::<Result<_, _>>()?;
+        let boxes: Vec<Vec<PartBox>> = bulk::map(&chosen, of_part).into_iter().collect::<Result<_, _>>()?;
         let boxes: Vec<PartBox> = boxes.into_iter().flatten().collect();
 
         let plain = chosen.iter().fold(0.0, |sum, &(part, _)| sum + parts[part].bounds.volume());

@@ -1,14 +1,10 @@
 //! Vertices in a pose: morph targets first, then linear blend skinning or the node's transform.
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
-use rayon::prelude::*;
 
 use super::{Piece, Pose, Rig, Surface};
-use crate::mesh::{NO_NORMAL, RawMesh, Run, choose_origin};
+use crate::mesh::{NO_NORMAL, RawMesh, Run, bulk, choose_origin};
 use crate::{Mesh, MeshError};
-
-/// Fewer vertices than this are not worth waking another thread for.
-const VERTICES_PER_TASK: usize = 1 << 14;
 
 /// A rig in a pose, ready to place any vertex.
 pub(super) struct Skinning<'a> {
@@ -90,24 +86,80 @@ impl PosedPiece<'_> {
         transform.matrix3.determinant() < 0.0
     }
 
-    fn append_to(&self, raw: &mut RawMesh) {
-        let vertices = || (0..self.surface.positions.len()).into_par_iter().with_min_len(VERTICES_PER_TASK);
-        let (first_vertex, first_triangle, origin) = (raw.positions.len() as u32, raw.triangles.len(), raw.origin);
-        raw.positions.par_extend(vertices().map(|vertex| {
+    /// Fills the start of each array, and moves it on to where the next piece goes.
+    fn write(&self, origin: DVec3, places: &mut Places<'_>) {
+        let (first, surface) = (places.first, self.surface);
+        let Places { positions, normals, triangles, corner_normals, .. } = places.take(Counts::of(surface));
+        bulk::fill(positions, |vertex| {
             let position = (self.position(vertex) - origin).as_vec3();
             // Only the file's own bad vertices may drop triangles, or numbers would change with the pose.
-            if self.surface.positions[vertex].is_finite() { saturated(position) } else { Vec3::NAN }
-        }));
-        raw.triangles.extend(self.surface.triangles.iter().map(|&[a, b, c]| {
+            if surface.positions[vertex].is_finite() { saturated(position) } else { Vec3::NAN }
+        });
+        bulk::fill(normals, |vertex| self.normal(vertex));
+        bulk::fill(triangles, |index| {
+            let [a, b, c] = surface.triangles[index];
             let corners = if self.is_mirrored(a as usize) { [a, c, b] } else { [a, b, c] };
-            corners.map(|vertex| first_vertex + vertex)
-        }));
-        if !self.surface.normals.is_empty() {
-            let first_normal = raw.normals.len() as u32;
-            raw.normals.par_extend(vertices().map(|vertex| self.normal(vertex)));
-            raw.corner_normals.resize(first_triangle, [NO_NORMAL; 3]);
-            let slots = |corners: &[u32; 3]| corners.map(|vertex| vertex - first_vertex + first_normal);
-            raw.corner_normals.extend(raw.triangles[first_triangle..].iter().map(slots));
+            corners.map(|vertex| first.vertices as u32 + vertex)
+        });
+        let slot = |vertex: u32| vertex - first.vertices as u32 + first.normals as u32;
+        bulk::fill(
+            corner_normals,
+            |index| if normals.is_empty() { [NO_NORMAL; 3] } else { triangles[index].map(slot) },
+        );
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    vertices: usize,
+    normals: usize,
+    triangles: usize,
+}
+
+impl Counts {
+    fn of(surface: &Surface) -> Self {
+        let vertices = surface.positions.len();
+        Self {
+            vertices,
+            normals: if surface.normals.is_empty() { 0 } else { vertices },
+            triangles: surface.triangles.len(),
+        }
+    }
+
+    fn of_all(pieces: &[Piece]) -> Self {
+        pieces.iter().map(|piece| Self::of(&piece.surface)).fold(Self::default(), Self::plus)
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self {
+            vertices: self.vertices + other.vertices,
+            normals: self.normals + other.normals,
+            triangles: self.triangles + other.triangles,
+        }
+    }
+}
+
+/// The stretch of a mesh's arrays that some pieces are to fill.
+struct Places<'a> {
+    /// How much lies before it.
+    first: Counts,
+    positions: &'a mut [Vec3],
+    normals: &'a mut [Vec3],
+    triangles: &'a mut [[u32; 3]],
+    /// Empty where no piece of the mesh has normals.
+    corner_normals: &'a mut [[u32; 3]],
+}
+
+impl<'a> Places<'a> {
+    fn take(&mut self, counts: Counts) -> Places<'a> {
+        let (first, with_normals) = (self.first, counts.triangles.min(self.corner_normals.len()));
+        self.first = first.plus(counts);
+        Places {
+            first,
+            positions: bulk::take(&mut self.positions, counts.vertices),
+            normals: bulk::take(&mut self.normals, counts.normals),
+            triangles: bulk::take(&mut self.triangles, counts.triangles),
+            corner_normals: bulk::take(&mut self.corner_normals, with_normals),
         }
     }
 }
@@ -119,16 +171,32 @@ fn saturated(position: Vec3) -> Vec3 {
 impl Rig {
     pub(crate) fn mesh(&self, pose: &Pose) -> Result<Mesh, MeshError> {
         let skinning = Skinning::new(self, pose);
-        let mut raw =
-            RawMesh { origin: self.origin(&skinning), materials: self.materials.clone(), ..RawMesh::default() };
+        let (origin, all) = (self.origin(&skinning), Counts::of_all(&self.pieces));
+        let mut raw = RawMesh {
+            origin,
+            positions: bulk::zeroed(all.vertices),
+            normals: bulk::zeroed(all.normals),
+            triangles: bulk::zeroed(all.triangles),
+            corner_normals: bulk::zeroed(if all.normals > 0 { all.triangles } else { 0 }),
+            materials: self.materials.clone(),
+            ..RawMesh::default()
+        };
+        let mut first = 0;
         for (part, pieces) in self.pieces.chunk_by(|a, b| a.node == b.node).enumerate() {
             raw.part_names.push(self.nodes[pieces[0].node].name.clone());
             for piece in pieces {
-                let first = raw.triangles.len() as u32;
                 raw.runs.push(Run { first, part: part as u32, material: piece.surface.material });
-                skinning.piece(piece).append_to(&mut raw);
+                first += piece.surface.triangles.len() as u32;
             }
         }
+
+        let RawMesh { positions, normals, triangles, corner_normals, .. } = &mut raw;
+        let mut places = Places { first: Counts::default(), positions, normals, triangles, corner_normals };
+        let per_task = (self.pieces.len() * bulk::SPAN).div_ceil(all.triangles.max(1)).max(1);
+        let tasks = self.pieces.chunks(per_task).map(|pieces| (pieces, places.take(Counts::of_all(pieces))));
+        bulk::map(tasks, |(pieces, mut places)| {
+            pieces.iter().for_each(|piece| skinning.piece(piece).write(origin, &mut places));
+        });
         raw.finish()
     }
 

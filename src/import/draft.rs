@@ -4,25 +4,32 @@
 
 use std::ops::Range;
 
-use glam::DVec3;
-use rayon::prelude::*;
+use glam::{DVec3, Vec3};
 
 use super::error::{Cause, vertex_count};
 use super::limits;
 use super::polygon::{self, Split};
 use super::warnings::{Oddities, Oddity};
-use crate::mesh::{RawMesh, choose_origin, sample_of};
+use crate::mesh::{NO_NORMAL, RawMesh, Run, bulk, choose_origin, sample_of};
 use crate::text::{count, significant};
 use crate::{Mesh, Progress};
 
 /// Rounding that moves a vertex by more than this share of a typical edge is worth a warning.
 const NOTICEABLE_ROUNDING: f64 = 1e-3;
 
-/// A position as the file gives it. It is aligned like a `Vec3`, so that an array of them is
-/// rounded to `f32` in place and the two arrays never exist side by side.
+/// Positions are rounded in this many steps, and the exact ones freed after each, so that little is held twice.
+const ROUNDING_STEPS: usize = 4;
+
+/// A position as the file gives it.
 #[derive(Clone, Copy)]
-#[repr(Rust, packed(4))]
 pub(super) struct Position(pub DVec3);
+
+/// Where the faces of one stretch of a file count vertices and normals from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Numbering {
+    FromFile,
+    FromStretch,
+}
 
 #[derive(Default)]
 pub(super) struct Draft {
@@ -57,6 +64,46 @@ impl Draft {
     pub fn check_limits(&self) -> Result<(), Cause> {
         limits::TRIANGLES.check(self.raw.triangles.len() as u64)?;
         limits::VERTICES.check(self.positions.len().max(self.raw.normals.len()) as u64)
+    }
+
+    pub fn has_room_for(&self, later: &Self) -> bool {
+        let triangles = self.raw.triangles.len() + later.raw.triangles.len();
+        let vertices = self.positions.len() + later.positions.len();
+        limits::TRIANGLES.check(triangles as u64).and(limits::VERTICES.check(vertices as u64)).is_ok()
+    }
+
+    /// Adds what a later stretch of the file holds, whose lines count on from `lines_before`.
+    pub fn append(&mut self, later: &mut Self, numbering: Numbering, lines_before: u32) {
+        let (raw, more) = (&mut self.raw, &mut later.raw);
+        let shift = |before: usize| if numbering == Numbering::FromStretch { before as u32 } else { 0 };
+        let (vertices, normals) = (shift(self.positions.len()), shift(raw.normals.len()));
+        let (first, parts) = (raw.triangles.len() as u32, raw.part_names.len() as u32);
+        bulk::append(&mut self.positions, later.positions.iter().copied());
+        bulk::append(&mut raw.normals, more.normals.iter().copied());
+        bulk::append(&mut raw.triangles, more.triangles.iter().map(|corners| corners.map(|corner| corner + vertices)));
+        if !more.corner_normals.is_empty() {
+            raw.corner_normals.resize(first as usize, [NO_NORMAL; 3]);
+            let shifted = |slots: &[u32; 3]| slots.map(|slot| slot.saturating_add(normals));
+            bulk::append(&mut raw.corner_normals, more.corner_normals.iter().map(shifted));
+        }
+        bulk::append(&mut raw.lines, more.lines.iter().map(|line| line.saturating_add(lines_before)));
+        raw.runs.extend(more.runs.iter().map(|run| Run { first: first + run.first, part: parts + run.part, ..*run }));
+        raw.part_names.append(&mut more.part_names);
+        self.fans.extend(later.fans.iter().map(|fan| first + fan.start..first + fan.end));
+        self.oddities.absorb(&mut later.oddities, lines_before);
+    }
+
+    /// Empties all that [`Self::append`] takes, and keeps the large arrays' memory.
+    pub fn clear(&mut self) {
+        self.positions.clear();
+        self.raw.normals.clear();
+        self.raw.triangles.clear();
+        self.raw.corner_normals.clear();
+        self.raw.lines.clear();
+        self.raw.runs.clear();
+        self.raw.part_names.clear();
+        self.fans.clear();
+        self.oddities = Oddities::default();
     }
 
     /// Every index must be in range by now.
@@ -105,7 +152,7 @@ impl Draft {
             }
             progress.advance(batch.len()).map(|()| splits)
         };
-        let batches: Vec<_> = fans.par_chunks(BATCH).map(split_batch).collect::<Result<_, _>>()?;
+        let batches: Vec<_> = bulk::map(fans.chunks(BATCH), split_batch).into_iter().collect::<Result<_, _>>()?;
         for (fan, Split { triangles, is_exact }) in batches.into_iter().flatten() {
             if !is_exact {
                 self.oddities.note(Oddity::CrossedPolygon, self.raw.lines.get(fan.start).copied().unwrap_or(0));
@@ -122,24 +169,34 @@ impl Draft {
         Ok(())
     }
 
-    fn round_positions(self, warnings: &mut Vec<String>) -> RawMesh {
+    fn round_positions(mut self, warnings: &mut Vec<String>) -> RawMesh {
         // Sampled through the triangles, so that unused vertices have no say.
         let corners = |triangle: &[u32; 3]| triangle.map(|vertex| self.positions[vertex as usize].0);
         let sample: Vec<[DVec3; 3]> = sample_of(&self.raw.triangles).map(corners).collect();
         let origin = choose_origin(sample.as_flattened());
         let noticeable = NOTICEABLE_ROUNDING * typical_edge(&sample);
 
-        let (mut moved, mut furthest) = (0, 0.0_f64);
-        let round = |Position(exact): Position| {
-            let local = (exact - origin).as_vec3();
-            let error = (exact - origin - local.as_dvec3()).abs().max_element();
-            if error > noticeable && local.is_finite() {
-                (moved, furthest) = (moved + 1, furthest.max(error));
+        let round = |(exact, rounded): (&[Position], &mut [Vec3])| {
+            let (mut moved, mut furthest) = (0, 0.0_f64);
+            for (&Position(exact), local) in exact.iter().zip(rounded) {
+                *local = (exact - origin).as_vec3();
+                let error = (exact - origin - local.as_dvec3()).abs().max_element();
+                if error > noticeable && local.is_finite() {
+                    (moved, furthest) = (moved + 1, furthest.max(error));
+                }
             }
-            local
+            (moved, furthest)
         };
-        let mut positions: Vec<_> = self.positions.into_iter().map(round).collect();
-        positions.shrink_to_fit();
+        let mut positions = bulk::zeroed(self.positions.len());
+        let (step, mut tallies) = (positions.len().div_ceil(ROUNDING_STEPS).max(64 * bulk::SPAN), Vec::new());
+        for rounded in positions.rchunks_mut(step) {
+            let first = self.positions.len() - rounded.len();
+            let exact = self.positions[first..].chunks(bulk::SPAN);
+            tallies.extend(bulk::map(exact.zip(rounded.chunks_mut(bulk::SPAN)), round));
+            self.positions.truncate(first);
+            self.positions.shrink_to_fit();
+        }
+        let (moved, furthest) = tallies.into_iter().fold((0, 0.0_f64), |all, one| (all.0 + one.0, all.1.max(one.1)));
         if moved > 0 {
             warnings.push(format!(
                 "rounded {} far from the rest of the mesh by up to {}; open distant pieces one at a time for full precision",

@@ -4,13 +4,15 @@
 //! would kill the process.
 
 use std::fs::{File, Metadata};
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufRead, Cursor, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use super::encoding::TextEncoding;
 use super::error::Cause;
 use super::limits::{self, Limit};
 use crate::Progress;
+use crate::mesh::bulk;
 
 /// How much of a file tells its format.
 const HEAD_BYTES: u64 = 64 << 10;
@@ -93,14 +95,69 @@ impl<'a> Source<'a> {
     /// All of [`Self::into_text`], for a format that cannot be streamed.
     pub fn into_whole(self, limit: Limit) -> Result<Vec<u8>, Cause> {
         limit.check(self.len)?;
-        let mut bytes = Vec::with_capacity(self.len as usize);
+        let mut bytes = Vec::new();
+        bulk::reserve(&mut bytes, self.len as usize);
         self.into_text().read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }
 
-pub(super) fn buffered(stream: Stream<'_>) -> BufReader<Stream<'_>> {
-    BufReader::with_capacity(256 << 10, stream)
+/// As a `BufReader`, but it can look far ahead, and take bytes back.
+pub(super) struct Buffered<'a> {
+    stream: Stream<'a>,
+    buffer: Vec<u8>,
+    /// The part of the buffer that is still to be given out.
+    unread: Range<usize>,
+}
+
+impl<'a> Buffered<'a> {
+    pub fn new(stream: Stream<'a>) -> Self {
+        Self { stream, buffer: Vec::new(), unread: 0..0 }
+    }
+
+    /// What comes next: up to `wanted` bytes, and at least half as many unless the stream ends.
+    pub fn look_ahead(&mut self, wanted: usize) -> io::Result<&[u8]> {
+        if self.unread.len() < wanted / 2 {
+            self.buffer.copy_within(self.unread.clone(), 0);
+            self.buffer.resize(wanted, 0);
+            self.unread = 0..self.unread.len();
+            self.unread.end += fill(&mut self.stream, &mut self.buffer[self.unread.end..])?;
+        }
+        Ok(&self.buffer[self.unread.start..self.unread.end.min(self.unread.start + wanted)])
+    }
+
+    /// Makes these bytes the next ones.
+    pub fn put_back(&mut self, mut bytes: Vec<u8>) {
+        if !bytes.is_empty() {
+            bytes.extend_from_slice(&self.buffer[self.unread.clone()]);
+            (self.unread, self.buffer) = (0..bytes.len(), bytes);
+        }
+    }
+}
+
+impl Read for Buffered<'_> {
+    #[inline]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.fill_buf()?.read(buffer)?;
+        self.consume(count);
+        Ok(count)
+    }
+}
+
+impl BufRead for Buffered<'_> {
+    #[inline]
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.unread.is_empty() {
+            self.look_ahead(HEAD_BYTES as usize)
+        } else {
+            Ok(&self.buffer[self.unread.clone()])
+        }
+    }
+
+    #[inline]
+    fn consume(&mut self, count: usize) {
+        self.unread.start += count;
+    }
 }
 
 /// Reads until the buffer is full or the stream ends, and returns how much it read.

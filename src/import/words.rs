@@ -1,14 +1,16 @@
 //! A stream as words with line numbers, for text STL and PLY.
 
-use std::io::{BufRead, BufReader};
+use std::io::BufRead;
 
+use super::draft::Draft;
 use super::error::{Cause, Fault, Place};
-use super::source::{Stream, buffered};
+use super::records::Records;
+use super::source::{Buffered, Stream};
 use super::warnings::{Oddities, Oddity};
 use super::{encoding, limits, numbers};
 
 pub(super) struct Words<'a> {
-    reader: BufReader<Stream<'a>>,
+    reader: Buffered<'a>,
     word: Vec<u8>,
     line: u32,
     offset: u64,
@@ -20,7 +22,7 @@ pub(super) struct Words<'a> {
 
 impl<'a> Words<'a> {
     pub fn new(stream: Stream<'a>) -> Self {
-        let reader = buffered(stream);
+        let reader = Buffered::new(stream);
         Self { reader, word: Vec::new(), line: 1, offset: 0, waiting: Vec::new(), ends_lines_with_cr: false }
     }
 
@@ -93,8 +95,18 @@ impl<'a> Words<'a> {
         Ok(number.value)
     }
 
+    /// Reads the plain records that come next on all cores, and returns how many that was.
+    pub fn read_records(&mut self, records: &Records<'_>, draft: &mut Draft) -> Result<u64, Fault> {
+        if !self.waiting.is_empty() {
+            return Ok(0);
+        }
+        let done = records.read(&mut self.reader, self.line - 1, draft)?;
+        (self.line, self.offset) = (self.line.saturating_add(done.lines), self.offset + done.bytes);
+        Ok(done.records)
+    }
+
     /// The binary data that starts on the next line, and its offset in the stream.
-    pub fn into_binary(mut self) -> Result<(BufReader<Stream<'a>>, u64), Fault> {
+    pub fn into_binary(mut self) -> Result<(Buffered<'a>, u64), Fault> {
         self.skip_rest_of_line()?;
         // Where lines end in CR, an LF after one is already data.
         if !(self.eat(b'\r')? && self.ends_lines_with_cr) {

@@ -1,5 +1,6 @@
 //! The triangle mesh: `f32` positions about an `f64` origin, with parts and source lines.
 
+pub(crate) mod bulk;
 mod materials;
 mod merge;
 mod origin;
@@ -8,7 +9,6 @@ mod raw;
 use std::ops::Range;
 
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Aabb, Triangle};
@@ -157,7 +157,7 @@ impl Mesh {
             let corner = |vertex: u32| self.raw.positions[vertex as usize].as_dvec3();
             chunk.iter().map(|&[a, b, c]| Triangle([corner(a), corner(b), corner(c)]).area()).sum()
         };
-        self.raw.triangles.par_chunks(1 << 14).map(chunk_area).collect::<Vec<_>>().iter().sum()
+        bulk::map(self.raw.triangles.chunks(bulk::SPAN), chunk_area).iter().sum()
     }
 
     /// The faces that were left out because a corner is not finite.

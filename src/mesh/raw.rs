@@ -1,10 +1,9 @@
 //! The arrays that a reader fills, and the one step that makes a [`Mesh`] of them.
 
 use glam::{DVec3, Vec3, Vec3A};
-use rayon::prelude::*;
 
 use super::origin::{as_written, choose_origin};
-use super::{Mesh, MeshError, Part};
+use super::{Mesh, MeshError, Part, bulk};
 use crate::geometry::Aabb;
 
 /// The normal slot of a corner that has none.
@@ -89,14 +88,17 @@ impl RawMesh {
         if !self.lines.is_empty() {
             self.lines.resize(self.triangles.len(), 0);
         }
-        if !self.positions.par_chunks(1 << 15).all(are_finite) {
+        if bulk::map(self.positions.chunks(4 * bulk::SPAN), are_finite).contains(&false) {
             self.drop_non_finite();
         }
         if self.triangles.is_empty() {
             return Err(MeshError::NoTriangles);
         }
         let mut parts = self.gather_parts();
-        parts.par_iter_mut().for_each(|part| part.bounds = self.bounds_of(part));
+        let per_task = (parts.len() * bulk::SPAN).div_ceil(self.triangles.len());
+        bulk::map(parts.chunks_mut(per_task), |parts| {
+            parts.iter_mut().for_each(|part| part.bounds = self.bounds_of(part));
+        });
         let bounds = parts.iter().fold(Aabb::EMPTY, |all, part| all.union(part.bounds));
         Ok(Mesh { raw: self, parts, bounds })
     }
@@ -177,7 +179,7 @@ impl RawMesh {
         };
         let (min, max) = (part.ranges.iter())
             .map(|range| &self.triangles[range.start as usize..range.end as usize])
-            .map(|triangles| triangles.par_chunks(1 << 15).map(of_chunk).reduce(|| nothing, join))
+            .flat_map(|triangles| bulk::map(triangles.chunks(bulk::SPAN), of_chunk))
             .fold(nothing, join);
         Aabb { min: as_written(self.origin, min.into()), max: as_written(self.origin, max.into()) }
     }

@@ -3,8 +3,7 @@
 //! As with a sphere, a touch counts only if the move would go on to sink deeper than a thin skin. That is also what
 //! keeps a box that lies on a floor of cubes from catching on the side of the next one.
 
-use glam::DVec3;
-use wide::f32x4;
+use glam::{DVec3, Vec4};
 
 use super::primitives::Cuboid;
 use super::session::Session;
@@ -83,7 +82,7 @@ impl Search for BoxSweep {
     const NARROWS: bool = true;
 
     #[inline]
-    fn rate(&self, boxes: &Boxes) -> (f32x4, u32) {
+    fn rate(&self, boxes: &Boxes) -> (Vec4, u32) {
         self.beam.rate(boxes, self.limit())
     }
 

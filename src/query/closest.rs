@@ -1,8 +1,7 @@
 //! The nearest point of the mesh.
 
-use glam::DVec3;
+use glam::{DVec3, Vec4};
 use serde::Serialize;
-use wide::f32x4;
 
 use super::primitives::Separation;
 use super::session::Session;
@@ -66,7 +65,7 @@ impl Search for NearestSearch {
     const NARROWS: bool = true;
 
     #[inline]
-    fn rate(&self, boxes: &Boxes) -> (f32x4, u32) {
+    fn rate(&self, boxes: &Boxes) -> (Vec4, u32) {
         self.region.rate(boxes, self.limit)
     }
 
@@ -76,7 +75,7 @@ impl Search for NearestSearch {
     }
 
     #[inline]
-    fn sift(&self, packet: &Packet) -> Sifted {
+    fn sift(&mut self, packet: &Packet) -> Sifted {
         let least = self.gauge.gaps(packet).least;
         Sifted::within(least * least, self.limit)
     }

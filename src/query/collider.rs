@@ -80,16 +80,16 @@ impl Collider {
 
     /// The nearest point within `max_distance` on the triangles that `keep` accepts.
     pub(crate) fn closest_where(&self, at: DVec3, max_distance: f64, keep: impl Fn(u32) -> bool) -> Option<Closest> {
-        self.session(keep).closest(at, max_distance)
+        self.filtered(&keep).closest(at, max_distance)
     }
 
     pub(crate) fn ray_where(&self, from: DVec3, to: DVec3, keep: impl Fn(u32) -> bool) -> Option<RayHit> {
-        self.session(keep).ray(from, to)
+        self.filtered(&keep).ray(from, to)
     }
 
     /// Every triangle on the segment, not sorted. A ray through a shared edge hits both neighbours.
-    pub(crate) fn for_each_ray_hit(&self, from: DVec3, to: DVec3, visit: impl FnMut(RayHit)) {
-        self.session(any).for_each_ray_hit(from, to, visit);
+    pub(crate) fn for_each_ray_hit(&self, from: DVec3, to: DVec3, mut visit: impl FnMut(RayHit)) {
+        self.session(any).for_each_ray_hit(from, to, &mut visit);
     }
 
     /// As [`Self::sweep`], but what the shape overlaps at the start stops it only from going deeper.
@@ -101,7 +101,11 @@ impl Collider {
     }
 
     /// Any query, against the triangles that `keep` accepts.
-    pub(crate) fn only<K: Fn(u32) -> bool>(&self, keep: K) -> Session<'_, Tree, K, ()> {
+    pub(crate) fn only<'a>(&'a self, keep: impl Fn(u32) -> bool + 'a) -> Session<'a, Tree, Box<Filter<'a>>, ()> {
+        self.session(Box::new(keep))
+    }
+
+    fn filtered<'a>(&'a self, keep: &'a Filter<'a>) -> Session<'a, Tree, &'a Filter<'a>, ()> {
         self.session(keep)
     }
 
@@ -109,6 +113,9 @@ impl Collider {
         Session { mesh: &self.mesh, index: &self.tree, keep, observer: () }
     }
 }
+
+/// A query is compiled once for all filters, which are asked only about the few triangles that reach the exact test.
+type Filter<'a> = dyn Fn(u32) -> bool + 'a;
 
 fn any(_: u32) -> bool {
     true
@@ -152,7 +159,7 @@ impl FrontFaces<'_> {
         self.seen_from(from).slide(from, to, shape)
     }
 
-    fn seen_from(&self, start: DVec3) -> Session<'_, Tree, impl Fn(u32) -> bool, ()> {
-        self.collider.session(move |index| faces(&self.collider.mesh, index, start, self.normals))
+    fn seen_from(&self, start: DVec3) -> Session<'_, Tree, Box<Filter<'_>>, ()> {
+        self.collider.only(move |index| faces(&self.collider.mesh, index, start, self.normals))
     }
 }

@@ -1,8 +1,7 @@
 //! What a shape touches where it stands.
 
-use glam::DVec3;
+use glam::{DVec3, Vec4};
 use serde::Serialize;
-use wide::f32x4;
 
 use super::closest::Nearest;
 use super::primitives::Separation;
@@ -123,7 +122,7 @@ impl Search for ContactSearch {
     const NARROWS: bool = true;
 
     #[inline]
-    fn rate(&self, boxes: &Boxes) -> (f32x4, u32) {
+    fn rate(&self, boxes: &Boxes) -> (Vec4, u32) {
         self.region.rate(boxes, self.limit)
     }
 
@@ -133,11 +132,11 @@ impl Search for ContactSearch {
     }
 
     #[inline(always)]
-    fn sift(&self, packet: &Packet) -> Sifted {
+    fn sift(&mut self, packet: &Packet) -> Sifted {
         let gaps = self.gauge.gaps(packet);
-        let inside = gaps.most.simd_lt(f32x4::splat(self.reach as f32));
-        let shallower = gaps.least.simd_gt(f32x4::splat(self.to_beat.0.max(0.0) as f32));
-        let certain = (inside & shallower).to_bitmask();
+        let inside = gaps.most.cmplt(Vec4::splat(self.reach as f32));
+        let shallower = gaps.least.cmpgt(Vec4::splat(self.to_beat.0.max(0.0) as f32));
+        let certain = (inside & shallower).bitmask();
         let near = Sifted::within(gaps.least * gaps.least, self.limit);
         Sifted { to_test: near.to_test & !certain, certain, ..near }
     }

@@ -1,6 +1,6 @@
 //! The triangles near a box.
 
-use wide::f32x4;
+use glam::Vec4;
 
 use super::session::Session;
 use crate::geometry::{Aabb, Triangle};
@@ -37,7 +37,7 @@ impl<V: FnMut(u32, &Triangle)> Search for OverlapSearch<V> {
     const NARROWS: bool = false;
 
     #[inline]
-    fn rate(&self, boxes: &Boxes) -> (f32x4, u32) {
+    fn rate(&self, boxes: &Boxes) -> (Vec4, u32) {
         self.region.rate(boxes, 0.0)
     }
 

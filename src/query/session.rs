@@ -1,11 +1,10 @@
 //! What every query runs in: a mesh, an index, a choice of triangles and an observer.
 
-use glam::DVec3;
-use wide::f32x4;
+use glam::{DVec3, Vec4};
 
 use super::error::LARGEST;
 use crate::geometry::{Triangle, rounding};
-use crate::spatial::{Boxes, Index, Observer, Packet, Search, Sifted};
+use crate::spatial::{Beam, Boxes, Index, Observer, Packet, Search, Sifted};
 use crate::{Mesh, NormalSource};
 
 /// Each query is a method of this, in a file of its own.
@@ -23,6 +22,12 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
         let mut filtered = Filtered { search, keep: &self.keep };
         self.index.search(self.mesh, &mut filtered, &mut self.observer);
         filtered.search
+    }
+
+    /// For a search that rates boxes by `beam`, and wants only the first hit.
+    #[inline(always)]
+    pub fn run_along<S: Search>(&mut self, beam: Beam, search: S) {
+        self.index.search_along(self.mesh, &beam, &mut Filtered { search, keep: &self.keep }, &mut self.observer);
     }
 
     /// A point about the mesh's origin, unless it is not finite or is too far away to compute with.
@@ -53,7 +58,7 @@ impl<S: Search, K: Fn(u32) -> bool> Search for Filtered<S, K> {
     const NARROWS: bool = S::NARROWS;
 
     #[inline]
-    fn rate(&self, boxes: &Boxes) -> (f32x4, u32) {
+    fn rate(&self, boxes: &Boxes) -> (Vec4, u32) {
         self.search.rate(boxes)
     }
 
@@ -63,7 +68,7 @@ impl<S: Search, K: Fn(u32) -> bool> Search for Filtered<S, K> {
     }
 
     #[inline(always)]
-    fn sift(&self, packet: &Packet) -> Sifted {
+    fn sift(&mut self, packet: &Packet) -> Sifted {
         self.search.sift(packet)
     }
 
@@ -74,7 +79,7 @@ impl<S: Search, K: Fn(u32) -> bool> Search for Filtered<S, K> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn test(&mut self, index: u32, triangle: &Triangle) {
         if (self.keep)(index) {
             self.search.test(index, triangle);

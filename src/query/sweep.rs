@@ -4,9 +4,8 @@
 //! above or below each triangle. So a touch counts only if the move would go on to sink deeper than
 //! a thin skin. The `t` that is reported is still that of the exact touch.
 
-use glam::DVec3;
+use glam::{DVec3, Vec4};
 use serde::Serialize;
-use wide::f32x4;
 
 use super::Shape;
 use super::box_probe::{self, MovingBox};
@@ -170,7 +169,7 @@ impl Search for SweepSearch {
     const NARROWS: bool = true;
 
     #[inline]
-    fn rate(&self, boxes: &Boxes) -> (f32x4, u32) {
+    fn rate(&self, boxes: &Boxes) -> (Vec4, u32) {
         self.beam.rate(boxes, self.limit())
     }
 
@@ -180,10 +179,10 @@ impl Search for SweepSearch {
     }
 
     #[inline]
-    fn sift(&self, packet: &Packet) -> Sifted {
+    fn sift(&mut self, packet: &Packet) -> Sifted {
         let (entries, entered) = self.rate(&packet.boxes());
         let touches = self.gauge.gaps(packet).earliest_touch(self.step, self.mover.shape.radius);
-        let soon = Sifted::within(entries.fast_max(touches), self.limit());
+        let soon = Sifted::within(entries.max(touches), self.limit());
         Sifted { to_test: soon.to_test & entered, ..soon }
     }
 

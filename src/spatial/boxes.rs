@@ -1,30 +1,35 @@
 //! Tests of four `f32` boxes at once, rounded so that they never reject what `f64` would accept.
 
-use glam::{DVec3, Vec3};
-use wide::f32x4;
+use glam::{DVec3, Vec3, Vec3A, Vec4};
 
 use crate::geometry::{Aabb, rounding};
 
 /// Covers the handful of `f32` roundings, each of at most 2⁻²⁴, in one box test.
 const SLACK: f64 = 1.0 / (1 << 20) as f64;
 
+/// Covers the roundings of a beam's corner, with two units in the last place to spare.
+const PLACE_SLACK: f32 = 3.0 * f32::EPSILON;
+
 /// Keeps a padded coordinate strictly outside the exact one, even at zero.
 const TINY: f64 = 1e-25;
 
 /// Four axis-aligned boxes, one in each lane: the lower planes, then the upper ones.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Boxes(pub [[f32x4; 3]; 2]);
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Boxes(pub [[Vec4; 3]; 2]);
 
 impl Boxes {
+    /// Inside out, so that no beam enters them.
+    pub const EMPTY: Self = Self([[Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]]);
+
     pub fn set(&mut self, lane: usize, min: Vec3, max: Vec3) {
         for axis in 0..3 {
-            self.0[0][axis].as_mut_array()[lane] = min[axis];
-            self.0[1][axis].as_mut_array()[lane] = max[axis];
+            self.0[0][axis].as_mut()[lane] = min[axis];
+            self.0[1][axis].as_mut()[lane] = max[axis];
         }
     }
 
     pub fn get(&self, lane: usize) -> Aabb {
-        let [min, max] = self.0.map(|planes| DVec3::from_array(planes.map(|plane| plane.as_array()[lane].into())));
+        let [min, max] = self.0.map(|planes| DVec3::from_array(planes.map(|plane| plane.as_ref()[lane].into())));
         Aabb { min, max }
     }
 
@@ -47,8 +52,13 @@ fn above(point: DVec3) -> Vec3 {
 }
 
 #[inline]
-pub(super) fn splat(vector: Vec3) -> [f32x4; 3] {
-    [f32x4::splat(vector.x), f32x4::splat(vector.y), f32x4::splat(vector.z)]
+pub(super) fn splat(vector: Vec3) -> [Vec4; 3] {
+    [Vec4::splat(vector.x), Vec4::splat(vector.y), Vec4::splat(vector.z)]
+}
+
+#[inline(always)]
+pub(super) fn single(vector: DVec3) -> Vec3A {
+    vector.as_vec3().into()
 }
 
 /// The limit for [`Region::rate`] that lets through every box within `distance`.
@@ -68,53 +78,54 @@ impl Region {
 
     /// The squared distance to each box, and a bit for each that is within `limit`.
     #[inline]
-    pub fn rate(&self, Boxes([min, max]): &Boxes, limit: f32) -> (f32x4, u32) {
+    pub fn rate(&self, Boxes([min, max]): &Boxes, limit: f32) -> (Vec4, u32) {
         let Self(Boxes([low, high])) = self;
-        let gap = |k: usize| (min[k] - high[k]).fast_max(low[k] - max[k]).fast_max(f32x4::ZERO);
+        let gap = |k: usize| (min[k] - high[k]).max(low[k] - max[k]).max(Vec4::ZERO);
         let [x, y, z] = [gap(0), gap(1), gap(2)];
         let squared = x * x + y * y + z * z;
-        (squared, squared.simd_le(f32x4::splat(limit)).to_bitmask())
+        (squared, squared.cmple(Vec4::splat(limit)).bitmask())
     }
 }
 
 /// A box moving in a straight line, for the slab test of Kay and Kajiya.
+#[derive(Clone, Copy)]
 pub(crate) struct Beam {
     /// Whether the move runs down each axis, and so meets the upper plane first.
-    backward: [bool; 3],
-    leading: [f32x4; 3],
-    trailing: [f32x4; 3],
+    pub(super) backward: [bool; 3],
+    pub(super) leading: Vec3A,
+    pub(super) trailing: Vec3A,
     /// One over the step, rounded towards zero for entries and away from it for exits.
-    entry_scale: [f32x4; 3],
-    exit_scale: [f32x4; 3],
+    pub(super) entry_scale: Vec3A,
+    pub(super) exit_scale: Vec3A,
 }
 
 impl Beam {
     /// The box `from ± half_size`, moving by `step`.
-    #[inline]
+    #[inline(always)]
     pub fn new(from: DVec3, step: DVec3, half_size: DVec3) -> Self {
+        let (from, step, half_size) = (single(from), single(step), single(half_size));
         // The exact tests round too, by a few parts in 10¹⁶ of the move.
-        let half_size = half_size + step.abs().max_element() * 1e-11;
-        let (min, max) = (below(from - half_size), above(from + half_size));
+        let slack = (from.abs() + half_size) * PLACE_SLACK + (step.abs().max_element() * 1e-11 + TINY as f32);
         // A finite scale never makes 0 × ∞, and this one still carries `TINY` past the move's end.
-        let scale = step.recip().clamp(DVec3::splat(-1e30), DVec3::splat(1e30));
-        let backward = scale.cmplt(DVec3::ZERO);
+        let scale = step.recip().clamp(Vec3A::splat(-1e30), Vec3A::splat(1e30));
+        let ahead = (half_size + slack).copysign(scale);
         Self {
-            backward: backward.into(),
-            leading: splat(Vec3::select(backward, min, max)),
-            trailing: splat(Vec3::select(backward, max, min)),
-            entry_scale: splat((scale * (1.0 - SLACK)).as_vec3()),
-            exit_scale: splat((scale * (1.0 + SLACK)).as_vec3()),
+            backward: scale.cmplt(Vec3A::ZERO).into(),
+            leading: from + ahead,
+            trailing: from - ahead,
+            entry_scale: scale * (1.0 - SLACK as f32),
+            exit_scale: scale * (1.0 + SLACK as f32),
         }
     }
 
     /// The share of the move at which each box is entered, and a bit for each entered by `limit`.
     #[inline]
-    pub fn rate(&self, Boxes(planes): &Boxes, limit: f32) -> (f32x4, u32) {
+    pub fn rate(&self, Boxes(planes): &Boxes, limit: f32) -> (Vec4, u32) {
         let entry = |k: usize| (planes[usize::from(self.backward[k])][k] - self.leading[k]) * self.entry_scale[k];
         let exit = |k: usize| (planes[usize::from(!self.backward[k])][k] - self.trailing[k]) * self.exit_scale[k];
-        let entry = entry(0).fast_max(entry(1)).fast_max(entry(2).fast_max(f32x4::ZERO));
-        let exit = exit(0).fast_min(exit(1)).fast_min(exit(2).fast_min(f32x4::splat(limit)));
-        (entry, entry.simd_le(exit).to_bitmask())
+        let entry = entry(0).max(entry(1)).max(entry(2).max(Vec4::ZERO));
+        let exit = exit(0).min(exit(1)).min(exit(2).min(Vec4::splat(limit)));
+        (entry, entry.cmple(exit).bitmask())
     }
 }
 

@@ -4,6 +4,7 @@
 //! origin and always err towards proposing too many, so the choice of index changes no answer.
 
 mod boxes;
+mod crosshair;
 mod grid;
 mod memory;
 mod packet;
@@ -11,6 +12,7 @@ mod search;
 mod tree;
 
 pub(crate) use boxes::{Beam, Boxes, Region, squared_limit};
+pub(crate) use crosshair::{Crosshair, longest_axis, other_axes};
 pub use grid::GridError;
 pub(crate) use grid::{CellSurvey, Grid, GridStats, HistogramBar, SizeEstimate};
 pub(crate) use packet::{Gauge, Packet};

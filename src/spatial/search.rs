@@ -1,8 +1,8 @@
 //! What a query and an index ask of each other.
 
-use wide::f32x4;
+use glam::Vec4;
 
-use super::{Boxes, Packet};
+use super::{Beam, Boxes, Packet};
 use crate::Mesh;
 use crate::geometry::{Aabb, Triangle};
 
@@ -13,14 +13,14 @@ pub(crate) trait Search {
 
     /// For four boxes, a lower bound on the cost of anything inside, and a bit for each that is
     /// within the limit.
-    fn rate(&self, boxes: &Boxes) -> (f32x4, u32);
+    fn rate(&self, boxes: &Boxes) -> (Vec4, u32);
 
     /// The highest cost that can still change the answer.
     fn limit(&self) -> f32;
 
     /// Settles what it can about four triangles without the exact test.
     #[inline]
-    fn sift(&self, packet: &Packet) -> Sifted {
+    fn sift(&mut self, packet: &Packet) -> Sifted {
         let (costs, to_test) = self.rate(&packet.boxes());
         Sifted { costs, to_test, certain: 0 }
     }
@@ -35,7 +35,7 @@ pub(crate) trait Search {
 /// What a search makes of a packet at a glance. Lanes in neither mask cannot matter.
 pub(crate) struct Sifted {
     /// A lower bound on each triangle's cost.
-    pub costs: f32x4,
+    pub costs: Vec4,
     pub to_test: u32,
     pub certain: u32,
 }
@@ -43,8 +43,8 @@ pub(crate) struct Sifted {
 impl Sifted {
     /// Leaves the triangles whose cost is within the limit to the exact test.
     #[inline]
-    pub fn within(costs: f32x4, limit: f32) -> Self {
-        Self { costs, to_test: costs.simd_le(f32x4::splat(limit)).to_bitmask(), certain: 0 }
+    pub fn within(costs: Vec4, limit: f32) -> Self {
+        Self { costs, to_test: costs.cmple(Vec4::splat(limit)).bitmask(), certain: 0 }
     }
 }
 
@@ -67,4 +67,10 @@ impl Observer for () {
 pub(crate) trait Index {
     /// Offers each such triangle of `mesh`, which the index was built from, once.
     fn search<S: Search>(&self, mesh: &Mesh, search: &mut S, observer: &mut impl Observer);
+
+    /// The same for a search that rates boxes by this thin beam, and wants only the first hit.
+    #[inline]
+    fn search_along(&self, mesh: &Mesh, _: &Beam, search: &mut impl Search, observer: &mut impl Observer) {
+        self.search(mesh, search, observer);
+    }
 }

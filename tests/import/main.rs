@@ -6,6 +6,7 @@ pub mod support;
 mod cases;
 mod corpus;
 mod files;
+mod long_files;
 mod mutation;
 mod obj;
 mod ply;

@@ -2,15 +2,15 @@
 
 mod animation;
 mod surfaces;
+mod threads;
 
 use glam::{DAffine3, DQuat, DVec3};
-use rustc_hash::FxHashMap;
 
 use super::error::Cause;
 use super::{Model, limits, memory, rigged};
 use crate::character::{Node, Piece, Placement, Rig};
 use crate::level::{Description, PartFacts};
-use crate::mesh::Material;
+use crate::mesh::{Material, bulk};
 use crate::{Progress, text};
 
 /// Compressed arrays let a few bytes name any amount, so ufbx may take this much, and more for each byte of the file.
@@ -26,6 +26,7 @@ pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>, progress: &Progress
     let options = ufbx::LoadOpts {
         temp_allocator: allocator(),
         result_allocator: allocator(),
+        thread_opts: threads::options(),
         file_format: ufbx::FileFormat::Fbx,
         ignore_embedded: true,
         node_depth_limit: MOST_DEPTH,
@@ -50,7 +51,7 @@ pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>, progress: &Progress
         pieces: Vec::new(),
         materials: scene.materials.iter().map(|it| material(it)).collect(),
     };
-    let mut shared = FxHashMap::default();
+    let of_meshes = bulk::map(0..scene.meshes.len(), |mesh| surfaces::of_mesh(&scene, mesh));
     for (node, mesh) in drawn() {
         progress.advance(0)?;
         let skin = surfaces::skin(mesh, node).map(|skin| {
@@ -58,7 +59,7 @@ pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>, progress: &Progress
             rig.skins.len() - 1
         });
         let (node_from_surface, node) = (affine(&node.geometry_to_node), node.element.typed_id as usize);
-        let of_mesh = shared.entry(mesh.element.typed_id).or_insert_with(|| surfaces::of_mesh(mesh));
+        let of_mesh = &of_meshes[mesh.element.typed_id as usize];
         rig.pieces.extend(of_mesh.iter().map(|surface| Piece {
             surface: surface.clone(),
             node,

@@ -1,12 +1,17 @@
 //! An FBX mesh as surfaces, one for each material, and its skin.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::{affine, vector};
 use crate::character::{Influence, Skin, Surface};
+use crate::mesh::bulk;
+
+/// A mesh with more faces than this is made into several surfaces, side by side.
+const MOST_FACES: usize = 1 << 16;
 
 /// The last slot is the mesh's own node, for vertices that no bone moves.
 pub(super) fn skin(mesh: &ufbx::Mesh, node: &ufbx::Node) -> Option<Skin> {
@@ -25,10 +30,22 @@ fn deformer(mesh: &ufbx::Mesh) -> Option<&ufbx::SkinDeformer> {
     mesh.skin_deformers.iter().next().map(|skin| &**skin)
 }
 
-pub(super) fn of_mesh(mesh: &ufbx::Mesh) -> Vec<Arc<Surface>> {
-    let mut by_material: BTreeMap<u32, Builder> = BTreeMap::new();
+/// None for a mesh that no node draws. The mesh goes by its number, since only the whole scene may be shared by threads.
+pub(super) fn of_mesh(scene: &ufbx::SceneRoot, mesh: usize) -> Vec<Arc<Surface>> {
+    let is_drawn = !scene.meshes[mesh].element.instances.is_empty();
+    let spans = bulk::spans(if is_drawn { scene.meshes[mesh].faces.len() } else { 0 }, MOST_FACES);
+    let mut by_material: BTreeMap<u32, Vec<Arc<Surface>>> = BTreeMap::new();
+    for (slot, surface) in bulk::map(spans, |faces| of_faces(&scene.meshes[mesh], faces)).into_iter().flatten() {
+        by_material.entry(slot).or_default().push(surface);
+    }
+    by_material.into_values().flatten().collect()
+}
+
+/// Each with the slot of its material.
+fn of_faces(mesh: &ufbx::Mesh, faces: Range<usize>) -> Vec<(u32, Arc<Surface>)> {
+    let mut by_material: FxHashMap<u32, Builder> = FxHashMap::default();
     let mut corners = vec![0; 3 * mesh.max_face_triangles];
-    for (index, &face) in mesh.faces.iter().enumerate().filter(|(_, face)| face.num_indices >= 3) {
+    for (index, face) in faces.map(|index| (index, mesh.faces[index])).filter(|(_, face)| face.num_indices >= 3) {
         let count = ufbx::triangulate_face(&mut corners, mesh, face) as usize;
         let builder = by_material.entry(mesh.face_material.get(index).copied().unwrap_or(0)).or_default();
         for &triangle in &corners.as_chunks::<3>().0[..count] {
@@ -38,7 +55,7 @@ pub(super) fn of_mesh(mesh: &ufbx::Mesh) -> Vec<Arc<Surface>> {
     }
     let finish = |(slot, builder): (u32, Builder)| {
         let material = mesh.materials.get(slot as usize).map(|material| material.element.typed_id);
-        Arc::new(Surface { material, ..builder.surface })
+        (slot, Arc::new(Surface { material, ..builder.surface }))
     };
     by_material.into_iter().filter(|(_, builder)| !builder.surface.triangles.is_empty()).map(finish).collect()
 }

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use gltf::json::accessor::{ComponentType, Type};
-use gltf::json::validation::Checked;
+use gltf_json::accessor::{ComponentType, Type};
+use gltf_json::validation::Checked;
 
 use super::document::size;
 use super::{Buffers, GltfError, entry};
+use crate::mesh::bulk;
 
 /// Elements are decoded one at a time, so that many primitives can share a large accessor cheaply.
 pub(super) struct Accessor<'a> {
@@ -93,7 +94,7 @@ impl<'a> Accessor<'a> {
     fn replacements(
         &self,
         buffers: &'a Buffers,
-        sparse: &gltf::json::accessor::sparse::Sparse,
+        sparse: &gltf_json::accessor::sparse::Sparse,
         element: usize,
     ) -> Result<Vec<(usize, &'a [u8])>, GltfError> {
         let (count, indices, values) = (size(sparse.count), &sparse.indices, &sparse.values);
@@ -174,7 +175,7 @@ impl<'a> Accessor<'a> {
             return Err(self.damaged("indices must be unsigned integers"));
         }
         buffers.allow(self.count)?;
-        Ok((0..self.count).map(|element| self.get::<1>(element)[0] as u32).collect())
+        Ok(bulk::tabulate(self.count, |element| self.get::<1>(element)[0] as u32))
     }
 }
 

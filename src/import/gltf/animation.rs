@@ -1,8 +1,8 @@
 //! Animations as [`Clip`]s.
 
-use gltf::json::accessor::Type;
-use gltf::json::animation::{self as json, Sampler};
-use gltf::json::validation::Checked::{Invalid, Valid};
+use gltf_json::accessor::Type;
+use gltf_json::animation::{self as json, Sampler};
+use gltf_json::validation::Checked::{Invalid, Valid};
 
 use super::accessor::Accessor;
 use super::document::Document;

@@ -1,9 +1,10 @@
 //! Buffers and their views, each read on first use, so that those of images never are.
 
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell, RefCell};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -11,6 +12,7 @@ use percent_encoding::percent_decode_str;
 
 use super::document::{self, Document, size};
 use super::{GltfError, MAX_UNPACKED_BYTES, entry, meshopt};
+use crate::mesh::bulk::{self, lock};
 
 /// How many numbers any file may decode to. Shared, sparse and compressed data let a few bytes name
 /// any amount, so the rest must be earned by bytes that are really there.
@@ -28,15 +30,14 @@ pub(super) struct Buffers<'a> {
     pub document: &'a Document,
     binary_chunk: Option<&'a [u8]>,
     folder: Option<&'a Path>,
-    loaded: Vec<OnceCell<Cow<'a, [u8]>>>,
+    loaded: Vec<Cached<Cow<'a, [u8]>>>,
     /// For each view, its bytes if it is compressed.
-    unpacked: Vec<OnceCell<Vec<u8>>>,
+    unpacked: Vec<Cached<Vec<u8>>>,
     file_bytes: usize,
-    external_bytes: Cell<usize>,
-    /// The sum of the hashes of the external buffers that have been read.
-    pub external_hash: Cell<u64>,
-    pub external_files: RefCell<Vec<PathBuf>>,
-    numbers_decoded: Cell<usize>,
+    external_bytes: AtomicUsize,
+    /// The external buffers that have been read, each with its hash.
+    external_files: Mutex<Vec<(PathBuf, u64)>>,
+    numbers_decoded: AtomicUsize,
 }
 
 impl<'a> Buffers<'a> {
@@ -50,23 +51,29 @@ impl<'a> Buffers<'a> {
             document,
             binary_chunk,
             folder,
-            loaded: vec![OnceCell::new(); document.buffers.len()],
-            unpacked: vec![OnceCell::new(); document.buffer_views.len()],
+            loaded: document.buffers.iter().map(|_| Cached::default()).collect(),
+            unpacked: document.buffer_views.iter().map(|_| Cached::default()).collect(),
             file_bytes,
-            external_bytes: Cell::new(0),
-            external_hash: Cell::new(0),
-            external_files: RefCell::default(),
-            numbers_decoded: Cell::new(0),
+            external_bytes: AtomicUsize::new(0),
+            external_files: Mutex::default(),
+            numbers_decoded: AtomicUsize::new(0),
         }
     }
 
     /// To be called before decoding so many numbers, or making room for them.
     pub fn allow(&self, numbers: usize) -> Result<(), GltfError> {
-        let bytes = self.file_bytes + self.external_bytes.get();
+        let bytes = self.file_bytes + self.external_bytes.load(Relaxed);
         let limit = bytes.saturating_mul(NUMBERS_PER_BYTE).saturating_add(FREE_NUMBERS);
-        let total = self.numbers_decoded.get().saturating_add(numbers);
-        self.numbers_decoded.set(GltfError::within(total, limit, "decoded numbers for a file of its size")?);
-        Ok(())
+        let add = |total: usize| Some(total.saturating_add(numbers)).filter(|&total| total <= limit);
+        let (Ok(before) | Err(before)) = self.numbers_decoded.fetch_update(Relaxed, Relaxed, add);
+        GltfError::within(before.saturating_add(numbers), limit, "decoded numbers for a file of its size").map(drop)
+    }
+
+    /// The files that have been read, in no particular order, and the sum of their hashes.
+    pub fn external_files(&self) -> (Vec<PathBuf>, u64) {
+        let files = lock(&self.external_files);
+        let hash = files.iter().fold(0_u64, |sum, (_, hash)| sum.wrapping_add(*hash));
+        (files.iter().map(|(path, _)| path.clone()).collect(), hash)
     }
 
     pub fn view(&self, index: usize) -> Result<&[u8], GltfError> {
@@ -75,7 +82,7 @@ impl<'a> Buffers<'a> {
         let Some((name, packing)) = extensions.find(|(name, _)| meshopt::EXTENSIONS.contains(&name.as_str())) else {
             return self.range(index, view.buffer.value(), view.byte_offset.map_or(0, size), size(view.byte_length));
         };
-        let bytes = cached(&self.unpacked[index], || {
+        let bytes = self.unpacked[index].get_or_make(|| {
             let packing: meshopt::Packing = document::extension(name, packing)?;
             let packed = self.range(index, packing.buffer, packing.byte_offset, packing.byte_length)?;
             let length = packing.count.saturating_mul(packing.byte_stride);
@@ -96,7 +103,7 @@ impl<'a> Buffers<'a> {
     fn buffer(&self, index: usize) -> Result<&[u8], GltfError> {
         let buffer = entry(&self.document.buffers, "buffer", index)?;
         let (mut place, expected) = (format!("buffer {index}"), size(buffer.byte_length));
-        let bytes = cached(&self.loaded[index], || {
+        let bytes = self.loaded[index].get_or_make(|| {
             let bytes = match (buffer.uri.as_deref(), self.binary_chunk) {
                 (Some(uri), _) if is_embedded(uri) => {
                     embedded(uri).map_err(|cause| GltfError::damaged(&place, cause))?.into()
@@ -129,23 +136,38 @@ impl<'a> Buffers<'a> {
         let failed = |cause: String| GltfError::Buffer { uri: name.clone(), cause };
         let folder = self.folder.ok_or_else(|| failed("the glTF was not read from a folder".to_owned()))?;
         let limit = usize::try_from(MAX_EXTERNAL_BYTES).unwrap_or(usize::MAX);
-        GltfError::within(self.external_bytes.get().saturating_add(length), limit, "bytes of external buffers")?;
+        GltfError::within(
+            self.external_bytes.load(Relaxed).saturating_add(length),
+            limit,
+            "bytes of external buffers",
+        )?;
         // Some exporters write a name with a percent sign as it is.
         let read = |path: PathBuf| read_start(&path, length).map(|bytes| (path, bytes));
         let (path, bytes) = read(folder.join(&name))
             .or_else(|error| read(folder.join(uri)).or(Err(error)))
             .map_err(|error| failed(error.to_string()))?;
-        self.external_files.borrow_mut().push(path);
-        self.external_bytes.set(self.external_bytes.get() + bytes.len());
-        self.external_hash.update(|sum| sum.wrapping_add(xxhash_rust::xxh3::xxh3_64(&bytes)));
+        let hash = xxhash_rust::xxh3::xxh3_64(&bytes);
+        lock(&self.external_files).push((path, hash));
+        self.external_bytes.fetch_add(bytes.len(), Relaxed);
         Ok(bytes)
     }
 }
 
-fn cached<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, GltfError>) -> Result<&T, GltfError> {
-    match cell.get() {
-        Some(value) => Ok(value),
-        None => make().map(|value| cell.get_or_init(|| value)),
+/// A value that the first thread to need it makes, while the others wait. Making it must start no parallel work,
+/// during which that thread could take up a task that waits for it.
+#[derive(Default)]
+struct Cached<T> {
+    value: OnceLock<T>,
+    making: Mutex<()>,
+}
+
+impl<T> Cached<T> {
+    fn get_or_make(&self, make: impl FnOnce() -> Result<T, GltfError>) -> Result<&T, GltfError> {
+        let _making = lock(&self.making);
+        match self.value.get() {
+            Some(value) => Ok(value),
+            None => make().map(|value| self.value.get_or_init(|| value)),
+        }
     }
 }
 
@@ -171,6 +193,7 @@ fn read_start(path: &Path, length: usize) -> io::Result<Vec<u8>> {
     let length = found.len().min(length as u64);
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(length as usize)?;
+    bulk::advise_huge_pages(&bytes);
     std::fs::File::open(path)?.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use gltf::json::{self, validation::Checked};
+use gltf_json::{self as json, validation::Checked};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
-use gltf::json::accessor::Type;
-use gltf::json::mesh::Primitive;
+use gltf_json::accessor::Type;
+use gltf_json::mesh::Primitive;
 use serde::Deserialize;
 
 use super::accessor::Accessor;

@@ -1,6 +1,6 @@
 //! glTF 2.0, as text or as GLB.
 //!
-//! The gltf crate gives the types of the JSON. Its loader is not used: it refuses compressed and quantized
+//! gltf-json gives the types of the JSON. The gltf crate is not used: it refuses compressed and quantized
 //! files, and files whose only fault is in a texture, and its readers panic on a bad offset.
 
 mod accessor;
@@ -70,7 +70,8 @@ pub(crate) fn read(bytes: &[u8], folder: Option<&Path>, warnings: &mut Vec<Strin
     let model =
         model.ok_or_else(|| GltfError::NoTriangles("only triangles whose corners are not finite".to_owned()))?;
     warnings.extend(model.mesh.rounding_warning());
-    Ok(Model { buffers_hash: buffers.external_hash.get(), companions: buffers.external_files.take(), ..model })
+    let (companions, buffers_hash) = buffers.external_files();
+    Ok(Model { buffers_hash, companions, ..model })
 }
 
 /// For each node of the tree, what the file says of its mesh.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3};
-use gltf::json::accessor::Type;
+use gltf_json::accessor::Type;
 use serde::Deserialize;
 use serde_json::Value;
 

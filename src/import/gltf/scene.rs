@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat4, DVec3};
-use gltf::json::accessor::Type;
-use gltf::json::mesh::{Mode, Semantic};
-use gltf::json::validation::Checked::Valid;
+use gltf_json::accessor::Type;
+use gltf_json::mesh::{Mode, Semantic};
+use gltf_json::validation::Checked::Valid;
 
 use super::accessor::Accessor;
 use super::document::{self, Document, size};
@@ -15,7 +15,7 @@ use super::{Buffers, GltfError, MAX_DEFORMATIONS, MAX_PIECES, MAX_TRIANGLES, ent
 use crate::Mesh;
 use crate::character::{Node, Piece, Placement, Rig, Skin, Surface};
 use crate::import::memory;
-use crate::mesh::Material;
+use crate::mesh::{Material, bulk};
 use crate::text::count;
 
 /// What the JSON says that a mesh, or the whole scene, draws.
@@ -49,18 +49,19 @@ pub(super) fn read<'a>(
     let skins: Vec<Skin> =
         document.skins.iter().map(|skin| read_skin(buffers, &tree, skin)).collect::<Result<_, _>>()?;
 
-    let mut blemishes = Blemishes::default();
-    let mut meshes: Vec<Option<Vec<Drawn>>> = vec![None; document.meshes.len()];
+    let mut is_used = vec![false; document.meshes.len()];
+    users.iter().for_each(|&(_, mesh)| is_used[mesh] = true);
+    let read = |(mesh, is_used)| if is_used { read_mesh(buffers, mesh) } else { Ok(Default::default()) };
+    let meshes: Vec<_> = bulk::map(document.meshes.iter().zip(is_used), read).into_iter().collect::<Result<_, _>>()?;
+    let blemishes = meshes.iter().map(|(_, blemishes)| *blemishes).fold(Blemishes::default(), Blemishes::plus);
+
     let (mut pieces, mut deformations) = (Vec::new(), 0);
     for (number, mesh) in users {
-        let surfaces = match &mut meshes[mesh] {
-            Some(surfaces) => surfaces,
-            unread => unread.insert(read_mesh(buffers, &document.meshes[mesh], &mut blemishes)?),
-        };
+        let (surfaces, _) = &meshes[mesh];
         let (source, node) = (&document.nodes[number], tree.place(number)?);
         let slots = source.skin.map(|skin| entry(&skins, "skin", skin)).transpose()?.map(|skin| skin.nodes.len());
         for node_from_surface in if surfaces.is_empty() { Vec::new() } else { instances(buffers, source)? } {
-            for (surface, needed) in &*surfaces {
+            for (surface, needed) in surfaces {
                 if let Some(slots) = slots.filter(|slots| slots < needed) {
                     let cause =
                         format!("a vertex uses joint {}, but the skin has {}", needed - 1, count(slots, "joint"));
@@ -115,7 +116,7 @@ fn gathered<'a>(
     for (node, (mesh, matrix, morph_weights)) in placed.into_iter().enumerate() {
         let rest = Placement { translation: DVec3::ZERO, rotation: glam::DQuat::IDENTITY, scale: DVec3::ONE };
         rig.nodes.push(Node { name: String::new(), parent: None, rest, matrix: Some(matrix), morph_weights });
-        let surfaces = read_mesh(buffers, &buffers.document.meshes[mesh], &mut Blemishes::default())?;
+        let (surfaces, _) = read_mesh(buffers, &buffers.document.meshes[mesh])?;
         let plain = |surface| Arc::new(Surface { material: None, ..Arc::into_inner(surface).unwrap_or_default() });
         let piece =
             |(surface, _)| Piece { surface: plain(surface), node, skin: None, node_from_surface: DAffine3::IDENTITY };
@@ -143,7 +144,7 @@ fn tally(document: &Document, users: &[(usize, usize)]) -> Result<Tally, GltfErr
     Ok(all)
 }
 
-fn tally_mesh(document: &Document, mesh: &gltf::json::Mesh) -> Result<Tally, GltfError> {
+fn tally_mesh(document: &Document, mesh: &gltf_json::Mesh) -> Result<Tally, GltfError> {
     let mut tally = Tally { primitives: mesh.primitives.len(), ..Tally::default() };
     for primitive in &mesh.primitives {
         let triangles = declared_triangles(document, primitive)?;
@@ -182,23 +183,26 @@ fn warn(tally: Tally, blemishes: &Blemishes, warnings: &mut Vec<String>) {
     warnings.extend(found.map(|(number, verb, noun, rest)| format!("{verb} {} {rest}", count(*number, noun))));
 }
 
-fn read_mesh<'a>(
-    buffers: &'a Buffers<'a>,
-    mesh: &'a gltf::json::Mesh,
-    blemishes: &mut Blemishes,
-) -> Result<Vec<Drawn>, GltfError> {
-    let mut surfaces = Vec::new();
-    for primitive in &mesh.primitives {
-        if declared_triangles(buffers.document, primitive)? > 0 {
-            let surface = surface::read(buffers, primitive, blemishes)?;
-            let slots = surface.influences.items().iter().map(|influence| influence.slot.saturating_add(1)).max();
-            surfaces.push((Arc::new(surface), slots.unwrap_or(0)));
+fn read_mesh<'a>(buffers: &'a Buffers<'a>, mesh: &'a gltf_json::Mesh) -> Result<(Vec<Drawn>, Blemishes), GltfError> {
+    let read = |primitive| {
+        let mut blemishes = Blemishes::default();
+        if declared_triangles(buffers.document, primitive)? == 0 {
+            return Ok((None, blemishes));
         }
+        let surface = surface::read(buffers, primitive, &mut blemishes)?;
+        let slots = surface.influences.items().iter().map(|influence| influence.slot.saturating_add(1)).max();
+        Ok::<_, GltfError>((Some((Arc::new(surface), slots.unwrap_or(0))), blemishes))
+    };
+    let (mut surfaces, mut all_blemishes) = (Vec::new(), Blemishes::default());
+    for outcome in bulk::map(&mesh.primitives, read) {
+        let (surface, blemishes) = outcome?;
+        surfaces.extend(surface);
+        all_blemishes = all_blemishes.plus(blemishes);
     }
-    Ok(surfaces)
+    Ok((surfaces, all_blemishes))
 }
 
-fn read_skin(buffers: &Buffers, tree: &NodeTree, skin: &gltf::json::Skin) -> Result<Skin, GltfError> {
+fn read_skin(buffers: &Buffers, tree: &NodeTree, skin: &gltf_json::Skin) -> Result<Skin, GltfError> {
     let nodes: Vec<usize> = skin.joints.iter().map(|joint| tree.place(joint.value())).collect::<Result<_, _>>()?;
     let mut joint_from_surface = vec![DAffine3::IDENTITY; nodes.len()];
     if let Some(index) = skin.inverse_bind_matrices {

@@ -1,15 +1,18 @@
 //! One primitive as a [`Surface`]: its triangles, and the attributes of the vertices that they use.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use glam::{DVec3, Vec3};
-use gltf::json::accessor::Type;
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked::{Invalid, Valid};
+use gltf_json::accessor::Type;
+use gltf_json::mesh::{Mode, Primitive, Semantic};
+use gltf_json::validation::Checked::{Invalid, Valid};
 
 use super::accessor::Accessor;
 use super::document::{Document, size};
 use super::draco::Draco;
 use super::{Buffers, GltfError, MAX_WEIGHTS_PER_VERTEX, entry};
 use crate::character::{Influence, Lists, Morph, Surface};
+use crate::mesh::bulk::{self, SPAN};
 
 /// How many triangles the JSON says that a primitive has. Points and lines have none.
 pub(super) fn declared_triangles(document: &Document, primitive: &Primitive) -> Result<usize, GltfError> {
@@ -24,10 +27,19 @@ pub(super) fn declared_triangles(document: &Document, primitive: &Primitive) -> 
 }
 
 /// What was wrong but could be worked round, over all primitives.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Blemishes {
     pub unweighted_vertices: usize,
     pub spare_indices: usize,
+}
+
+impl Blemishes {
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            unweighted_vertices: self.unweighted_vertices + other.unweighted_vertices,
+            spare_indices: self.spare_indices + other.spare_indices,
+        }
+    }
 }
 
 struct Reader<'a> {
@@ -51,7 +63,8 @@ pub(super) fn read<'a>(
     let reader = Reader { buffers, primitive, draco: Draco::decode(buffers, primitive, declared)? };
     let Some(positions) = reader.attribute(Semantic::Positions, Type::Vec3, 0)? else { return Ok(Surface::default()) };
     let mut triangles = reader.triangles(positions.count, blemishes)?;
-    if let Some(vertex) = triangles.as_flattened().iter().find(|&&vertex| vertex as usize >= positions.count) {
+    let stray = |corners: &[u32]| corners.iter().copied().find(|&vertex| vertex as usize >= positions.count);
+    if let Some(vertex) = bulk::map(triangles.as_flattened().chunks(4 * SPAN), stray).into_iter().flatten().next() {
         return Err(
             positions.damaged(format!("a triangle uses position {vertex}, but it has only {}", positions.count))
         );
@@ -86,7 +99,7 @@ impl Reader<'_> {
         }
         let corners = match self.primitive.indices {
             Some(indices) => Accessor::open(self.buffers, indices.value(), Type::Scalar)?.indices(self.buffers)?,
-            None => self.buffers.allow(vertices).map(|()| (0..vertices as u32).collect())?,
+            None => self.buffers.allow(vertices).map(|()| bulk::tabulate(vertices, |vertex| vertex as u32))?,
         };
         let in_turn = corners.array_windows().copied();
         Ok(match self.primitive.mode {
@@ -98,14 +111,16 @@ impl Reader<'_> {
             _ => {
                 let (triangles, spare) = corners.as_chunks();
                 blemishes.spare_indices += spare.len();
-                triangles.to_vec()
+                bulk::tabulate(triangles.len(), |index| triangles[index])
             }
         })
     }
 
     fn vectors(&self, accessor: &Accessor, used: &Used) -> Result<Vec<Vec3>, GltfError> {
         self.buffers.allow(3 * used.vertices.len())?;
-        Ok(used.vertices.iter().map(|&vertex| DVec3::from(accessor.get(vertex as usize)).as_vec3()).collect())
+        Ok(bulk::tabulate(used.vertices.len(), |index| {
+            DVec3::from(accessor.get(used.vertices[index] as usize)).as_vec3()
+        }))
     }
 
     fn influences(&self, used: &Used, blemishes: &mut Blemishes) -> Result<Lists<Influence>, GltfError> {
@@ -142,7 +157,7 @@ impl Reader<'_> {
     }
 
     fn morphs(&self, used: &Used) -> Result<Lists<Morph>, GltfError> {
-        let open = |index: gltf::json::Index<gltf::json::Accessor>| {
+        let open = |index: gltf_json::Index<gltf_json::Accessor>| {
             self.buffers.allow(used.vertices.len())?;
             Accessor::open(self.buffers, index.value(), Type::Vec3)?.at_least(used.of)
         };
@@ -179,10 +194,14 @@ fn renumber(corners: &mut [u32], vertices: usize) -> Vec<u32> {
         corners.iter_mut().for_each(|corner| *corner = used.partition_point(|vertex| vertex < corner) as u32);
         return used;
     }
+    let is_used = bulk::tabulate(vertices, |_| AtomicBool::new(false));
+    bulk::map(corners.chunks(SPAN), |corners| corners.iter().for_each(|&it| is_used[it as usize].store(true, Relaxed)));
+    if !bulk::map(is_used.chunks(4 * SPAN), |marks| marks.iter().all(|mark| mark.load(Relaxed))).contains(&false) {
+        return bulk::tabulate(vertices, |vertex| vertex as u32);
+    }
+    let used: Vec<u32> = (0..).zip(&is_used).filter(|(_, mark)| mark.load(Relaxed)).map(|(vertex, _)| vertex).collect();
     let mut table = vec![0; vertices];
-    corners.iter().for_each(|&corner| table[corner as usize] = 1);
-    let used: Vec<u32> = (0..).zip(&table).filter(|(_, mark)| **mark == 1).map(|(vertex, _)| vertex).collect();
     (0..).zip(&used).for_each(|(number, &vertex)| table[vertex as usize] = number);
-    corners.iter_mut().for_each(|corner| *corner = table[*corner as usize]);
+    bulk::map(corners.chunks_mut(SPAN), |corners| corners.iter_mut().for_each(|it| *it = table[*it as usize]));
     used
 }

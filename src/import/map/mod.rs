@@ -5,13 +5,12 @@ mod parse;
 mod solids;
 
 use glam::{DAffine3, DVec3};
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error::{Cause, Fault};
 use super::{Model, memory};
 use crate::level::{Body, BodyKind, BodyShape, Declared, Description, Facets, Player, TriangleMesh};
-use crate::mesh::{Material, RawMesh, Run, choose_origin};
+use crate::mesh::{Material, RawMesh, Run, bulk, choose_origin};
 use crate::{Progress, text};
 use contents::Contents;
 use parse::{Brush, Entity};
@@ -44,20 +43,15 @@ pub(super) fn read(text: &[u8], warnings: &mut Vec<String>, progress: &Progress)
     let brushes: Vec<(&Entity, &Brush)> =
         exported.iter().flat_map(|&entity| entity.brushes.iter().map(move |brush| (entity, brush))).collect();
     progress.begin("Building the brushes", brushes.len())?;
-    let of_brush = |&(entity, brush): &(&'_ Entity, &'_ Brush)| {
+    let built = bulk::map(brushes, |(entity, brush)| {
         progress.advance(1)?;
         let contents =
             contents_of(entity, brush.sides.iter().map(|side| Contents::of_side(&side.texture, side.contents)));
         let facets = if contents == Contents::Nothing { Facets::default() } else { brush.facets(progress)? };
-        Ok::<_, Cause>((contents, facets))
-    };
-    let built: Vec<(Contents, Facets)> = brushes.par_iter().map(of_brush).collect::<Result<_, _>>()?;
-    let mut solids: Vec<Solid> = (brushes.iter().zip(built))
-        .map(|(&(entity, brush), (contents, facets))| {
-            let textures = facets.triangles().map(|face| brush.side_facing(face.normal()).texture.as_str()).collect();
-            Solid { name: name_of(entity, brush.line), line: brush.line, contents, facets, textures, is_brush: true }
-        })
-        .collect();
+        let textures = facets.triangles().map(|face| brush.side_facing(face.normal()).texture.as_str()).collect();
+        Ok(Solid { name: name_of(entity, brush.line), line: brush.line, contents, facets, textures, is_brush: true })
+    });
+    let mut solids: Vec<Solid> = built.into_iter().collect::<Result<_, Cause>>()?;
     for (entity, patch) in exported.iter().flat_map(|entity| entity.patches.iter().map(move |patch| (entity, patch))) {
         let (contents, facets) = (contents_of(entity, [Contents::of_side(&patch.texture, 0)]), patch.facets());
         let textures = vec![patch.texture.as_str(); facets.faces.len()];

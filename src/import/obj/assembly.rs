@@ -5,7 +5,7 @@ use super::parts::Parts;
 use crate::import::draft::Draft;
 use crate::import::error::{Cause, Fault, Place};
 use crate::import::warnings::Oddity;
-use crate::mesh::NO_NORMAL;
+use crate::mesh::{NO_NORMAL, bulk};
 
 pub(super) struct Assembly {
     draft: Draft,
@@ -35,14 +35,14 @@ impl Assembly {
         self.normals_needed = self.normals_needed.max(needed(&chunk.corner_normals));
 
         let (first, lines) = (raw.triangles.len() as u32, self.lines);
-        positions.extend_from_slice(&chunk.positions);
-        raw.normals.extend_from_slice(&chunk.normals);
-        raw.triangles.extend_from_slice(&chunk.triangles);
+        bulk::append(positions, chunk.positions.iter().copied());
+        bulk::append(&mut raw.normals, chunk.normals.iter().copied());
+        bulk::append(&mut raw.triangles, chunk.triangles.iter().copied());
         if !chunk.corner_normals.is_empty() {
             raw.corner_normals.resize(first as usize, [NO_NORMAL; 3]);
-            raw.corner_normals.extend_from_slice(&chunk.corner_normals);
+            bulk::append(&mut raw.corner_normals, chunk.corner_normals.iter().copied());
         }
-        raw.lines.extend(chunk.lines.iter().map(|line| line.saturating_add(lines)));
+        bulk::append(&mut raw.lines, chunk.lines.iter().map(|line| line.saturating_add(lines)));
         fans.extend(chunk.fans.iter().map(|fan| first + fan.start..first + fan.end));
         for (triangles, label) in chunk.labels.drain(..) {
             self.parts.apply(label, first + triangles, raw);

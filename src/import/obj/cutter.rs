@@ -9,24 +9,22 @@ pub(super) struct Cutter<'a> {
     chunk_bytes: usize,
     /// The start of the statement that the last chunk stopped short of.
     carried: Vec<u8>,
-    chunks: usize,
     is_done: bool,
 }
 
 impl<'a> Cutter<'a> {
     pub fn new(stream: Stream<'a>, chunk_bytes: usize) -> Self {
-        Self { stream, chunk_bytes, carried: Vec::new(), chunks: 0, is_done: false }
+        Self { stream, chunk_bytes, carried: Vec::new(), is_done: false }
     }
 
-    /// Reads the next chunk into `text`. Returns its number and whether it could be read.
-    pub fn next(&mut self, text: &mut Vec<u8>) -> Option<(usize, Result<(), Cause>)> {
+    /// Reads the next chunk into `text`. Returns whether it could be read.
+    pub fn next(&mut self, text: &mut Vec<u8>) -> Option<Result<(), Cause>> {
         if self.is_done {
             return None;
         }
         let outcome = self.read(text);
         self.is_done |= outcome.is_err();
-        self.chunks += 1;
-        Some((self.chunks - 1, outcome))
+        Some(outcome)
     }
 
     fn read(&mut self, text: &mut Vec<u8>) -> Result<(), Cause> {

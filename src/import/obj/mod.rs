@@ -1,8 +1,7 @@
 //! Wavefront OBJ.
 //!
-//! The file is cut into chunks of whole statements. Each thread reads the next chunk, parses it
-//! knowing nothing of the others, and hands it in to be joined on in file order. So the text is
-//! never all in memory, and each chunk is parsed while it is still in the cache.
+//! The file is cut into chunks of whole statements. Each is parsed knowing nothing of the others, and
+//! joined on in file order. So the text is never all in memory.
 
 mod assembly;
 mod chunk;
@@ -10,24 +9,18 @@ mod common;
 mod cutter;
 mod materials;
 mod parts;
-mod queue;
 mod statement;
 
+use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::Mutex;
-
-use rayon::prelude::*;
 
 use super::draft::Draft;
-use super::error::Fault;
+use super::error::{Cause, Fault};
+use super::pipeline::{self, CHUNK_BYTES};
 use super::source::Stream;
 use assembly::Assembly;
 use chunk::Chunk;
 use cutter::Cutter;
-use queue::{Queue, lock};
-
-/// Small enough that a chunk's text and its numbers share a core's cache.
-const CHUNK_BYTES: usize = 256 << 10;
 
 /// `stem` names the faces that have no object or group. Material files are looked for in `folder`.
 pub(super) fn read(
@@ -43,22 +36,23 @@ pub(super) fn read(
     Ok(draft)
 }
 
-fn assemble(cutter: Cutter<'_>, stem: &str) -> Result<Assembly, Fault> {
-    let cutter = Mutex::new(cutter);
-    let queue = Queue::new(Assembly::new(stem));
-    (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).for_each(|_| {
-        let (mut text, mut chunk) = (Vec::new(), Chunk::default());
-        loop {
-            let Some((number, outcome)) = lock(&cutter).next(&mut text) else { break };
-            match outcome {
-                Ok(()) => chunk.parse(&text),
-                Err(cause) => chunk.fail_to_read(cause),
-            }
-            let Some(emptied) = queue.hand_in(number, chunk) else { break };
-            chunk = emptied;
-        }
-    });
-    queue.finish()
+/// A chunk's text, why it could not be read, and what it holds.
+type Job = (Vec<u8>, Option<Cause>, Chunk);
+
+fn assemble(mut cutter: Cutter<'_>, stem: &str) -> Result<Assembly, Fault> {
+    let (mut assembly, mut fault) = (Assembly::new(stem), None);
+    pipeline::run::<Job>(
+        &mut |(text, failure, _)| cutter.next(text).map(|outcome| *failure = outcome.err()).is_some(),
+        &|(text, failure, chunk)| match failure.take() {
+            None => chunk.parse(text),
+            Some(cause) => chunk.fail_to_read(cause),
+        },
+        &mut |(.., chunk)| {
+            fault = assembly.append(chunk).err();
+            if fault.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        },
+    );
+    fault.map_or(Ok(assembly), Err)
 }
 
 #[cfg(test)]

@@ -1,19 +1,22 @@
 //! PLY, in text and in both byte orders, with any properties in any order.
 
 mod header;
+mod stretches;
 mod values;
 
 use glam::DVec3;
 
-use super::draft::{Draft, Position};
+use super::draft::{Draft, Numbering, Position};
 use super::error::{Cause, Fault, Place};
 use super::limits;
+use super::records::{Cut, Parse, Records, Stretch};
 use super::source::Source;
 use super::warnings::Oddity;
 use super::words::Words;
+use crate::mesh::bulk;
 use crate::text::{count, number};
 use header::{Element, Header, Kind, Property, Scalar, Storage};
-use values::{Binary, Values};
+use values::{Binary, PlainLines, Values};
 
 /// The file is one part, named `stem`.
 pub(super) fn read(source: Source<'_>, stem: &str, warnings: &mut Vec<String>) -> Result<Draft, Fault> {
@@ -25,10 +28,38 @@ pub(super) fn read(source: Source<'_>, stem: &str, warnings: &mut Vec<String>) -
     draft.others.push((header.count(Kind::Edge) as usize, "edge"));
     check_counts(&header, len, &draft)?;
 
+    let vertices = header.count(Kind::Vertex) as usize;
     match header.storage {
-        Storage::Text => Body::read(words, &header, draft, warnings),
-        order => Body::read(Binary::after_header(words, order == Storage::BigEndian)?, &header, draft, warnings),
+        Storage::Text => Body::new(words, draft, vertices).read(&header, warnings, |body, element| {
+            let parse = |text: &[u8], stretch: &mut Stretch, draft: &mut Draft| {
+                PlainLines::new(text).is_ok_and(|lines| read_stretch(lines, element, stretch.records, vertices, draft))
+            };
+            body.values.read_records(&records(element, &stretches::of_text, &parse), &mut body.draft)
+        }),
+        order => {
+            let is_big_endian = order == Storage::BigEndian;
+            let values = Binary::after_header(words, is_big_endian)?;
+            Body::new(values, draft, vertices).read(&header, warnings, |body, element| {
+                let cut = |bytes: &[u8], most| stretches::of_binary(bytes, most, element, is_big_endian);
+                let parse = |bytes: &[u8], stretch: &mut Stretch, draft: &mut Draft| {
+                    read_stretch(Binary::new(bytes, is_big_endian, 0), element, stretch.records, vertices, draft)
+                };
+                body.values.read_records(&records(element, &cut, &parse), &mut body.draft)
+            })
+        }
     }
+}
+
+fn records<'a>(element: &Element, cut: &'a Cut<'a>, parse: &'a Parse<'a>) -> Records<'a> {
+    Records { count: element.count, numbering: Numbering::FromFile, cut, parse }
+}
+
+/// Says whether the values were just so many sound records.
+fn read_stretch(values: impl Values, element: &Element, records: u64, vertices: usize, draft: &mut Draft) -> bool {
+    let mut body = Body::new(values, std::mem::take(draft), vertices);
+    let has_more = body.read_element(element, records).and_then(|()| body.values.has_more());
+    *draft = body.draft;
+    matches!(has_more, Ok(false))
 }
 
 /// Refuses at once what the header alone shows to be hopeless.
@@ -50,30 +81,46 @@ struct Body<V> {
     draft: Draft,
     /// By the header, since the faces may come first.
     vertex_count: usize,
+    /// Of the element that is being read.
+    records_left: u64,
     corners: Vec<u32>,
 }
 
 impl<V: Values> Body<V> {
-    fn read(values: V, header: &Header, draft: Draft, warnings: &mut Vec<String>) -> Result<Draft, Fault> {
-        let vertex_count = header.count(Kind::Vertex) as usize;
-        let mut body = Self { values, draft, vertex_count, corners: Vec::new() };
+    fn new(values: V, draft: Draft, vertex_count: usize) -> Self {
+        Self { values, draft, vertex_count, records_left: 0, corners: Vec::new() }
+    }
+
+    /// `read_plain` reads what it can of an element on all cores, and returns how many records that was.
+    fn read(
+        mut self,
+        header: &Header,
+        warnings: &mut Vec<String>,
+        read_plain: impl Fn(&mut Self, &Element) -> Result<u64, Fault>,
+    ) -> Result<Draft, Fault> {
         for element in header.elements.iter().filter(|element| element.count > 0) {
-            match element.kind {
-                Kind::Vertex => body.read_vertices(element)?,
-                Kind::Face => body.read_lists(element, Self::read_polygon)?,
-                Kind::Strip => body.read_lists(element, Self::read_strips)?,
-                Kind::Edge | Kind::Other if element.properties.is_empty() => {}
-                Kind::Edge | Kind::Other => body.read_records(element, |body, _, property| body.skip(property))?,
-            }
+            let done = if element.properties.is_empty() { 0 } else { read_plain(&mut self, element)? };
+            self.read_element(element, element.count - done)?;
         }
-        if body.values.has_more()? {
+        if self.values.has_more()? {
             warnings.push("ignored data after the last record; the header may count too few".to_owned());
         }
-        let raw = &mut body.draft.raw;
-        if raw.normals.len() == vertex_count {
-            raw.corner_normals = raw.triangles.clone();
+        let raw = &mut self.draft.raw;
+        if raw.normals.len() == self.vertex_count {
+            raw.corner_normals = bulk::tabulate(raw.triangles.len(), |index| raw.triangles[index]);
         }
-        Ok(body.draft)
+        Ok(self.draft)
+    }
+
+    fn read_element(&mut self, element: &Element, records: u64) -> Result<(), Fault> {
+        self.records_left = records;
+        match element.kind {
+            Kind::Vertex => self.read_vertices(element),
+            Kind::Face => self.read_lists(element, Self::read_polygon),
+            Kind::Strip => self.read_lists(element, Self::read_strips),
+            Kind::Edge | Kind::Other if element.properties.is_empty() => Ok(()),
+            Kind::Edge | Kind::Other => self.read_records(element, |body, _, property| body.skip(property)),
+        }
     }
 
     /// Calls `read` for each property of each record, with the property's number.
@@ -82,7 +129,7 @@ impl<V: Values> Body<V> {
         element: &Element,
         mut read: impl FnMut(&mut Self, usize, &Property) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        for _ in 0..element.count {
+        for _ in 0..self.records_left {
             for (column, property) in element.properties.iter().enumerate() {
                 read(self, column, property)?;
             }

@@ -5,10 +5,11 @@ use std::io::Read;
 use glam::Vec3;
 
 use super::push_facet;
-use crate::import::draft::Draft;
+use crate::import::draft::{Draft, Numbering};
 use crate::import::error::{Cause, Fault, Place};
 use crate::import::limits;
-use crate::import::source::{Source, buffered};
+use crate::import::records::{Records, Stretch};
+use crate::import::source::{Buffered, Source};
 use crate::text::count;
 
 const HEADER_BYTES: u64 = 84;
@@ -27,19 +28,33 @@ fn promised_facets(head: &[u8]) -> Option<u64> {
 pub(in crate::import) fn read(source: Source<'_>, stem: &str, warnings: &mut Vec<String>) -> Result<Draft, Fault> {
     let facets = facet_count(&source, warnings).map_err(|cause| cause.at(Place::Offset(source.len)))?;
     limits::TRIANGLES.check(facets)?;
-    let mut reader = buffered(source.into_bytes());
+    let mut reader = Buffered::new(source.into_bytes());
     reader.read_exact(&mut [0; HEADER_BYTES as usize])?;
 
     let mut draft = Draft::default();
     draft.raw.start_part(stem);
+    let records = Records {
+        count: facets,
+        numbering: Numbering::FromStretch,
+        cut: &|bytes, most| {
+            let records = most.min(bytes.len() as u64 / FACET_BYTES);
+            Stretch { bytes: records * FACET_BYTES, records, lines: 0 }
+        },
+        parse: &|bytes, _, draft| bytes.as_chunks().0.iter().all(|facet| read_facet(facet, draft).is_ok()),
+    };
     let mut facet = [0; FACET_BYTES as usize];
-    for _ in 0..facets {
+    for _ in records.read(&mut reader, 0, &mut draft)?.records..facets {
         reader.read_exact(&mut facet)?;
-        let numbers = facet.as_chunks().0;
-        let vector = |at: usize| Vec3::from_array(std::array::from_fn(|axis| f32::from_le_bytes(numbers[at + axis])));
-        push_facet(&mut draft, &[3, 6, 9].map(|at| vector(at).as_dvec3()), vector(0), 0)?;
+        read_facet(&facet, &mut draft)?;
     }
     Ok(draft)
+}
+
+#[inline]
+fn read_facet(facet: &[u8; FACET_BYTES as usize], draft: &mut Draft) -> Result<(), Cause> {
+    let numbers = facet.as_chunks().0;
+    let vector = |at: usize| Vec3::from_array(std::array::from_fn(|axis| f32::from_le_bytes(numbers[at + axis])));
+    push_facet(draft, &[3, 6, 9].map(|at| vector(at).as_dvec3()), vector(0), 0)
 }
 
 /// Holds the header's count against the file's length.

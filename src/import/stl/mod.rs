@@ -11,6 +11,7 @@ use super::warnings::Oddity;
 use crate::mesh::NO_NORMAL;
 
 /// `line` is 0 in a binary file.
+#[inline]
 fn push_facet(draft: &mut Draft, corners: &[DVec3], normal: Vec3, line: u32) -> Result<(), Cause> {
     let (first_vertex, first_triangle) = (draft.positions.len() as u32, draft.raw.triangles.len());
     draft.positions.extend(corners.iter().copied().map(Position));

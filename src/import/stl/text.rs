@@ -3,36 +3,48 @@
 use glam::{DVec3, Vec3};
 
 use super::push_facet;
-use crate::import::draft::Draft;
+use crate::import::draft::{Draft, Numbering};
 use crate::import::error::{Cause, Fault};
+use crate::import::records::{Records, Stretch};
 use crate::import::source::Stream;
 use crate::import::words::Words;
 use crate::import::{encoding, limits};
 
 /// `stem` names a solid that has no name.
 pub(in crate::import) fn read(text: Stream<'_>, stem: &str, warnings: &mut Vec<String>) -> Result<Draft, Fault> {
-    let mut reader = Reader { words: Words::new(text), draft: Draft::default(), name: None, corners: Vec::new() };
-    let mut is_in_part = false;
-    while reader.words.advance()? {
-        let has_facet = match reader.keyword()? {
-            Keyword::Facet => true,
-            Keyword::Boundary => {
-                is_in_part = false;
-                reader.read_name()?
-            }
-            Keyword::Remark => reader.words.skip_rest_of_line().map(|()| false)?,
+    let mut reader = Reader::new(text, Draft::default(), false);
+    if reader.next_facet(stem)? {
+        let parse = |text: &[u8], stretch: &mut Stretch, draft: &mut Draft| {
+            let mut reader = Reader::new(Box::new(text), std::mem::take(draft), true);
+            let is_plain = reader.read_to_end(stem).is_ok();
+            (stretch.lines, *draft) = (reader.words.line() - 1, reader.draft);
+            is_plain
         };
-        if has_facet {
-            if !std::mem::replace(&mut is_in_part, true) {
-                reader.draft.raw.start_part(reader.name.take().unwrap_or_else(|| stem.to_owned()));
-            }
-            reader.read_facet()?;
-        }
+        let facets =
+            Records { count: u64::MAX, numbering: Numbering::FromStretch, cut: &up_to_last_facet, parse: &parse };
+        reader.words.read_records(&facets, &mut reader.draft)?;
+        reader.read_to_end(stem)?;
     }
-    if is_in_part {
+    if reader.is_in_part {
         warnings.push("the last solid has no `endsolid`, so the file may be cut off".to_owned());
     }
     Ok(reader.draft)
+}
+
+/// The word `endfacet` at the start of a line cannot be part of a name or a remark.
+fn up_to_last_facet(text: &[u8], _: u64) -> Stretch {
+    const END: &[u8] = b"endfacet";
+    let mut line_end = text.len();
+    while let Some(line_break) = memchr::memrchr2(b'\n', b'\r', &text[..line_end]) {
+        let line = text[line_break..line_end].trim_ascii_start();
+        let end = line_end - line.len() + END.len();
+        let is_whole_word = text.get(end).is_some_and(u8::is_ascii_whitespace);
+        if is_whole_word && line.get(..END.len()).is_some_and(|word| word.eq_ignore_ascii_case(END)) {
+            return Stretch { bytes: end as u64, ..Stretch::default() };
+        }
+        line_end = line_break;
+    }
+    Stretch::default()
 }
 
 enum Keyword {
@@ -48,10 +60,42 @@ struct Reader<'a> {
     draft: Draft,
     /// The name after the last `solid` or `endsolid`.
     name: Option<String>,
+    /// Whether a facet has come since then.
+    is_in_part: bool,
     corners: Vec<DVec3>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(text: Stream<'a>, draft: Draft, is_in_part: bool) -> Self {
+        Self { words: Words::new(text), draft, name: None, is_in_part, corners: Vec::new() }
+    }
+
+    fn read_to_end(&mut self, stem: &str) -> Result<(), Fault> {
+        while self.next_facet(stem)? {}
+        Ok(())
+    }
+
+    /// Reads up to the end of the next facet. Returns false where there is none.
+    fn next_facet(&mut self, stem: &str) -> Result<bool, Fault> {
+        while self.words.advance()? {
+            let has_facet = match self.keyword()? {
+                Keyword::Facet => true,
+                Keyword::Boundary => {
+                    self.is_in_part = false;
+                    self.read_name()?
+                }
+                Keyword::Remark => self.words.skip_rest_of_line().map(|()| false)?,
+            };
+            if has_facet {
+                if !std::mem::replace(&mut self.is_in_part, true) {
+                    self.draft.raw.start_part(self.name.take().unwrap_or_else(|| stem.to_owned()));
+                }
+                return self.read_facet().map(|()| true);
+            }
+        }
+        Ok(false)
+    }
+
     fn keyword(&mut self) -> Result<Keyword, Fault> {
         if self.words.word_is("facet") {
             Ok(Keyword::Facet)

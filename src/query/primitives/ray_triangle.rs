@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use super::closest_on_triangle;
 use crate::geometry::{Triangle, rounding};
+use crate::spatial::{longest_axis, other_axes};
 
 /// How far outside 0 to 1 a `t` may round when an end of the ray lies on the triangle.
 const END_SLACK: f64 = 1e-12;
@@ -25,19 +26,25 @@ pub(in crate::query) struct Ray {
 }
 
 impl Ray {
-    /// `None` for a step of no length.
-    #[inline]
-    pub fn new(from: DVec3, step: DVec3) -> Option<Self> {
-        let z = step.abs().max_position();
-        let (x, y) = ((z + 1) % 3, (z + 2) % 3);
+    /// Whether a step is long enough to divide by.
+    #[inline(always)]
+    pub fn has_length(step: DVec3) -> bool {
+        step.abs().element_sum() >= 3.0 * f64::MIN_POSITIVE
+    }
+
+    /// The step must have a length.
+    #[inline(always)]
+    pub fn new(from: DVec3, step: DVec3) -> Self {
+        let z = longest_axis(step.abs());
+        let [x, y] = other_axes(z);
         let along = step.to_array();
         let shear = DVec3::new(along[x], along[y], 1.0) / along[z];
-        let blur = rounding::between([from, from + step]);
-        shear.is_finite().then_some(Self { from, step, axes: [x, y, z], shear, blur })
+        let blur = rounding::between([from.abs().max((from + step).abs())]);
+        Self { from, step, axes: [x, y, z], shear, blur }
     }
 
     /// The share of the step at which it crosses the triangle, edges included.
-    #[inline]
+    #[inline(always)]
     pub fn crossing(&self, triangle: &Triangle) -> Option<f64> {
         let [a, b, c] = triangle.0;
         let [a, b, c] = [self.sheared(a), self.sheared(b), self.sheared(c)];
@@ -103,6 +110,7 @@ mod tests {
     use super::*;
     use crate::Mesh;
     use crate::query::Collider;
+    use crate::spatial::{Crosshair, Packet};
 
     #[test]
     fn a_ray_that_starts_or_ends_on_a_corner_as_it_was_written_hits_it() {
@@ -120,5 +128,28 @@ mod tests {
                 assert_eq!(collider.ray(corner + beside, other + beside), None);
             }
         }
+    }
+
+    #[test]
+    fn the_glance_in_f32_never_drops_what_the_exact_test_hits() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        let (mut hits, mut dropped) = (0, 0);
+        for _ in 0..60_000 {
+            let mut scale = |powers| 10_f64.powi(rng.i32(powers));
+            let unit = [1.0, 1.0, scale(-30..25)][hits % 3];
+            let [place, size, length] = [(); 3].map(|()| unit * scale(-4..5));
+            let mut vector = |scale: f64| DVec3::ZERO.map(|_| (rng.f64() - 0.5) * scale);
+            let (middle, step) = (vector(place), vector(length));
+            let corners = [(); 3].map(|()| (middle + vector(size)).as_vec3());
+            let triangle = Triangle(corners.map(glam::Vec3::as_dvec3));
+            // Aimed at an edge or its line, and off by about a rounding; half start or end there.
+            let aim = vector(place * 1e-7) + triangle.0[0].lerp(triangle.0[1], [0.0, rng.f64(), 3.0][rng.usize(..3)]);
+            let from = aim - step * [0.0, 1.0, rng.f64(), rng.f64()][rng.usize(..4)];
+            let may_meet = Crosshair::new(from, step).may_meet(&Packet::of_one(corners)) != 0;
+            let is_hit = Ray::new(from, step).crossing(&triangle).is_some();
+            assert!(may_meet || !is_hit, "{triangle:?} {from} {step}");
+            (hits, dropped) = (hits + usize::from(is_hit), dropped + usize::from(!may_meet));
+        }
+        assert!(hits > 10_000 && dropped > 3000, "{hits} hits, {dropped} dropped");
     }
 }

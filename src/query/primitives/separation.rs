@@ -33,7 +33,8 @@ impl Separation {
 
     fn of_segment(center: DVec3, half_axis: DVec3, triangle: &Triangle) -> Self {
         let ends = [center - half_axis, center + half_axis];
-        let crossing = Ray::new(ends[0], 2.0 * half_axis).and_then(|ray| ray.crossing(triangle));
+        let axis = 2.0 * half_axis;
+        let crossing = if Ray::has_length(axis) { Ray::new(ends[0], axis).crossing(triangle) } else { None };
         if let Some((t, face)) = crossing.and_then(|t| Some((t, Face::of(triangle)?))) {
             // The way out is along the normal. The shortest one might be sideways, into a neighbour.
             let lift = 2.0 * t.min(1.0 - t) * face.normal.normalize().dot(half_axis).abs();

@@ -1,16 +1,21 @@
-//! Filling the grid: runs of triangles find their cells side by side, then a counting sort joins them.
+//! Filling the grid: runs of triangles find their cells side by side, then runs of cells gather their triangles.
+
+use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::brick::{self, Brick};
 use super::traverse::GROUP;
-use super::{CellIndex, Grid, GridError, Lattice, counts, sizing};
+use super::{CellIndex, Grid, GridError, Lattice, sizing};
 use crate::geometry::Aabb;
+use crate::mesh::bulk;
 use crate::{Cancelled, Mesh, Progress};
 
 /// How many triangles one thread takes at a time.
 const BATCH: usize = 1 << 13;
+/// The cells are shared out in at most this many runs to be filled.
+const BANDS: usize = 64;
 
 impl Grid {
     /// With no cell size, one is chosen. A size that would exhaust memory is refused before any work.
@@ -21,19 +26,20 @@ impl Grid {
             None => sizing::choose(mesh),
         };
         let lattice = Lattice::new(size);
-        let firsts = (0..mesh.triangle_count()).into_par_iter().step_by(BATCH);
-        let batches = firsts.map(|first| Batch::scan(mesh, lattice, first, &oversized, progress));
-        let mut batches = batches.collect::<Result<Vec<_>, _>>()?;
+        let scan = |triangles| Batch::scan(mesh, lattice, triangles, &oversized, progress);
+        let batches = bulk::map(bulk::spans(mesh.triangle_count(), BATCH), scan);
+        let mut batches = batches.into_iter().collect::<Result<Vec<_>, _>>()?;
 
         let bricks = merge_bricks(&mut batches);
-        batches.par_iter_mut().for_each(|batch| batch.resolve(&bricks));
-        progress.advance(0)?;
         let cells = bricks.last().map_or(0, |brick| brick.first + brick.cells.count_ones() as usize);
-        let (starts, references) = sort_by_cell(&batches, cells);
+        let band_bits = cells.div_ceil(BANDS).max(BATCH).next_power_of_two().ilog2();
+        let batches = bulk::map(batches, |batch| batch.into_bands(&bricks, band_bits));
+        progress.advance(0)?;
+        let (starts, references, max_per_cell) = sort_by_cell(&batches, cells, band_bits);
+        bulk::map(batches, drop);
         let bounds = |brick: &Brick| lattice.bounds(brick.corner, brick::SIDE);
         let groups =
             bricks.chunks(GROUP).map(|group| group.iter().map(bounds).fold(Aabb::EMPTY, Aabb::union)).collect();
-        let max_per_cell = counts(&starts).max().unwrap_or(0);
         Ok(Self { lattice, bricks, groups, starts, references, max_per_cell, oversized })
     }
 }
@@ -56,7 +62,7 @@ struct BatchBrick {
     merged: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Reference {
     /// At first 64 × the number of a brick in the batch + the cell's bit; later the cell's slot.
     cell: u32,
@@ -64,8 +70,14 @@ struct Reference {
 }
 
 impl Batch {
-    fn scan(mesh: &Mesh, lattice: Lattice, first: usize, skip: &[u32], progress: &Progress) -> Result<Self, Cancelled> {
-        let triangles = first as u32..(first + BATCH).min(mesh.triangle_count()) as u32;
+    fn scan(
+        mesh: &Mesh,
+        lattice: Lattice,
+        triangles: Range<usize>,
+        skip: &[u32],
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let triangles = triangles.start as u32..triangles.end as u32;
         let mut batch = Self { references: Vec::with_capacity(2 * triangles.len()), ..Self::default() };
         for triangle in triangles.clone().filter(|index| skip.binary_search(index).is_err()) {
             let before = batch.references.len();
@@ -102,11 +114,34 @@ impl Batch {
         })
     }
 
-    fn resolve(&mut self, bricks: &[Brick]) {
+    /// Gives each reference its cell's slot, and groups them by all but the lowest `band_bits` of that.
+    fn into_bands(mut self, bricks: &[Brick], band_bits: u32) -> Banded {
+        let mut starts = [0; BANDS + 1];
         for Reference { cell, .. } in &mut self.references {
             let brick = &bricks[self.bricks[*cell as usize >> 6].merged];
             *cell = brick.rank(*cell & 63) as u32;
+            starts[(*cell >> band_bits) as usize] += 1;
         }
+        add_up(&mut starts, 0);
+        let mut references = vec![Reference::default(); self.references.len()];
+        for &reference in self.references.iter().rev() {
+            let start = &mut starts[(reference.cell >> band_bits) as usize];
+            *start -= 1;
+            references[*start as usize] = reference;
+        }
+        Banded { references, starts }
+    }
+}
+
+/// The references of a batch, by the band that their cell is in, and then by triangle.
+struct Banded {
+    references: Vec<Reference>,
+    starts: [u32; BANDS + 1],
+}
+
+impl Banded {
+    fn band(&self, band: usize) -> &[Reference] {
+        &self.references[self.starts[band] as usize..self.starts[band + 1] as usize]
     }
 }
 
@@ -128,21 +163,38 @@ fn merge_bricks(batches: &mut [Batch]) -> Vec<Brick> {
     bricks
 }
 
-/// Where each cell's list starts, and the lists. Filling them from the back leaves each ascending.
-fn sort_by_cell(batches: &[Batch], cells: usize) -> (Vec<u32>, Vec<u32>) {
-    let all = || batches.iter().flat_map(|batch| &batch.references);
-    let mut starts = vec![0_u32; cells + 1];
-    all().for_each(|reference| starts[reference.cell as usize] += 1);
-    let mut total = 0;
-    for start in &mut starts {
-        total += *start;
-        *start = total;
-    }
-    let mut references = vec![0; total as usize];
-    all().rev().for_each(|reference| {
-        let start = &mut starts[reference.cell as usize];
-        *start -= 1;
-        references[*start as usize] = reference.triangle;
+/// Where each cell's list starts, the lists, and the length of the longest. Filling them from the back leaves each
+/// ascending.
+fn sort_by_cell(batches: &[Banded], cells: usize, band_bits: u32) -> (Vec<u32>, Vec<u32>, usize) {
+    let total = batches.iter().map(|batch| batch.references.len()).sum();
+    let (mut starts, mut references) = (bulk::zeroed::<u32>(cells + 1), bulk::zeroed(total));
+    starts[cells] = total as u32;
+    let mut unclaimed = &mut references[..];
+    let bands = starts[..cells].chunks_mut(1 << band_bits).enumerate().map(|(band, starts)| {
+        let first = (total - unclaimed.len()) as u32;
+        (band, starts, first, bulk::take(&mut unclaimed, batches.iter().map(|batch| batch.band(band).len()).sum()))
     });
-    (starts, references)
+    let longest = bulk::map(bands, |(band, starts, first, lists)| {
+        let all = || batches.iter().flat_map(|batch| batch.band(band));
+        let place = |reference: &Reference| reference.cell as usize - (band << band_bits);
+        all().for_each(|reference| starts[place(reference)] += 1);
+        let longest = starts.iter().copied().max().unwrap_or(0);
+        add_up(starts, first);
+        all().rev().for_each(|reference| {
+            let start = &mut starts[place(reference)];
+            *start -= 1;
+            lists[(*start - first) as usize] = reference.triangle;
+        });
+        longest as usize
+    });
+    (starts, references, longest.into_iter().max().unwrap_or(0))
+}
+
+/// Turns the lengths of lists that lie end to end from `first` into their ends.
+fn add_up(lengths: &mut [u32], first: u32) {
+    let mut total = first;
+    for length in lengths {
+        total += *length;
+        *length = total;
+    }
 }

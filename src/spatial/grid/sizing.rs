@@ -1,11 +1,13 @@
 //! What a cell size would cost, and which to choose.
 
+use std::ops::Range;
+
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::GridError;
 use crate::Mesh;
 use crate::geometry::{Aabb, Triangle};
+use crate::mesh::bulk::{self, SPAN};
 
 /// `auto` aims for this many cells along the scene's longest side,
 const CELLS_ACROSS: f64 = 32.0;
@@ -46,12 +48,12 @@ impl Load {
     /// Of a whole mesh but for some triangles, which must be ascending.
     pub fn of_mesh(mesh: &Mesh, skip: &[u32]) -> Self {
         // Fixed chunks, added in order, give the same sum on any number of threads.
-        let indices = (0..mesh.triangle_count() as u32).into_par_iter();
         let add = |load: Self, index: u32| match skip.binary_search(&index) {
             Ok(_) => load,
             Err(_) => load.plus(Self::of(&mesh.local_triangle(index))),
         };
-        let chunks: Vec<Self> = indices.fold_chunks(1 << 14, || Self::NONE, add).collect();
+        let of_span = |span: Range<usize>| span.map(|index| index as u32).fold(Self::NONE, add);
+        let chunks = bulk::map(bulk::spans(mesh.triangle_count(), SPAN), of_span);
         chunks.into_iter().fold(Self::NONE, Self::plus)
     }
 
@@ -142,9 +144,11 @@ fn sample_extents(mesh: &Mesh, skip: &[u32]) -> Vec<f64> {
 /// The few largest triangles, ascending, if even the least of them dwarfs all the others together.
 /// `small` is the extent of some triangle that is to stay.
 fn find_oversized(mesh: &Mesh, small: f64) -> Vec<u32> {
-    let indices = (0..mesh.triangle_count() as u32).into_par_iter();
     let least = OVERSIZE * small;
-    let mut suspects: Vec<(f64, u32)> = indices.map(|i| (extent(mesh, i), i)).filter(|&(e, _)| e > least).collect();
+    let of_span = |span: Range<usize>| -> Vec<(f64, u32)> {
+        span.map(|index| (extent(mesh, index as u32), index as u32)).filter(|&(extent, _)| extent > least).collect()
+    };
+    let mut suspects = bulk::map(bulk::spans(mesh.triangle_count(), SPAN), of_span).concat();
     suspects.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     suspects.truncate(MOST_OVERSIZED);
     if suspects.is_empty() {

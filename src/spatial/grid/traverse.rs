@@ -91,5 +91,5 @@ fn test(mesh: &Mesh, search: &mut impl Search, index: u32) {
 
 fn cost(search: &impl Search, bounds: Aabb) -> Option<f32> {
     let (costs, within) = search.rate(&Boxes::around(bounds));
-    (within != 0).then(|| costs.as_array()[0])
+    (within != 0).then(|| costs.x)
 }

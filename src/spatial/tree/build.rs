@@ -1,39 +1,37 @@
 //! Top-down construction. Threads share out whole subtrees, so their number changes nothing.
 
-use rayon::prelude::*;
+use arrayvec::ArrayVec;
 
-use super::split::{self, Extent, Item};
-use super::{Child, MAX_DEPTH, Node, Tree, lanes};
+use super::split::{self, Care, Extent, Item, LEAF};
+use super::{Child, MAX_DEPTH, Node, Tree, WIDTH, lanes};
 use crate::Mesh;
+use crate::mesh::bulk;
 use crate::spatial::Packet;
-use crate::spatial::memory::large_vec;
 
 /// A subtree of up to this many triangles is one thread's job, and fits its cache.
 const JOB: usize = 1 << 14;
 
-/// From this depth on every cut halves its run, and fourteen such levels finish any mesh.
-const LAST_FREE_DEPTH: usize = MAX_DEPTH - 16;
+/// From this depth on every cut halves its run, and eleven such levels finish any mesh.
+const LAST_FREE_DEPTH: usize = MAX_DEPTH - 12;
+
+/// Up to this many triangles, weighing every cut takes under a tenth of a second.
+const SMALL_MESH: usize = 1 << 18;
 
 impl Tree {
     pub fn build(mesh: &Mesh) -> Self {
-        let indices = (0..mesh.triangle_count() as u32).into_par_iter().with_min_len(JOB);
-        let mut items = large_vec(mesh.triangle_count());
-        indices.map(|index| Item::new(index, mesh.local_corners(index))).collect_into_vec(&mut items);
-        let plan = Plan::new(Run::new(&mut items), 0);
+        let item = |index: usize| Item::new(index as u32, mesh.local_corners(index as u32));
+        let mut items = bulk::tabulate(mesh.triangle_count(), item);
+        let care = if items.len() <= SMALL_MESH { Care::Everywhere } else { Care::WhereUneven };
+        let plan = Plan::new(Run::new(&mut items, care), 0);
         // Freed before the leaves are filled, which keeps the peak near the tree's final size.
         drop(items);
 
-        let (nodes, leaves) = plan.size();
-        let mut whole = Subtree { nodes: large_vec(nodes), leaves: large_vec(leaves), depth: 0 };
-        whole.append(plan);
-        let mut leaves = large_vec(leaves);
-        whole
-            .leaves
-            .par_iter()
-            .with_min_len(JOB)
-            .map(|&triangles| Packet::new(mesh, triangles))
-            .collect_into_vec(&mut leaves);
-        Self { nodes: whole.nodes, leaves, depth: whole.depth }
+        let mut layout = Layout::default();
+        layout.place(plan);
+        let nodes = bulk::tabulate(layout.nodes, |number| layout.node(number));
+        layout.placed.iter_mut().for_each(|placed| placed.subtree.nodes = Vec::new());
+        let leaves = bulk::tabulate(layout.leaves, |number| Packet::new(mesh, layout.leaf(number)));
+        Self { nodes, leaves, depth: layout.placed.iter().map(|placed| placed.subtree.depth).fold(0, usize::max) }
     }
 }
 
@@ -41,35 +39,52 @@ impl Tree {
 struct Run<'a> {
     items: &'a mut [Item],
     extent: Extent,
+    care: Care,
 }
 
 impl<'a> Run<'a> {
-    fn new(items: &'a mut [Item]) -> Self {
-        Self { extent: Extent::of(items), items }
+    fn new(items: &'a mut [Item], care: Care) -> Self {
+        Self { extent: Extent::of(items), items, care }
     }
 
-    /// Cuts the run into up to four, and makes the node that holds their boxes.
-    fn divide(self, depth: usize) -> (Node, [Option<Self>; 4]) {
-        let triangles = self.items.len();
-        // A run that fills no more than one node is not spread over several.
-        let whole = if triangles > 16 { 16 } else { 4 };
+    fn deserves_care(&self) -> bool {
+        self.care == Care::Everywhere || self.extent.is_uneven(self.items.len())
+    }
+
+    /// Cuts the run into up to eight, and makes the node that holds their boxes.
+    fn divide(self, depth: usize) -> (Node, ArrayVec<Self, WIDTH>) {
+        let (triangles, care) = (self.items.len(), self.care);
         let free = depth < LAST_FREE_DEPTH;
-        let urgency = |run: &Self| if free { run.extent.half_area() } else { run.items.len() as f32 };
-        let mut runs = [Some(self), None, None, None];
-        for spare in 1..4 {
-            let divisible = |lane: usize| runs[lane].as_ref().filter(|run| run.items.len() > whole);
-            let candidates = (0..spare).filter_map(|lane| Some((lane, urgency(divisible(lane)?))));
+        // An even run that fills no more than one node, or one node of nodes, is not spread over several.
+        let whole = split::unit_within(triangles);
+        let urgency = |run: &Self| match run.items.len() {
+            ..=LEAF => None,
+            count if count <= whole && !(free && run.deserves_care()) => None,
+            count => Some(if free { run.extent.half_area() } else { count as f32 }),
+        };
+        let mut urgencies: ArrayVec<_, WIDTH> = ArrayVec::from_iter([urgency(&self)]);
+        let mut runs: ArrayVec<_, WIDTH> = ArrayVec::from_iter([self]);
+        while !runs.is_full() {
+            let candidates = urgencies.iter().enumerate().filter_map(|(lane, &urgency)| Some((lane, urgency?)));
             let Some((lane, _)) = candidates.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
-            let Some(Self { items, extent }) = runs[lane].take() else { break };
-            let middle = if free { split::split(items, &extent) } else { split::by_count(items, &extent) };
+            let deserves_care = runs[lane].deserves_care();
+            let (items, extent) = (std::mem::take(&mut runs[lane].items), &runs[lane].extent);
+            let middle = match (free, deserves_care) {
+                (true, true) => split::with_care(items, extent),
+                (true, false) => split::quickly(items, extent),
+                (false, _) => split::by_count(items, extent),
+            };
             let (first, second) = items.split_at_mut(middle);
-            (runs[lane], runs[spare]) = (Some(Self::new(first)), Some(Self::new(second)));
+            let (first, second) = (Self::new(first, care), Self::new(second, care));
+            urgencies[lane] = urgency(&first);
+            urgencies.push(urgency(&second));
+            runs[lane] = first;
+            runs.push(second);
         }
-        let mut node = Node { triangles: triangles as u32, ..Node::default() };
-        for (lane, run) in runs.iter().flatten().enumerate() {
+        let mut node = Node { triangles: triangles as u32, occupied: (1 << runs.len()) - 1, ..Node::EMPTY };
+        for (lane, run) in runs.iter().enumerate() {
             let (min, max) = run.extent.corners();
-            node.boxes.set(lane, min, max);
-            node.occupied |= 1 << lane;
+            node.boxes[lane / 4].set(lane % 4, min, max);
         }
         (node, runs)
     }
@@ -89,23 +104,15 @@ impl Plan {
             return Self::Built(subtree);
         }
         let (node, runs) = run.divide(depth);
-        Self::Branch(Box::new(node), runs.into_par_iter().flatten().map(|run| Self::new(run, depth + 1)).collect())
-    }
-
-    /// The counts of nodes and of leaves.
-    fn size(&self) -> (usize, usize) {
-        match self {
-            Self::Branch(_, plans) => plans.iter().map(Self::size).fold((1, 0), |a, b| (a.0 + b.0, a.1 + b.1)),
-            Self::Built(subtree) => (subtree.nodes.len(), subtree.leaves.len()),
-        }
+        Self::Branch(Box::new(node), bulk::map(runs, |run| Self::new(run, depth + 1)))
     }
 }
 
-/// Nodes in depth-first order, and the triangles of their leaves.
+/// Nodes in depth-first order, and the triangles of their leaves. Both are numbered from its own first.
 #[derive(Default)]
 struct Subtree {
     nodes: Vec<Node>,
-    leaves: Vec<[u32; 4]>,
+    leaves: Vec<[u32; LEAF]>,
     depth: usize,
 }
 
@@ -115,8 +122,8 @@ impl Subtree {
         let (node, runs) = run.divide(depth);
         let number = self.nodes.len();
         self.nodes.push(node);
-        for (lane, run) in runs.into_iter().flatten().enumerate() {
-            let child = if run.items.len() > 4 { self.add_node(run, depth + 1) } else { self.add_leaf(run.items) };
+        for (lane, run) in runs.into_iter().enumerate() {
+            let child = if run.items.len() > LEAF { self.add_node(run, depth + 1) } else { self.add_leaf(run.items) };
             self.nodes[number].children[lane] = child;
         }
         Child::of_node(number)
@@ -126,28 +133,51 @@ impl Subtree {
         self.leaves.push(std::array::from_fn(|lane| items.get(lane).unwrap_or(&items[0]).index()));
         Child::of_leaf(self.leaves.len() - 1)
     }
+}
 
-    fn append(&mut self, plan: Plan) -> Child {
-        let (first_node, first_leaf) = (self.nodes.len(), self.leaves.len());
-        match plan {
-            Plan::Branch(node, plans) => {
-                self.nodes.push(*node);
-                for (lane, plan) in plans.into_iter().enumerate() {
-                    self.nodes[first_node].children[lane] = self.append(plan);
-                }
-            }
-            Plan::Built(subtree) => {
-                self.nodes.extend(subtree.nodes.into_iter().map(|mut node| {
-                    for lane in lanes(node.occupied) {
-                        let child = &mut node.children[lane];
-                        child.0 += if child.node().is_some() { first_node } else { first_leaf } as u32;
-                    }
-                    node
-                }));
-                self.leaves.extend(subtree.leaves);
-                self.depth = self.depth.max(subtree.depth);
-            }
+/// Where each subtree goes in the whole, so that all can be copied there at once. A branch is a subtree of one node.
+#[derive(Default)]
+struct Layout {
+    placed: Vec<Placed>,
+    nodes: usize,
+    leaves: usize,
+}
+
+struct Placed {
+    first_node: usize,
+    first_leaf: usize,
+    subtree: Subtree,
+}
+
+impl Layout {
+    fn place(&mut self, plan: Plan) {
+        let (subtree, below) = match plan {
+            Plan::Branch(node, plans) => (Subtree { nodes: vec![*node], ..Subtree::default() }, plans),
+            Plan::Built(subtree) => (subtree, Vec::new()),
+        };
+        let (own, first_node, first_leaf) = (self.placed.len(), self.nodes, self.leaves);
+        (self.nodes, self.leaves) = (first_node + subtree.nodes.len(), first_leaf + subtree.leaves.len());
+        self.placed.push(Placed { first_node, first_leaf, subtree });
+        for (lane, plan) in below.into_iter().enumerate() {
+            self.placed[own].subtree.nodes[0].children[lane] = Child::of_node(self.nodes - first_node);
+            self.place(plan);
         }
-        Child::of_node(first_node)
+    }
+
+    #[inline]
+    fn node(&self, number: usize) -> Node {
+        let placed = &self.placed[self.placed.partition_point(|placed| placed.first_node <= number) - 1];
+        let mut node = placed.subtree.nodes[number - placed.first_node];
+        for lane in lanes(node.occupied) {
+            let child = &mut node.children[lane];
+            child.0 += if child.node().is_some() { placed.first_node } else { placed.first_leaf } as u32;
+        }
+        node
+    }
+
+    #[inline]
+    fn leaf(&self, number: usize) -> [u32; LEAF] {
+        let placed = &self.placed[self.placed.partition_point(|placed| placed.first_leaf <= number) - 1];
+        placed.subtree.leaves[number - placed.first_leaf]
     }
 }

@@ -1,10 +1,13 @@
-//! A bounding-volume tree with four children to a node and four triangles to a leaf.
+//! A bounding-volume tree with eight children to a node and four triangles to a leaf.
 //!
-//! On a large mesh a query spends its time waiting for memory. So a node is two cache lines that
-//! one SIMD test answers, and a leaf carries its own corners instead of indices into the mesh.
+//! On a large mesh a query spends its time waiting for memory. So a node is four cache lines that
+//! are fetched together, and a leaf carries its own corners instead of indices into the mesh.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod build;
 mod count;
+mod partition;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -15,7 +18,9 @@ use crate::Mesh;
 use crate::geometry::Aabb;
 
 /// No node lies deeper than this, which bounds the traversal's stack.
-const MAX_DEPTH: usize = 32;
+const MAX_DEPTH: usize = 24;
+/// The most children of a node.
+const WIDTH: usize = 8;
 
 /// Nested boxes round a mesh's triangles. The root is the first node.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,11 +30,11 @@ pub(crate) struct Tree {
     depth: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C, align(64))]
 struct Node {
-    boxes: Boxes,
-    children: [Child; 4],
+    boxes: [Boxes; 2],
+    children: [Child; WIDTH],
     /// A bit for each lane that has a child.
     occupied: u32,
     /// How many triangles lie below.
@@ -65,8 +70,10 @@ impl Tree {
 }
 
 impl Node {
+    const EMPTY: Self = Self { boxes: [Boxes::EMPTY; 2], children: [Child::ROOT; WIDTH], occupied: 0, triangles: 0 };
+
     fn children(&self) -> impl Iterator<Item = (Child, Aabb)> {
-        lanes(self.occupied).map(|lane| (self.children[lane], self.boxes.get(lane)))
+        lanes(self.occupied).map(|lane| (self.children[lane], self.boxes[lane / 4].get(lane % 4)))
     }
 
     fn bounds(&self) -> Aabb {
@@ -101,7 +108,7 @@ impl Child {
 #[inline]
 fn lanes(mut mask: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize & 3)?;
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % WIDTH)?;
         mask &= mask - 1;
         Some(lane)
     })

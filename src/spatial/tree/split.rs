@@ -1,15 +1,27 @@
 //! Where to cut a run of triangles in two.
 
 use glam::{Vec3, Vec3A, Vec4};
-use rayon::prelude::*;
 
-/// Runs up to this long are cut by count alone, so that their nodes and leaves come out full.
-const SMALL_RUN: usize = 64;
-const BINS: usize = 8;
-/// The most triangles that are looked at to place one cut.
+use super::WIDTH;
+use super::partition::{PIECE, partition, partition_on_all_cores};
+use crate::mesh::bulk;
+
+/// The most triangles of a leaf.
+pub(super) const LEAF: usize = 4;
+/// Even runs up to this long are cut by count alone, so that their nodes and leaves come out full.
+const SMALL_RUN: usize = 256;
+/// The most triangles that are looked at to place one cut, quickly and with care.
 const SAMPLE: usize = 128;
-/// Near the root there are too few runs to keep the threads busy, so each is measured in pieces of this many.
-const PIECE: usize = 1 << 16;
+const CAREFUL_SAMPLE: usize = 4096;
+/// Huge triangles that are rarer than one in this many may be missed by a sample.
+const RARE: usize = 1024;
+
+/// Where cuts are weighed with care, which takes three times as long and leaves nodes less full.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Care {
+    Everywhere,
+    WhereUneven,
+}
 
 /// A triangle's box. Its number rides in the spare lanes, in two halves that are exact as floats.
 #[derive(Clone, Copy)]
@@ -58,7 +70,7 @@ impl Extent {
         if items.len() <= 2 * PIECE {
             of_piece(items)
         } else {
-            items.par_chunks(PIECE).map(of_piece).reduce(|| Self::EMPTY, Self::union)
+            bulk::map(items.chunks(PIECE), of_piece).into_iter().fold(Self::EMPTY, Self::union)
         }
     }
 
@@ -85,6 +97,15 @@ impl Extent {
         (self.max - self.min).truncate()
     }
 
+    /// Whether some of `count` triangles are far larger than they would be if they tiled a sheet across the box.
+    #[inline]
+    pub fn is_uneven(&self, count: usize) -> bool {
+        // A tiling gives 2 to 4 in place of this, and a rolled-up one about 16.
+        const CROWDED: f32 = 24.0;
+        let (largest, whole) = (self.largest.truncate().max_element(), self.size().max_element());
+        largest * largest * count as f32 > CROWDED * whole * whole
+    }
+
     /// Half the surface area, to which the chance of a visit is proportional.
     #[inline]
     pub fn half_area(&self) -> f32 {
@@ -93,27 +114,46 @@ impl Extent {
     }
 }
 
+/// The triangles of a full leaf, node of leaves or node of those: the largest that is less than `count`.
+pub(super) fn unit_within(count: usize) -> usize {
+    [LEAF * WIDTH * WIDTH, LEAF * WIDTH].into_iter().find(|&unit| unit < count).unwrap_or(LEAF)
+}
+
 /// Reorders more than four items and returns how many go to the first side, which is never all or none.
-pub(super) fn split(items: &mut [Item], extent: &Extent) -> usize {
-    let chosen = if items.len() > SMALL_RUN { by_size(items, extent).or_else(|| by_area(items)) } else { None };
+pub(super) fn with_care(items: &mut [Item], extent: &Extent) -> usize {
+    let stride = (items.len() / CAREFUL_SAMPLE) | 1;
+    // More bins than these few items fill would only take time.
+    let chosen = match items.len() {
+        ..=32 => by_area::<8>(items, stride),
+        33..=256 => by_area::<16>(items, stride),
+        _ => by_size(items, extent).or_else(|| by_area::<32>(items, stride)),
+    };
+    chosen.unwrap_or_else(|| by_count(items, extent))
+}
+
+/// The same for items that are much alike, among which any cut near the middle is good.
+pub(super) fn quickly(items: &mut [Item], extent: &Extent) -> usize {
+    let chosen = if items.len() > SMALL_RUN { by_area::<8>(items, (items.len() / SAMPLE).max(5) | 1) } else { None };
     chosen.unwrap_or_else(|| by_count(items, extent))
 }
 
 /// Cuts across the longest side, at a count near the middle that fills whole nodes or leaves.
 pub(super) fn by_count(items: &mut [Item], extent: &Extent) -> usize {
-    let unit = if items.len() > 16 { 16 } else { 4 };
+    let unit = unit_within(items.len()).min(LEAF * WIDTH);
     let middle = items.len().div_ceil(unit) / 2 * unit;
     let axis = extent.size().max_position();
     match items.len() {
-        ..=16 => select_few::<16>(items, middle, axis, extent),
+        ..=8 => select_few::<8>(items, middle, axis, extent),
+        9..=16 => select_few::<16>(items, middle, axis, extent),
         17..=32 => select_few::<32>(items, middle, axis, extent),
-        33..=SMALL_RUN => select_few::<SMALL_RUN>(items, middle, axis, extent),
+        33..=64 => select_few::<64>(items, middle, axis, extent),
+        65..=SMALL_RUN => select_few::<SMALL_RUN>(items, middle, axis, extent),
         _ => _ = items.select_nth_unstable_by(middle, |a, b| a.center_on(axis).total_cmp(&b.center_on(axis))),
     }
     middle
 }
 
-/// Moves the `count` lowest of at most `N` items to the front. Counting ranks takes more steps than
+/// Moves the `count` lowest of at most `N` items to the front. For a few, counting ranks takes more steps than
 /// quickselect, but they are SIMD steps with no branch to mispredict.
 fn select_few<const N: usize>(items: &mut [Item], count: usize, axis: usize, extent: &Extent) {
     let (mut keys, low) = ([i32::MAX; N], extent.min[axis]);
@@ -122,7 +162,10 @@ fn select_few<const N: usize>(items: &mut [Item], count: usize, axis: usize, ext
         *key = (((item.center_on(axis) - low).abs().to_bits() as usize & !(N - 1)) | position) as i32;
     }
     let rank = |key: i32| keys.iter().map(|&other| u32::from(other < key)).sum::<u32>() as usize;
-    let pivot = keys.into_iter().find(|&key| rank(key) == count).unwrap_or(i32::MAX);
+    let pivot = match N {
+        ..=32 => keys.into_iter().find(|&key| rank(key) == count).unwrap_or(i32::MAX),
+        _ => *keys.clone()[..items.len()].select_nth_unstable(count).1,
+    };
     partition(items, |position, _| keys[position % N] < pivot);
 }
 
@@ -133,54 +176,47 @@ fn by_size(items: &mut [Item], extent: &Extent) -> Option<usize> {
         return None;
     }
     let is_huge = |item: &Item| (item.max - item.min).truncate().max_element() > threshold;
-    let huge = items.iter().filter(|item| is_huge(item)).count();
-    (1..=items.len() / 4).contains(&huge).then(|| partition(items, |_, item| is_huge(item)))
+    let huge = bulk::map(items.chunks(PIECE), |piece| piece.iter().filter(|item| is_huge(item)).count());
+    (1..=items.len() / RARE).contains(&huge.iter().sum()).then(|| partition_on_all_cores(items, is_huge))
 }
 
-/// The binned surface-area heuristic (Wald 2007), judged on a sample.
-fn by_area(items: &mut [Item]) -> Option<usize> {
-    // An odd stride does not fall in step with pairs of triangles or rows of a power of two.
-    let sample = || items.iter().step_by((items.len() / SAMPLE).max(5) | 1);
+/// The binned surface-area heuristic (Wald 2007), judged on a sample. An odd `stride` does not fall in step with
+/// pairs of triangles or rows of a power of two.
+fn by_area<const BINS: usize>(items: &mut [Item], stride: usize) -> Option<usize> {
+    let sample = || items.iter().step_by(stride);
     let nothing = (Vec4::INFINITY, Vec4::NEG_INFINITY);
     let (low, high) = sample().map(Item::center).fold(nothing, |(low, high), c| (low.min(c), high.max(c)));
     let scale = Vec4::splat(BINS as f32) / (high - low);
 
-    let mut bins = [[(Extent::EMPTY, 0.0); BINS]; 3];
+    let mut bins = [[(Extent::EMPTY, 0); BINS]; 3];
     for item in sample() {
         let place = (item.center() - low) * scale;
         for (axis, bins) in bins.iter_mut().enumerate() {
             let (extent, count) = &mut bins[usize::from(place[axis] as u8).min(BINS - 1)];
-            (*extent, *count) = (extent.including(item), *count + 1.0);
+            (*extent, *count) = (extent.including(item), *count + 1);
         }
     }
     let cuts = bins.iter().enumerate().filter_map(|(axis, bins)| Some((axis, cheapest_cut(bins)?)));
     let (axis, (cut, _)) = cuts.min_by(|(_, (_, a)), (_, (_, b))| a.total_cmp(b))?;
     let plane = low[axis] + cut as f32 / scale[axis];
-    let first_side = partition(items, |_, item| item.center_on(axis) < plane);
+    let first_side = partition_on_all_cores(items, |item| item.center_on(axis) < plane);
     (1..items.len()).contains(&first_side).then_some(first_side)
 }
 
 /// How many bins go to the first side, and what that costs.
-fn cheapest_cut(bins: &[(Extent, f32); BINS]) -> Option<(usize, f32)> {
-    let join = |(a, m): (Extent, f32), (b, n): (Extent, f32)| (a.union(b), m + n);
-    let cost = |(extent, count): (Extent, f32)| if count > 0.0 { extent.half_area() * count } else { f32::INFINITY };
+fn cheapest_cut<const BINS: usize>(bins: &[(Extent, usize); BINS]) -> Option<(usize, f32)> {
+    let join = |(a, m): (Extent, usize), (b, n): (Extent, usize)| (a.union(b), m + n);
+    // A leaf costs the same however full it is.
+    let cost = |(extent, count): (Extent, usize)| match count.div_ceil(LEAF) {
+        0 => f32::INFINITY,
+        leaves => extent.half_area() * leaves as u32 as f32,
+    };
     let mut costs = [0.0; BINS];
-    let (mut before, mut after) = ((Extent::EMPTY, 0.0), (Extent::EMPTY, 0.0));
+    let (mut before, mut after) = ((Extent::EMPTY, 0), (Extent::EMPTY, 0));
     for cut in 1..BINS {
         (before, after) = (join(before, bins[cut - 1]), join(after, bins[BINS - cut]));
         costs[cut] += cost(before);
         costs[BINS - cut] += cost(after);
     }
     costs.into_iter().enumerate().skip(1).filter(|(_, cost)| cost.is_finite()).min_by(|a, b| a.1.total_cmp(&b.1))
-}
-
-/// Moves the chosen items to the front and counts them. It swaps always, so that it never mispredicts.
-fn partition(items: &mut [Item], goes_first: impl Fn(usize, &Item) -> bool) -> usize {
-    let mut count = 0;
-    for index in 0..items.len() {
-        let chosen = goes_first(index, &items[index]);
-        items.swap(count, index);
-        count += usize::from(chosen);
-    }
-    count
 }

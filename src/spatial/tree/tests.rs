@@ -80,3 +80,32 @@ fn the_boxes_of_each_depth_hold_every_triangle() {
         assert!((0..400).all(is_held));
     }
 }
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn avx2_rates_every_box_bit_for_bit_as_the_portable_code_does() {
+    let (tree, mut rng) = (Tree::build(&mixed(600)), fastrand::Rng::with_seed(2));
+    for _ in 0..if is_x86_feature_detected!("avx2") { 300 } else { 0 } {
+        let from = dvec3(rng.f64(), rng.f64(), rng.f64()) * 100.0;
+        let scales = [0.0, 1e-300, 1e-35, 1.0, 100.0, 100.0, 1e36];
+        let step = DVec3::ZERO.map(|_| (rng.f64() - 0.5) * scales[rng.usize(..scales.len())]);
+        let (beam, limit) = (crate::spatial::Beam::new(from, step, DVec3::ZERO), rng.f32());
+        for node in &tree.nodes {
+            let [(low_costs, low), (high_costs, high)] = node.boxes.each_ref().map(|boxes| beam.rate(boxes, limit));
+            #[expect(unsafe_code, reason = "the instructions are chosen at run time")]
+            // SAFETY: the processor has AVX2.
+            let (costs, within) = unsafe { avx2::rate(&beam, node, limit) };
+            assert_eq!(within, (low | high << 4) & node.occupied);
+            assert_eq!(bytemuck::cast::<_, [u32; 8]>(costs), bytemuck::cast::<_, [u32; 8]>([low_costs, high_costs]));
+        }
+    }
+}
+
+#[test]
+fn a_mesh_too_large_for_care_everywhere_has_a_valid_tree_with_full_leaves() {
+    let place = |index: usize| dvec3((index % 520) as f64, 0.0, (index / 520) as f64);
+    let mesh = scattered(270_000, |index| (place(index), if index % 90_000 == 7 { 400.0 } else { 1.0 }));
+    let tree = Tree::build(&mesh);
+    tree.validate(&mesh);
+    assert!(tree.leaves.len() < 270_000 / 4 * 21 / 20, "{}", tree.leaves.len());
+}

@@ -1,14 +1,17 @@
 //! The walk down the tree, nearest box first.
 
-use wide::f32x4;
+use std::hint::select_unpredictable;
 
-use super::{Child, MAX_DEPTH, Tree, lanes};
+use arrayvec::ArrayVec;
+use glam::Vec4;
+
+use super::{Child, MAX_DEPTH, Node, Tree, WIDTH, lanes};
 use crate::Mesh;
 use crate::spatial::memory::prefetch;
 use crate::spatial::{Index, Observer, Packet, Search, Sifted};
 
 /// A child under the bits of its cost, so that comparing the numbers compares the costs.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry(u64);
 
 impl Entry {
@@ -28,106 +31,129 @@ impl Entry {
     }
 }
 
-/// The children that wait their turn. Each level leaves at most three.
-struct Stack {
-    entries: [Entry; 3 * MAX_DEPTH],
-    count: usize,
-}
-
-impl Stack {
-    #[inline]
-    fn push(&mut self, entry: Entry) {
-        self.entries[self.count] = entry;
-        self.count += 1;
-    }
-
-    /// The next child that the search has not outgrown since it was rated.
-    #[inline]
-    fn pop<S: Search>(&mut self, search: &S) -> Option<Child> {
-        loop {
-            self.count = self.count.checked_sub(1)?;
-            let entry = self.entries[self.count];
-            if !S::NARROWS || entry.cost() <= search.limit() {
-                return Some(entry.child());
-            }
-        }
-    }
-
-    /// Gives the cheapest of up to four entries, and leaves the others to come off in order.
-    #[inline(always)]
-    fn keep_all_but_first<S: Search>(&mut self, mut entries: impl Iterator<Item = Entry>) -> Option<Child> {
-        let ordered = |a: Entry, b: Entry| if S::NARROWS { (a.min(b), a.max(b)) } else { (a, b) };
-        let a = entries.next()?;
-        let Some(b) = entries.next() else { return Some(a.child()) };
-        let (a, b) = ordered(a, b);
-        let Some(c) = entries.next() else {
-            self.push(b);
-            return Some(a.child());
-        };
-        let (b, c) = ordered(b, c);
-        let (a, b) = ordered(a, b);
-        let Some(d) = entries.next() else {
-            self.push(c);
-            self.push(b);
-            return Some(a.child());
-        };
-        let (c, d) = ordered(c, d);
-        let (b, c) = ordered(b, c);
-        let (a, b) = ordered(a, b);
-        self.push(d);
-        self.push(c);
-        self.push(b);
-        Some(a.child())
-    }
-}
+/// The cost of each of a node's children, and a bit for each that is within the limit.
+pub(super) type Rated = ([f32; WIDTH], u32);
 
 impl Index for Tree {
     #[inline]
     fn search<S: Search>(&self, mesh: &Mesh, search: &mut S, observer: &mut impl Observer) {
-        let mut waiting = Stack { entries: [Entry::default(); 3 * MAX_DEPTH], count: 0 };
-        let mut next = Some(Child::ROOT);
-        while let Some(child) = next.take().or_else(|| waiting.pop(search)) {
-            if let Some(number) = child.node() {
-                let node = &self.nodes[number];
-                observer.visit(|| node.bounds().moved(mesh.origin()));
-                let (costs, within) = search.rate(&node.boxes);
-                let entries = lanes(within & node.occupied).map(|lane| {
-                    self.prefetch(node.children[lane]);
-                    Entry::new(node.children[lane], costs.as_array()[lane])
-                });
-                next = waiting.keep_all_but_first::<S>(entries);
-            } else {
-                let leaf = &self.leaves[child.number()];
-                observer.visit(|| leaf.bounds().moved(mesh.origin()));
-                observer.test(&leaf.triangles[..leaf.len()]);
-                offer(leaf, search);
-            }
+        self.walk(
+            mesh,
+            search,
+            observer,
+            #[inline(always)]
+            |search: &S, node: &Node| {
+                let ((low_costs, low), (high_costs, high)) = (search.rate(&node.boxes[0]), search.rate(&node.boxes[1]));
+                (bytemuck::cast([low_costs, high_costs]), (low | high << 4) & node.occupied)
+            },
+        );
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn search_along(
+        &self,
+        mesh: &Mesh,
+        beam: &crate::spatial::Beam,
+        search: &mut impl Search,
+        observer: &mut impl Observer,
+    ) {
+        if !super::avx2::try_walk(self, mesh, beam, search, observer) {
+            self.search(mesh, search, observer);
         }
     }
 }
 
 impl Tree {
     #[inline(always)]
-    fn prefetch(&self, child: Child) {
-        match child.node() {
-            Some(number) => prefetch(&self.nodes[number]),
-            None => prefetch(&self.leaves[child.number()]),
+    pub(super) fn walk<S: Search>(
+        &self,
+        mesh: &Mesh,
+        search: &mut S,
+        observer: &mut impl Observer,
+        rate: impl Fn(&S, &Node) -> Rated,
+    ) {
+        // The children that wait their turn, the next one last.
+        let mut waiting: ArrayVec<Entry, { WIDTH * MAX_DEPTH }> = ArrayVec::new();
+        let mut child = Child::ROOT;
+        loop {
+            if let Some(number) = child.node() {
+                let node = &self.nodes[number];
+                observer.visit(|| node.bounds().moved(mesh.origin()));
+                let (costs, within) = rate(search, node);
+                let mut entries = lanes(within).map(|lane| {
+                    self.prefetch(node.children[lane]);
+                    Entry::new(node.children[lane], costs[lane])
+                });
+                if let Some(first) = entries.next() {
+                    child = keep_all_but_cheapest::<S>(first, entries, &mut waiting).child();
+                    continue;
+                }
+            } else {
+                offer(mesh, &self.leaves[child.number()], search, observer);
+            }
+            child = loop {
+                let Some(entry) = waiting.pop() else { return };
+                // The search may have outgrown it since it was rated.
+                if !S::NARROWS || entry.cost() <= search.limit() {
+                    break entry.child();
+                }
+            };
         }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, child: Child) {
+        let node = self.nodes.as_ptr().wrapping_add(child.number()).cast();
+        let leaf = self.leaves.as_ptr().wrapping_add(child.number()).cast();
+        // Chosen with no branch, so that the fetch is under way while the walk finds out which it has.
+        let (start, last_line) = select_unpredictable(child.node().is_some(), (node, 192), (leaf, 128));
+        prefetch(start, [0, 64, 128, last_line]);
     }
 }
 
+/// Gives the cheapest entry, and leaves the others to come off in order. The insertion sort never stops early, and so
+/// has no branch on the costs to mispredict.
 #[inline(always)]
-fn offer<S: Search>(leaf: &Packet, search: &mut S) {
+fn keep_all_but_cheapest<S: Search>(
+    first: Entry,
+    mut others: impl Iterator<Item = Entry>,
+    waiting: &mut ArrayVec<Entry, { WIDTH * MAX_DEPTH }>,
+) -> Entry {
+    let ordered = |a: Entry, b: Entry| if S::NARROWS { (a.min(b), a.max(b)) } else { (a, b) };
+    let Some(second) = others.next() else { return first };
+    let (mut cheapest, mut held) = ordered(first, second);
+    let start = waiting.len();
+    waiting.push(held);
+    for entry in others {
+        (cheapest, held) = ordered(cheapest, entry);
+        if S::NARROWS {
+            for place in &mut waiting[start..] {
+                (held, *place) = ordered(held, *place);
+            }
+        }
+        waiting.push(held);
+    }
+    cheapest
+}
+
+#[inline(always)]
+fn offer<S: Search>(mesh: &Mesh, leaf: &Packet, search: &mut S, observer: &mut impl Observer) {
+    observer.visit(|| leaf.bounds().moved(mesh.origin()));
+    observer.test(&leaf.triangles[..leaf.len()]);
     let Sifted { costs, to_test, certain } = search.sift(leaf);
+    if to_test | certain == 0 {
+        return;
+    }
     let used = (1 << leaf.len()) - 1;
     for lane in lanes(certain & used) {
         search.accept(leaf.triangles[lane]);
     }
     let mut to_test = to_test & used;
     // The likeliest triangle goes first, in the hope that it rules out the rest.
-    let cheapest = |mask: u32| lanes(mask).min_by_key(|&lane| costs.as_array()[lane].to_bits());
+    let cheapest = |mask: u32| lanes(mask).map(|lane| lane % 4).min_by_key(|&lane| costs.as_ref()[lane].to_bits());
     while let Some(lane) = if S::NARROWS { cheapest(to_test) } else { lanes(to_test).next() } {
         search.test(leaf.triangles[lane], &leaf.triangle(lane));
-        to_test &= !(1 << lane) & costs.simd_le(f32x4::splat(search.limit())).to_bitmask();
+        to_test &= !(1 << lane) & costs.cmple(Vec4::splat(search.limit())).bitmask();
     }
 }

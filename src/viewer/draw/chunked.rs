@@ -8,6 +8,7 @@ use glam::{DVec3, U64Vec3};
 use rayon::prelude::*;
 
 use crate::geometry::Aabb;
+use crate::mesh::bulk;
 
 /// Bounds the draw calls, whatever the number of primitives.
 const MOST_CHUNKS: usize = 256;
@@ -63,15 +64,15 @@ impl<T: Copy + Send + Sync> Chunked<T> {
         let all = Aabb::around(self.sample().map(|item| bounds_of(item).center()));
         let scale = 1023.0 / all.size().max_element().max(f64::MIN_POSITIVE);
         let key =
-            |(index, item): (usize, &T)| morton((bounds_of(item).center() - all.min) * scale) << 32 | index as u64;
-        let mut order: Vec<u64> = self.items.par_iter().enumerate().map(key).collect();
+            |index: usize| morton((bounds_of(&self.items[index]).center() - all.min) * scale) << 32 | index as u64;
+        let mut order = bulk::tabulate(count, key);
         order.par_sort_unstable();
-        self.items = order.par_iter().map(|&key| self.items[key as u32 as usize]).collect();
+        self.items = bulk::tabulate(count, |place| self.items[order[place] as u32 as usize]);
 
         let per_chunk = count.div_ceil(MOST_CHUNKS).max(SMALLEST_CHUNK);
         let chunk_bounds = |chunk: &[T]| chunk.iter().map(&bounds_of).fold(Aabb::EMPTY, Aabb::union);
-        self.bounds = self.items.par_chunks(per_chunk).map(chunk_bounds).collect();
-        let chunks = (0..count).step_by(per_chunk).map(|start| start..count.min(start + per_chunk)).collect();
+        self.bounds = bulk::map(self.items.chunks(per_chunk), chunk_bounds);
+        let chunks = bulk::spans(count, per_chunk).collect();
         self.levels = vec![Level { blur: 0.0, chunks }];
     }
 

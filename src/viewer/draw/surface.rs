@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use glam::{I64Vec3, Vec3};
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Chunked, Color};
 use crate::Mesh;
 use crate::geometry::Aabb;
+use crate::mesh::bulk;
 
 pub struct Surface {
     /// Its positions are the first vertices.
@@ -26,7 +26,12 @@ impl Surface {
         let mut surface = Self { mesh, copies: Vec::new(), colors: Vec::new(), triangles: Chunked::default() };
         let mut triangles = Chunked::from(match color_of {
             Some(color_of) => surface.paint(shown, color_of),
-            None => shown.map(|index| surface.mesh.indices()[index as usize]).collect(),
+            None => {
+                let mut numbers = Vec::with_capacity(surface.mesh.triangle_count());
+                bulk::advise_huge_pages(&numbers);
+                shown.for_each(|index| numbers.push(index));
+                bulk::tabulate(numbers.len(), |place| surface.mesh.indices()[numbers[place] as usize])
+            }
         });
         triangles.sort_into_chunks(|corners| surface.bounds_of(corners));
         Self { triangles, ..surface }
@@ -105,6 +110,6 @@ impl Surface {
             let moved = chunk.iter().map(|corners| corners.map(|vertex| leader[vertex as usize].unwrap_or(vertex)));
             moved.filter(|&[a, b, c]| a != b && b != c && c != a && seen.insert([a, b, c])).collect()
         };
-        chunks.par_iter().map(cluster_chunk).collect()
+        bulk::map(chunks, cluster_chunk)
     }
 }

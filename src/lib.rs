@@ -14,6 +14,7 @@ pub mod geometry;
 pub mod import;
 pub mod level;
 pub mod query;
+pub mod recording;
 pub mod steering;
 
 mod deviation;

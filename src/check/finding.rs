@@ -48,6 +48,14 @@ pub enum Rule {
     Unreachable,
     /// Ground that was in reach when the baseline was written
     ReachLost,
+    /// In a recording, a contact whose normal belongs to no surface there
+    Snag,
+    /// In a recording, a body that stayed deep inside something fixed
+    Sunk,
+    /// In a recording, an answer of the game's that differs from the exact one
+    WrongAnswer,
+    /// In a recording, a body whose centre crossed something solid between two ticks
+    PassedThrough,
 }
 
 /// How much a finding matters, from least to most.
@@ -85,19 +93,23 @@ pub struct Finding {
     pub bodies: Vec<String>,
     /// The triangles that it touches, ascending.
     pub triangles: Vec<u32>,
-    /// The source line of one of them. Binary files have none.
+    /// The source line of one of them, or that of the recording. Binary files have none.
     pub line: Option<u32>,
     /// One sentence: what the player will meet, and how to mend it.
     pub message: String,
     /// With a spawn, whether the agent can get to it. One that it cannot is only a note.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reachable: Option<bool>,
-    /// For a leak, the agent's feet from the spawn; for a thin wall, its centre before and after the tick.
+    /// For a leak, the agent's feet from the spawn; for a thin wall or a body that passed through, its centre before
+    /// and after the tick; for a snag, its normal; for a wrong answer, the query.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub path: Vec<DVec3>,
     /// For a goal that cannot be reached, what is in the way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocked_by: Option<BlockedBy>,
+    /// In a recording, when it happened or began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tick: Option<u64>,
     /// Equal for the findings of one cause.
     #[serde(skip)]
     pub(crate) group: u32,
@@ -132,6 +144,7 @@ impl Finding {
             reachable,
             path: defect.path,
             blocked_by: defect.blocked_by,
+            tick: defect.tick,
             group: u32::MAX,
             prop: defect.prop,
             formerly: defect.formerly,
@@ -194,6 +207,7 @@ pub(crate) struct Defect {
     /// For a leak, the agent's feet from the spawn; for a thin wall, its centre before and after the tick.
     pub path: Vec<DVec3>,
     pub blocked_by: Option<BlockedBy>,
+    pub tick: Option<u64>,
     pub prop: Option<Prop>,
     /// Where the first release put this fault, if that was not on it. Its baselines hold these points.
     pub formerly: Vec<DVec3>,
@@ -216,6 +230,7 @@ impl Defect {
             facing: DVec3::ZERO,
             path: Vec::new(),
             blocked_by: None,
+            tick: None,
             prop: None,
             formerly: Vec::new(),
         }

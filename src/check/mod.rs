@@ -38,10 +38,10 @@ pub(crate) use finding::Defect;
 pub use finding::{Finding, Rule, Severity};
 pub use options::{CheckError, CheckOptions};
 pub use report::Report;
-pub(crate) use rules::play;
 pub use rules::play::{BlockedBy, Flight, Goal, Jump, ReachArea, ReachError};
 pub use rules::table::UnknownRule;
 use rules::table::{Pass, Run};
+pub(crate) use rules::{motion, play};
 pub(crate) use subject::Subject;
 
 /// Runs every chosen rule that the options allow on a mesh.

@@ -53,6 +53,23 @@ impl Report {
         report
     }
 
+    /// The same, with the findings of a recording and the rules that looked for them.
+    pub(super) fn with_recorded(&self, mut findings: Vec<Finding>, rules: &[Rule]) -> Self {
+        assign_ids(&mut findings, self.units);
+        // One seam snags whatever crosses it. Any other fault is between two bodies, however often it happens.
+        let first_group = self.findings.iter().map(|finding| finding.group.saturating_add(1)).max().unwrap_or(0);
+        let mut groups = FxHashMap::default();
+        for finding in &mut findings {
+            let (next, skipped) = (first_group + groups.len() as u32, usize::from(finding.rule == Rule::Snag));
+            finding.group = *groups.entry((finding.rule, finding.bodies[skipped..].to_vec())).or_insert(next);
+        }
+        let mut report = self.clone();
+        report.findings.append(&mut findings);
+        report.rules.extend(rules);
+        report.put_in_order();
+        report
+    }
+
     pub(super) fn put_in_order(&mut self) {
         self.findings.sort_by(worst_first);
         self.causes = causes::list(&mut self.findings);
@@ -127,13 +144,15 @@ fn worst_first(a: &Finding, b: &Finding) -> Ordering {
     // Of thin walls, the worst is the one with the lowest safe speed.
     let badness = |finding: &Finding| if finding.rule == Rule::Tunnel { -finding.size } else { finding.size };
     // The later rules are those that players meet most directly.
-    (b.severity, b.rule).cmp(&(a.severity, a.rule)).then(badness(b).total_cmp(&badness(a))).then(a.id.cmp(&b.id))
+    let by_badness = (b.severity, b.rule).cmp(&(a.severity, a.rule)).then(badness(b).total_cmp(&badness(a)));
+    by_badness.then_with(|| (a.tick, &a.id).cmp(&(b.tick, &b.id)))
 }
 
 /// An id is a digest of the position to the millimetre. Findings that would share one take turns by position.
 pub(super) fn assign_ids(findings: &mut [Finding], units: Units) {
     let cell = |finding: &Finding| cell_of(finding.position, units);
-    findings.sort_by(|a, b| cell(a).cmp(&cell(b)).then(a.size.total_cmp(&b.size)).then(a.parts.cmp(&b.parts)));
+    let place = |finding: &Finding| (cell(finding), finding.tick);
+    findings.sort_by(|a, b| place(a).cmp(&place(b)).then(a.size.total_cmp(&b.size)).then(a.parts.cmp(&b.parts)));
     let mut taken = FxHashSet::default();
     let mut attempts: FxHashMap<(Rule, [i64; 3]), u64> = FxHashMap::default();
     for finding in findings {

@@ -59,6 +59,12 @@ const FOREIGN: &[Foreign] = &[
         advice: "open it under its own name in its project; in the library, use `import::Godot`",
     },
     Foreign {
+        starts: &[b"{\"colliscope_recording\""],
+        extensions: &["jsonl"],
+        what: "a recording or other JSON Lines, not a mesh",
+        advice: "a recording starts with the line {\"colliscope_recording\": 1}, and in the library, `Recording` opens it",
+    },
+    Foreign {
         starts: &[b"BLENDER_", b"BLENDER-", b"BLENDER17"],
         extensions: &["blend", "blend1"],
         what: "a Blender project (.blend), which cannot be read",
@@ -126,6 +132,7 @@ impl Format {
         let foreign = by_content.into_iter().chain(by_extension).min().map(|index| FOREIGN[index].cause());
         let format = match by_content {
             Some(_) => None,
+            None if extension == "jsonl" => None,
             None if is_binary(text) => Self::of_binary(head, &extension),
             None => Self::of_text(text, &extension),
         };

@@ -36,7 +36,7 @@ use draft::Draft;
 use error::Fault;
 pub use error::{ErrorKind, ImportError};
 use format::Format;
-pub use godot::Godot;
+pub use godot::{Godot, RecordOptions, RunningGame};
 use source::{OpenFile, Source};
 
 /// What a file holds.

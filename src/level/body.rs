@@ -194,6 +194,11 @@ impl BodyShape {
         matches!(self, Self::Plane { half_extents } if !half_extents.is_finite())
     }
 
+    /// Whether an engine takes it as solid, and not as a surface.
+    pub(crate) fn is_convex(&self) -> bool {
+        !matches!(self, Self::Mesh(_) | Self::HeightField(_) | Self::Plane { .. })
+    }
+
     /// Whether its triangles are our own doing, and no author's.
     pub(crate) fn is_faceted_by_us(&self) -> bool {
         !matches!(self, Self::Mesh(_))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::description::{Description, PartFacts, Player};
+use super::description::{Declared, Description, PartFacts, Player};
 use super::facets::Facets;
 use super::{Body, BodyShape};
 use crate::geometry::{Aabb, OrientedBox};
@@ -58,6 +58,25 @@ impl Contents {
     pub fn of_mesh(mesh: Arc<Mesh>) -> Self {
         let files = mesh.parts().last().map_or(0, |part| part.file) + 1;
         Self::new(mesh, std::iter::repeat_n(Arc::default(), files))
+    }
+
+    /// The files, if there are any, and after them bodies that belong to none.
+    pub fn with_bodies(files: Option<&Self>, bodies: Vec<Body>) -> Self {
+        let declared = bodies.into_iter().map(|body| Declared { body, part: None, node: None }).collect();
+        let mut description = Description { declared, is_complete: true, has_no_triangles: true, ..Default::default() };
+        let Some(mut contents) = files.cloned() else {
+            // A mesh needs a triangle. This one has no area, and neither collides nor is seen.
+            let speck = || Mesh::from_indexed(&[DVec3::ZERO], &[[0; 3]]).expect("its corner is there");
+            let mesh = description.mesh_of_colliders().unwrap_or_else(|_| speck());
+            return Self::new(Arc::new(mesh), [Arc::new(description)]);
+        };
+        let (file, mut shared) = (contents.files.len(), SharedFacets::default());
+        let bodies = std::mem::take(&mut description.declared).into_iter().map(|declared| declared.body);
+        let (planes, bounded): (Vec<Body>, Vec<Body>) = bodies.partition(|body| body.shape.is_endless());
+        contents.files.push(File { description: Arc::new(description), first_part: contents.mesh.parts().len() });
+        contents.endless.extend(planes.into_iter().map(|body| (file, body)));
+        contents.add(bounded.iter().map(|body| (file, shared.in_world(body), body.clone())));
+        contents
     }
 
     /// The same, with each plane cut off `margin` beyond everything else.

@@ -40,6 +40,16 @@ impl BodyShape {
         })
     }
 
+    /// How far its facets may lie inside it.
+    pub(crate) fn facet_error(&self) -> f64 {
+        let radius = match *self {
+            Self::Sphere { radius } => radius,
+            Self::Capsule { radii: [a, b], .. } | Self::Cylinder { radii: [a, b], .. } => a.max(b),
+            _ => return 0.0,
+        };
+        radius * (TAU / 2.0 / SIDES as f64).sin().powi(2)
+    }
+
     /// No fewer than it has facets, without making them.
     pub(crate) fn most_facets(&self) -> usize {
         match self {

@@ -22,6 +22,12 @@ impl Level {
         Queries { level: self, mask }
     }
 
+    /// The tree over [`Self::query_mesh`], which is built on first use.
+    pub(crate) fn query_collider(&self) -> Option<&Collider> {
+        let mesh = self.query_mesh()?;
+        Some(self.collider.get_or_init(|| Collider::new(mesh.clone())))
+    }
+
     /// Whether a triangle of [`Self::query_mesh`] takes part in a query that starts at a point.
     pub(crate) fn admits(&self, triangle: u32, start: DVec3, mask: u32) -> bool {
         let Some(solid) = &self.with_horizon else { return false };
@@ -85,8 +91,7 @@ impl Queries<'_> {
     }
 
     fn collider(&self) -> Option<&Collider> {
-        let mesh = self.level.query_mesh()?;
-        Some(self.level.collider.get_or_init(|| Collider::new(mesh.clone())))
+        self.level.query_collider()
     }
 
     fn keep(&self, start: DVec3) -> impl Fn(u32) -> bool {

@@ -10,6 +10,7 @@ mod gap;
 mod hole;
 mod inside_out;
 mod lip;
+pub(crate) mod motion;
 mod non_manifold;
 mod normal_mismatch;
 mod of_surface;

@@ -23,6 +23,8 @@ enum Dimension {
     Area,
     Volume,
     Speed,
+    /// In degrees.
+    Angle,
 }
 
 /// One look at the level. Rules that share their work, or that decide between them which fits a fault, share a pass.
@@ -42,7 +44,7 @@ pub(in crate::check) struct Run<'a> {
     pub progress: &'a Progress,
 }
 
-use Dimension::{Area, Length, Speed, Volume};
+use Dimension::{Angle, Area, Length, Speed, Volume};
 
 /// In the order of [`Rule`].
 #[rustfmt::skip]
@@ -64,6 +66,10 @@ static TABLE: &[Entry] = &[
     Entry { rule: Rule::Stuck, name: "stuck", size: ("area", Area), summary: "places to get into and never out of", pass: &PLAY },
     Entry { rule: Rule::Unreachable, name: "unreachable", size: ("obstacle", Length), summary: "goals that no spawn leads to", pass: &PLAY },
     Entry { rule: Rule::ReachLost, name: "reach-lost", size: ("area lost", Area), summary: "ground that the baseline's agent reached", pass: &PLAY },
+    Entry { rule: Rule::Snag, name: "snag", size: ("angle", Angle), summary: "contacts whose normals belong to no surface", pass: &RECORDED },
+    Entry { rule: Rule::Sunk, name: "sunk", size: ("depth", Length), summary: "bodies that stayed inside something fixed", pass: &RECORDED },
+    Entry { rule: Rule::WrongAnswer, name: "wrong-answer", size: ("difference", Length), summary: "queries that the game answered wrongly", pass: &RECORDED },
+    Entry { rule: Rule::PassedThrough, name: "passed-through", size: ("step", Length), summary: "bodies that crossed something solid", pass: &RECORDED },
 ];
 
 static SURFACE: Pass = Pass {
@@ -108,6 +114,9 @@ static PLAY: Pass = Pass {
     },
 };
 
+/// A level alone has no ticks. [`super::motion`] adds these to its report.
+static RECORDED: Pass = Pass { lacks: |_, _| Some("a recording"), find: |_| Ok(Vec::new()) };
+
 impl Rule {
     /// Every rule.
     pub const ALL: &[Self] = &{
@@ -136,6 +145,11 @@ impl Rule {
         std::ptr::eq(self.pass(), &PLAY)
     }
 
+    /// Whether it judges the ticks of a recording.
+    pub(crate) fn is_recorded(self) -> bool {
+        std::ptr::eq(self.pass(), &RECORDED)
+    }
+
     pub(in crate::check) fn pass(self) -> &'static Pass {
         self.entry().pass
     }
@@ -149,6 +163,7 @@ impl Rule {
             Area => format!("{measure} {} m²", metres(2)),
             Volume => format!("{measure} {} m³", metres(3)),
             Speed => format!("{measure} {} m/s", metres(1)),
+            Angle => format!("{measure} {}°", text::significant(size, 2)),
         }
     }
 

@@ -21,6 +21,10 @@ pub(crate) enum GodotError {
     TimedOut { seconds: f64, said: String },
     #[error("Godot could not build the scene{said}")]
     Failed { said: String },
+    #[error("the game crashed or was killed, and the recording holds all up to there{said}")]
+    Crashed { said: String },
+    #[error("addons/colliscope/{0} is there already, and is not this version's")]
+    AddonDiffers(&'static str),
     #[error("the project has no main scene; open one of its scenes")]
     NoMainScene,
     #[error("the scene has no bodies and no meshes; if its scripts build or load the level, give --run-scripts 2")]

@@ -11,6 +11,8 @@ use crate::{Progress, files};
 
 /// Godot skips a name that starts with a dot.
 const MANIFEST: &str = ".colliscope-copied.json";
+/// There from an import of the whole copy until anything in it changes.
+const ALL_IMPORTED: &str = ".colliscope-imported";
 
 /// Enough to tell that a file has changed, without reading it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +42,7 @@ pub(super) fn update(project: &Path, copy: &Path, progress: &Progress) -> io::Re
         progress.advance(1).map_err(io::Error::other)?;
         let (key, to) = (path.to_string_lossy().into_owned(), copy.join(&path));
         if before.get(&key) != Some(&stamp) || !to.exists() {
+            fs::remove_file(copy.join(ALL_IMPORTED)).ok();
             fs::create_dir_all(to.parent().unwrap_or(copy))?;
             // Not `fs::copy`, which would keep a file read-only, as Perforce leaves them.
             let mut file = fs::File::create(&to)?;
@@ -48,9 +51,19 @@ pub(super) fn update(project: &Path, copy: &Path, progress: &Progress) -> io::Re
         now.insert(key, stamp);
     }
     for gone in before.keys().filter(|key| !now.contains_key(*key)) {
+        fs::remove_file(copy.join(ALL_IMPORTED)).ok();
         fs::remove_file(copy.join(gone)).ok();
     }
     files::write_whole(&copy.join(MANIFEST), &serde_json::to_vec(&now)?)
+}
+
+pub(super) fn is_all_imported(copy: &Path) -> bool {
+    copy.join(ALL_IMPORTED).is_file()
+}
+
+pub(super) fn mark_all_imported(copy: &Path) {
+    // Without it, the next run only imports again.
+    fs::write(copy.join(ALL_IMPORTED), "").ok();
 }
 
 /// `above` holds the folders on the way here, so that a link back to one of them ends the descent.

@@ -6,6 +6,7 @@
 mod error;
 mod mirror;
 mod process;
+mod record;
 
 use std::ffi::OsString;
 use std::fs;
@@ -22,6 +23,7 @@ use crate::{Progress, files, text};
 pub(crate) use error::GodotError;
 use mirror::Stamp;
 use process::{Output, Program};
+pub use record::{RecordOptions, RunningGame};
 
 const SCRIPT: &str = include_str!("bodies.gd");
 const SCRIPT_NAME: &str = "colliscope-bodies.gd";
@@ -87,25 +89,17 @@ impl Godot {
         self.read(path, progress).map(|model| model.named(path)).map_err(|cause| ImportError::new(path, cause.into()))
     }
 
-    fn read(&self, path: &Path, progress: &Progress) -> Result<Model, Cause> {
-        OpenFile::new(path)?;
-        let project = godot_project_of(path).ok_or(GodotError::NoProject)?;
-        let settings = String::from_utf8_lossy(&fs::read(project.join("project.godot"))?).into_owned();
-        let format = settings.lines().find_map(|line| line.strip_prefix("config_version=")?.trim().parse::<u32>().ok());
-        if format.is_some_and(|format| format < PROJECT_FORMAT) {
-            return Err(GodotError::OldProject.into());
-        }
-        let file = std::path::absolute(path)?;
-        let file = file.parent().unwrap_or(&file).canonicalize()?.join(path.file_name().unwrap_or_default());
-        let steps: Vec<_> =
-            file.strip_prefix(&project).unwrap_or(&file).iter().map(|step| step.to_string_lossy()).collect();
-        let scene = Some(format!("res://{}", steps.join("/"))).filter(|_| steps != ["project.godot"]);
+    /// Where all that is kept of a project goes.
+    fn folder_for(&self, project: &Path, scratch: &Path) -> std::io::Result<PathBuf> {
+        let folder = std::path::absolute(self.cache.as_deref().unwrap_or(scratch))?;
+        Ok(folder.join(format!("{:016x}", xxh3_64(project.as_os_str().as_encoded_bytes()))))
+    }
 
+    fn read(&self, path: &Path, progress: &Progress) -> Result<Model, Cause> {
+        let (project, scene) = locate(path)?;
         let keeping = GodotError::trying("write to the cache folder");
         let scratch = tempfile::tempdir().map_err(&keeping)?;
-        let folder = self.cache.as_deref().unwrap_or(scratch.path());
-        let folder =
-            std::path::absolute(folder)?.join(format!("{:016x}", xxh3_64(project.as_os_str().as_encoded_bytes())));
+        let folder = self.folder_for(&project, scratch.path())?;
         let kept = folder.join(format!("{:016x}", xxh3_64(format!("{scene:?}{SCRIPT}").as_bytes())));
         let (receipt, level) = match recall(&kept).filter(|_| self.run_scripts.is_none()) {
             Some(recalled) => recalled,
@@ -128,6 +122,23 @@ impl Godot {
         let companions = receipt.uses.into_iter().map(|(path, _)| path).collect();
         Ok(Model { warnings, companions, buffers_hash: receipt.level_hash, ..model })
     }
+}
+
+/// The folder of a file's project, and the file's `res://` path unless it is the project itself.
+fn locate(path: &Path) -> Result<(PathBuf, Option<String>), Cause> {
+    OpenFile::new(path)?;
+    let project = godot_project_of(path).ok_or(GodotError::NoProject)?;
+    let settings = String::from_utf8_lossy(&fs::read(project.join("project.godot"))?).into_owned();
+    let format = settings.lines().find_map(|line| line.strip_prefix("config_version=")?.trim().parse::<u32>().ok());
+    if format.is_some_and(|format| format < PROJECT_FORMAT) {
+        return Err(GodotError::OldProject.into());
+    }
+    let file = std::path::absolute(path)?;
+    let file = file.parent().unwrap_or(&file).canonicalize()?.join(path.file_name().unwrap_or_default());
+    let steps: Vec<_> =
+        file.strip_prefix(&project).unwrap_or(&file).iter().map(|step| step.to_string_lossy()).collect();
+    let scene = Some(format!("res://{}", steps.join("/"))).filter(|_| steps != ["project.godot"]);
+    Ok((project, scene))
 }
 
 fn recall(kept: &Path) -> Option<(Receipt, Vec<u8>)> {
@@ -183,7 +194,8 @@ impl Job<'_> {
         Ok((Receipt { uses, warnings: warnings(report, &output), level_hash: xxh3_64(&level) }, level))
     }
 
-    fn build_in_copy(&self, program: &Program, folder: &Path, stale: &[String]) -> Result<(Report, Output), Cause> {
+    /// Brings the copy of the project under `folder` up to date. Returns it, and a lock on it.
+    fn update_copy(&self, folder: &Path) -> Result<(PathBuf, fs::File), Cause> {
         let copying = GodotError::trying("copy the project to the cache folder");
         let copy = folder.join("project");
         fs::create_dir_all(&copy).map_err(&copying)?;
@@ -193,10 +205,26 @@ impl Job<'_> {
             self.progress.begin("Waiting for another import", 1)?;
             std::thread::sleep(Duration::from_millis(50));
         }
-        let was_imported = copy.join(".godot/global_script_class_cache.cfg").is_file();
         let updated = mirror::update(self.project, &copy, self.progress);
         self.progress.advance(0)?;
         updated.map_err(&copying)?;
+        Ok((copy, lock))
+    }
+
+    /// A copy in which all is imported, since a running game may load anything.
+    fn imported_copy(&self, program: &Program, folder: &Path) -> Result<PathBuf, Cause> {
+        let (copy, _lock) = self.update_copy(folder)?;
+        if !mirror::is_all_imported(&copy) {
+            self.progress.begin("Importing in Godot", 1)?;
+            program.run(self.arguments(&copy, ["--import".into()]), self.progress)?;
+            mirror::mark_all_imported(&copy);
+        }
+        Ok(copy)
+    }
+
+    fn build_in_copy(&self, program: &Program, folder: &Path, stale: &[String]) -> Result<(Report, Output), Cause> {
+        let (copy, _lock) = self.update_copy(folder)?;
+        let was_imported = copy.join(".godot/global_script_class_cache.cfg").is_file();
 
         // Most saves are of scenes, which need no import.
         let mut stale = stale.to_vec();

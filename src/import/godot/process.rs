@@ -55,29 +55,59 @@ impl Program {
         arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
         progress: &Progress,
     ) -> Result<Output, Cause> {
+        let mut started = self.start(arguments, false)?;
+        started.wait_until(|| false, Some(self.limit), progress)?;
+        Ok(started.output())
+    }
+
+    /// With `shows_output`, what it writes goes to our standard error and is not kept.
+    pub fn start(
+        &self,
+        arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
+        shows_output: bool,
+    ) -> Result<Started, Cause> {
         let starting = GodotError::trying("start Godot");
         // A file and not a pipe, which would block Godot once it was full.
-        let mut log = tempfile::tempfile().map_err(&starting)?;
+        let log = tempfile::tempfile().map_err(&starting)?;
         let mut command = Command::new(&self.path);
         command.args(arguments).stdin(Stdio::piped());
-        command.stdout(log.try_clone().map_err(&starting)?).stderr(log.try_clone().map_err(&starting)?);
+        if shows_output {
+            command.stdout(std::io::stderr());
+        } else {
+            command.stdout(log.try_clone().map_err(&starting)?).stderr(log.try_clone().map_err(&starting)?);
+        }
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        Ok(Started { running: Running(command.spawn().map_err(&starting)?), log })
+    }
+}
 
-        let (mut running, started) = (Running(command.spawn().map_err(&starting)?), Instant::now());
-        while running.0.try_wait().map_err(&starting)?.is_none() {
+pub(super) struct Started {
+    running: Running,
+    log: File,
+}
+
+impl Started {
+    /// Or until the program ends.
+    pub fn wait_until(
+        &mut self,
+        is_ready: impl Fn() -> bool,
+        limit: Option<Duration>,
+        progress: &Progress,
+    ) -> Result<(), Cause> {
+        let started = Instant::now();
+        while !is_ready() && self.running.0.try_wait().map_err(GodotError::trying("wait for Godot"))?.is_none() {
             progress.advance(0)?;
-            if started.elapsed() > self.limit {
-                drop(running);
-                return Err(GodotError::TimedOut {
-                    seconds: self.limit.as_secs_f64(),
-                    said: Output::read(&mut log).errors(),
-                }
-                .into());
+            if let Some(limit) = limit.filter(|&limit| started.elapsed() > limit) {
+                return Err(GodotError::TimedOut { seconds: limit.as_secs_f64(), said: self.output().errors() }.into());
             }
             std::thread::sleep(Duration::from_millis(10));
         }
-        Ok(Output::read(&mut log))
+        Ok(())
+    }
+
+    pub fn output(&mut self) -> Output {
+        Output::read(&mut self.log)
     }
 }
 

@@ -81,7 +81,8 @@ impl Request {
         }
     }
 
-    fn shape(&self, up: Up) -> Result<Shape, RequestError> {
+    /// The probe that its fields describe.
+    pub fn shape(&self, up: Up) -> Result<Shape, RequestError> {
         let shape = match (self.half_extents, self.radius, self.height) {
             (None, Some(radius), height) => Shape::new(radius, height, up)?,
             (None, None, _) => return Err(RequestError::Missing { op: self.op.name(), field: "radius" }),

@@ -10,6 +10,7 @@ use crate::boxes::{BoxVolume, PartBoxes};
 use crate::character::{Character, Clip};
 use crate::geometry::Aabb;
 use crate::level::Body;
+use crate::recording::Summary;
 use crate::spatial::GridStats;
 use crate::viewer::scene::Use;
 use crate::{Part, text};
@@ -40,7 +41,17 @@ struct Info<'a> {
     grid: GridStats,
     joints: usize,
     clips: &'a [Clip],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recording: Option<Recorded>,
     warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Recorded {
+    #[serde(flatten)]
+    summary: Summary,
+    /// The one that the bodies are listed at.
+    tick: u64,
 }
 
 pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
@@ -61,6 +72,7 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
         grid: grid.map(|grid| grid.stats()).unwrap_or_default(),
         joints: scene.character().map_or(0, Character::skin_joint_count),
         clips: scene.character().map_or(&[], Character::clips),
+        recording: scene.replay().map(|it| Recorded { summary: it.recording().summary(), tick: it.moment().tick() }),
         warnings: scene
             .warnings()
             .into_iter()
@@ -77,6 +89,9 @@ impl fmt::Display for Info<'_> {
         let dropped =
             if self.dropped > 0 { format!(", and {} dropped", text::thousands(self.dropped)) } else { String::new() };
         let GridStats { cell_size, cells, references, max_per_cell, .. } = self.grid;
+        if let Some(Recorded { summary, tick }) = &self.recording {
+            writeln!(out, "recording  {summary}\ntick       {tick}")?;
+        }
         writeln!(out, "triangles  {}{dropped}", text::thousands(self.triangles))?;
         writeln!(out, "area       {}", text::number(self.area))?;
         writeln!(out, "bounds     {}", span(&self.bounds))?;

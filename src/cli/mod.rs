@@ -6,6 +6,7 @@ mod hitboxes;
 mod info;
 mod output;
 mod query;
+mod record;
 mod reference;
 mod steer;
 mod view;
@@ -61,6 +62,7 @@ fn dispatch(matches: &ArgMatches) -> anyhow::Result<Ending> {
         Some(("hitboxes", matches)) => hitboxes::run(Given::parse(matches, flags::SHARED)?),
         Some(("steer", matches)) => steer::run(Given::parse(matches, flags::SHARED)?.about(Concern::Play)),
         Some(("export", matches)) => export::run(Given::parse(matches, flags::SHARED)?),
+        Some(("record", matches)) => record::run(Given::parse(matches, &[])?),
         Some(("check", matches)) => check::run(Given::parse(matches, flags::CHECKING)?.about(Concern::Play)),
         Some((_, matches)) => {
             let mut script = Vec::new();
@@ -90,11 +92,15 @@ fn command() -> Command {
             Arg::new("files").value_name("FILE").num_args(least..).required(least > 0).value_hint(ValueHint::FilePath);
         files
             .value_parser(value_parser!(PathBuf))
-            .help("Levels and meshes (Godot scenes, glTF, FBX, .map, OBJ, STL, PLY), a scene file, or a PNG that colliscope wrote")
+            .help("Levels and meshes (Godot scenes, glTF, FBX, .map, OBJ, STL, PLY), a recording or - for one from a pipe, a scene file, or a PNG that colliscope wrote")
     };
     let with = |own: fn(Command) -> Command, name, groups| {
         GodotFlags::augment_args(add_flags(own(Command::new(name).arg(files(1))), groups)).args_override_self(true)
     };
+    let scene =
+        files(1).num_args(1).value_name("SCENE.tscn").help("A Godot scene, or project.godot for the main scene");
+    let record = record::Options::augment_args(GodotFlags::augment_args(Command::new("record").arg(scene)));
+    let record = record.mut_arg("run_scripts", |always_so| always_so.hide(true)).args_override_self(true);
     let completions = Command::new("completions").about("Print a completion script for a shell");
     let viewer = add_flags(view::Options::augment_args(Command::new("colliscope").arg(files(0))), flags::ALL);
     view::describe(GodotFlags::augment_args(viewer))
@@ -107,6 +113,7 @@ fn command() -> Command {
         .subcommand(with(steer::Options::augment_args, "steer", flags::SHARED))
         .subcommand(with(check::Options::augment_args, "check", flags::CHECKING))
         .subcommand(with(export::Options::augment_args, "export", flags::SHARED))
+        .subcommand(record)
         .subcommand(completions.arg(Arg::new("shell").required(true).value_parser(value_parser!(Shell))))
 }
 

@@ -47,6 +47,10 @@ impl Format {
     /// The scene's warnings to standard error, and then the result.
     pub fn print(&self, scene: &Scene, result: &(impl Serialize + Display)) -> anyhow::Result<()> {
         terminal::warn(scene.warnings());
+        self.print_alone(result)
+    }
+
+    pub fn print_alone(&self, result: &(impl Serialize + Display)) -> anyhow::Result<()> {
         if self.json {
             print_json(result)
         } else {

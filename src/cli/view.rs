@@ -23,6 +23,7 @@ const EXAMPLES: &str = "Examples:
   colliscope level.obj hero.glb --clip Walk      a character in a level
   colliscope level.obj --probe 1,2,3 --to 1,-2,3 --show explain -o shot.png
   colliscope shot.png                            back to the view in a screenshot
+  colliscope run.jsonl --tick 120                a recording of a game, at one moment
   colliscope check level.obj                     list the faults
 
 Exit status: 0 done; 1 findings, a picture that differs or a walker that did not arrive; 2 the job could not be done.";
@@ -38,7 +39,7 @@ pub struct Options {
     /// The share of the pixels that may differ
     #[arg(long, value_name = "X", value_parser = share, requires = "reference", default_value_t = compare::DEFAULT_THRESHOLD)]
     reference_threshold: f64,
-    /// Write this many numbered pictures, from the start to the end of the throw, walk or clip
+    /// Write this many numbered pictures, from the start to the end of the throw, walk, clip or recording
     #[arg(long, value_name = "N", requires = "output", conflicts_with = "reference", value_parser = clap::value_parser!(u32).range(1..=9999))]
     frames: Option<u32>,
     /// Write the scene and exit
@@ -47,7 +48,7 @@ pub struct Options {
     /// Write the collision boxes as JSON and exit
     #[arg(long, value_name = "FILE.json", conflicts_with_all = ["watch", "benchmark_frames"])]
     export_boxes: Option<PathBuf>,
-    /// Reload when a file changes
+    /// Reload when a file changes, and follow a recording as it grows
     #[arg(long, conflicts_with_all = ["output", "reference", "save_scene"])]
     watch: bool,
     /// Open one of the demo's views
@@ -88,6 +89,7 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     if given.matches.contains_id("finding") {
         // The finding places the camera, unless flags do.
         (opening.settings.camera.position, opening.settings.camera.focal_point) = (None, None);
+        opening.settings.recording.tick = None;
     }
     let mut opening = given.override_settings(opening)?;
     if options.benchmark_frames {
@@ -177,7 +179,9 @@ fn draw(
     match (&options.output, options.frames) {
         (Some(path), Some(frames)) => {
             let Some(clock) = Clock::ALL.into_iter().find(|&clock| app.scene.timeline(clock).is_ok()) else {
-                bail!("--frames needs something that moves: give --clip, --throw, or --walk-from and --walk-to");
+                bail!(
+                    "--frames needs something that moves: give a recording, --clip, --throw, or --walk-from and --walk-to"
+                );
             };
             let duration = app.scene.timeline(clock)?.duration;
             for frame in 0..frames {

@@ -10,11 +10,13 @@ use crate::import::{self, Model};
 const VILLAGE: &str = "demo:village.obj";
 const CHARACTER: &str = "demo:character.glb";
 pub const FAULTS: &str = "demo:faults.obj";
+pub const RUN: &str = "demo:run.jsonl";
 
-const FILES: [(&str, &[u8]); 3] = [
+const FILES: [(&str, &[u8]); 4] = [
     (VILLAGE, include_bytes!("../../assets/village.obj")),
     (CHARACTER, include_bytes!("../../assets/character.glb")),
     (FAULTS, include_bytes!("../../assets/faults.obj")),
+    (RUN, include_bytes!("../../assets/run.jsonl")),
 ];
 
 /// `None` for a path that names no built-in file.
@@ -29,7 +31,7 @@ pub fn load(path: &Path) -> Option<anyhow::Result<Model>> {
     })
 }
 
-fn bytes(path: &Path) -> Option<&'static [u8]> {
+pub fn bytes(path: &Path) -> Option<&'static [u8]> {
     FILES.iter().find(|(name, _)| path.as_os_str() == *name).map(|&(_, bytes)| bytes)
 }
 

@@ -10,6 +10,7 @@ mod outputs;
 mod picture;
 mod pictures;
 mod query;
+mod recordings;
 mod saved;
 #[cfg(target_os = "linux")]
 mod window;

@@ -15,6 +15,7 @@ use serde::Serialize;
 use super::output::Format;
 use super::{Ending, Given};
 use crate::query::{Faces, IndexKind};
+use crate::recording::is_pipe;
 use crate::text;
 use crate::viewer::scene::Use;
 use crate::viewer::scene::query_command::given_fields;
@@ -103,6 +104,10 @@ pub(super) fn run(mut given: Given<Options>) -> anyhow::Result<Ending> {
         if let Some(name) = given_fields(&given.options.fields)?.keys().next() {
             bail!("--{} is for a single query; with --batch, put \"{name}\" in each line", name.replace('_', "-"));
         }
+        ensure!(
+            !is_pipe(batch) || !given.files.iter().any(|file| is_pipe(file)),
+            "standard input cannot hold both the recording and the batch; put one of them in a file"
+        );
         let lines = batch::open(batch).with_context(|| format!("cannot read the batch {}", batch.display()))?;
         return batch::run(lines, &given.open(Use::Measure)?);
     }

@@ -12,7 +12,10 @@ use crate::viewer::saved::{self, MESH_EXTENSIONS};
 const NEVER_SHOWN: Duration = Duration::from_millis(300);
 
 pub fn open_scene_files(notices: &mut Notices) -> Option<Vec<PathBuf>> {
-    ask(notices, || filtered("Meshes and saved scenes", &[MESH_EXTENSIONS, &["toml", "png"]].concat()).pick_files())
+    ask(notices, || {
+        filtered("Meshes, recordings and saved scenes", &[MESH_EXTENSIONS, &["jsonl", "toml", "png"]].concat())
+            .pick_files()
+    })
 }
 
 pub fn open_meshes(notices: &mut Notices) -> Option<Vec<PathBuf>> {

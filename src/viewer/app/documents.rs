@@ -155,7 +155,10 @@ impl App {
 
     /// A watcher of the right files stays, so that a change during a load is not lost.
     fn watch(&mut self, context: &egui::Context) {
-        let files = self.scene.settings.paths().chain(&self.scene.files().sources).cloned().collect();
+        // A recording is followed as it grows, and not read again.
+        let is_read_again = |path: &&PathBuf| self.scene.replay().is_none_or(|replay| replay.path() != *path);
+        let files =
+            self.scene.settings.paths().chain(&self.scene.files().sources).filter(is_read_again).cloned().collect();
         let kept = self.watcher.take().filter(|watcher| watcher.files == files);
         self.watcher = self.watches.then(|| kept.unwrap_or_else(|| Watcher::start(files, context)));
     }
@@ -168,7 +171,9 @@ impl App {
         // Numbers mean nothing in the new export.
         self.replace_scene(scene);
         self.select(None);
-        self.notices.news(format!("Reloaded: {}", text::count(self.scene.mesh().triangle_count(), "triangle")));
+        let triangles = || text::count(self.scene.mesh().triangle_count(), "triangle");
+        let holds = self.scene.replay().map_or_else(triangles, |replay| replay.recording().summary().to_string());
+        self.notices.news(format!("Reloaded: {holds}"));
     }
 
     fn take_opened(&mut self, scene: Scene, kind: Load) {
@@ -199,7 +204,7 @@ impl App {
 
     fn replace_scene(&mut self, scene: Scene) {
         self.notices.clear();
-        (self.scene, self.drawings) = (scene, Default::default());
+        (self.scene, self.drawings, self.feed) = (scene, Default::default(), None);
     }
 
     /// What happens once for each scene that a window opens.
@@ -210,7 +215,9 @@ impl App {
             scene.adopt_player();
         }
         for path in scene.saved_as.clone().map_or_else(|| scene.settings.files.clone(), |saved| vec![saved]) {
-            self.recent.add(&path);
+            if !crate::recording::is_pipe(&path) {
+                self.recent.add(&path);
+            }
         }
         // A character alone starts moving, unless a saved scene or --time asks for one moment.
         let wants_a_moment = scene.saved_as.is_some() || scene.settings.character.time != 0.0;

@@ -1,6 +1,6 @@
 //! Undo and redo, as snapshots of the settings.
 
-use crate::viewer::settings::Settings;
+use crate::viewer::settings::{RecordingSettings, Settings};
 
 const MOST_STEPS: usize = 200;
 
@@ -55,6 +55,7 @@ fn restored(snapshot: &Settings, now: &Settings) -> Settings {
     (settings.view.triangle, settings.view.verdict) = (now.view.triangle, now.view.verdict);
     settings.view.legend_folded = now.view.legend_folded;
     settings.character.time = now.character.time;
+    settings.recording = RecordingSettings { trail: snapshot.recording.trail, ..now.recording.clone() };
     (settings.throw.time, settings.steering.time, settings.check.time) =
         (now.throw.time, now.steering.time, now.check.time);
     settings

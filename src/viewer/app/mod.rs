@@ -8,6 +8,7 @@ mod fonts;
 mod help;
 mod history;
 mod keys;
+mod live;
 mod notices;
 mod panel;
 pub mod picture;
@@ -85,6 +86,7 @@ pub struct App {
     is_closed: bool,
     watches: bool,
     watcher: Option<watcher::Watcher>,
+    feed: Option<live::Following>,
     findings_before_reload: Option<Arc<Report>>,
     recent: recent::Recent,
     /// Whether with the panel.
@@ -123,6 +125,7 @@ impl App {
             loading: None,
             watches: false,
             watcher: None,
+            feed: None,
             findings_before_reload: None,
             recent: Default::default(),
             wanted_screenshot: None,
@@ -142,10 +145,14 @@ impl App {
         let context = ui.ctx().clone();
         if output == Output::Window {
             self.follow_files(&context);
+            self.follow_recording(&context);
             let seconds = f64::from(context.input(|input| input.stable_dt).min(LONGEST_FRAME));
             self.playback.advance(&mut self.scene, seconds);
             self.fly_on(seconds);
             self.play_on(&context, seconds);
+        }
+        if self.selected.is_none() && self.scene.settings.recording.body.is_some() {
+            self.selected = Some(Selection::Recorded);
         }
         let before = self.scene.settings.clone();
         let has_panel = output == Output::Window || before.view.panel;
@@ -176,6 +183,7 @@ impl App {
             self.accept_edits(before, &context);
         }
         self.scene.settle(self.viewport.0);
+        self.scene.keep_following(self.viewport.0, false);
         if output == Output::Window {
             self.record_undo_step(&context);
         }
@@ -252,6 +260,7 @@ impl App {
 
     /// Puts the window's size into the settings, so that what is saved repeats what is on screen.
     fn record_view(&mut self, with_panel: bool) {
+        self.keep_the_pipe();
         let ((viewport, scale), view) = (self.viewport, &mut self.scene.settings.view);
         view.resolution = (if with_panel { self.window_size } else { viewport } * scale).round().as_uvec2();
         (view.scale, view.panel) = (scale, with_panel);
@@ -260,7 +269,7 @@ impl App {
     /// The inspected triangle is a setting, so that a screenshot keeps it; it gives way to any other selection.
     fn select(&mut self, selection: Option<Selection>) {
         self.selected = selection;
-        self.scene.settings.view.triangle = None;
+        (self.scene.settings.view.triangle, self.scene.settings.recording.body) = (None, None);
     }
 }
 
@@ -271,6 +280,7 @@ fn topic_of_edit(before: &Settings, now: &Settings) -> Option<Topic> {
         (Topic::Ruler, before.view.ruler != now.view.ruler),
         (Topic::Probe, before.probe != now.probe || before.throw != now.throw || before.boxes != now.boxes),
         (Topic::Walk, before.steering != now.steering),
+        (Topic::Tick, before.recording.tick != now.recording.tick),
     ];
     changes.into_iter().find(|&(_, has_changed)| has_changed).map(|(topic, _)| topic)
 }

@@ -32,6 +32,9 @@ pub fn pictures(
     // The rules look at what collides, and glass over what is seen would blur that.
     plain.check.shape = ShownShape::Collision;
     plain.show_only(&[Layer::Mesh, Layer::Edges, Layer::BackFaces, Layer::Findings, Layer::Axes]);
+    plain.recording = Default::default();
+    let of_recordings = [Layer::Replay, Layer::Trails, Layer::RecordedContacts, Layer::RecordedQueries];
+    plain.set_layers(&of_recordings, app.scene.replay().is_some());
 
     let mut map = plain.clone();
     (map.view.resolution, map.view.cull_back_faces) = (MAP_SIZE, true);

@@ -63,7 +63,8 @@ impl App {
             });
         }
         if let Ok(line) = scene.timeline(clock) {
-            let words = format!("{}: tick {}, {:.2} of {:.2} s", clock.name(), line.step(), line.time, line.duration);
+            let tick = scene.first_tick(clock) + line.step() as u64;
+            let words = format!("{}: tick {tick}, {:.2} of {:.2} s", clock.name(), line.time, line.duration);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.add(egui::Label::new(egui::RichText::new(words).color(theme::BRIGHT_TEXT)).truncate());
             });

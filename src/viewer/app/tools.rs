@@ -105,6 +105,7 @@ impl App {
             "hitboxes" => (Tool::Shoot, Section::Shooting),
             "steering" => (Tool::Steer, Section::Steering),
             "findings" => (Tool::Inspect, Section::Findings),
+            "recording" => (Tool::Inspect, Section::Recording),
             _ => (Tool::Inspect, Section::Scene),
         };
         (self.tool, self.panel.reveal) = (tool, Some(section));

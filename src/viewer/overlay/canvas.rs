@@ -50,6 +50,7 @@ type KeptSketch = Derived<(), Recipe, Sketch>;
 #[derive(Default)]
 pub struct Drawings {
     pub(super) surfaces: mesh::Surfaces,
+    pub(super) recorded: super::recording::Kept,
     sketches: RefCell<BTreeMap<(Layer, usize), KeptSketch>>,
 }
 

@@ -16,6 +16,7 @@ mod normals;
 pub mod palette;
 mod probe;
 mod reach;
+mod recording;
 mod steering;
 
 use crate::boxes::PartBox;
@@ -60,6 +61,10 @@ const LAYERS: &[(Layer, Painter)] = &[
     (Layer::Uncovered, character::uncovered),
     (Layer::Bullets, character::bullets),
     (Layer::Path, steering::path),
+    (Layer::Replay, recording::bodies),
+    (Layer::Trails, recording::trails),
+    (Layer::RecordedQueries, recording::queries),
+    (Layer::RecordedContacts, recording::contacts),
     (Layer::Findings, findings::findings),
     (Layer::Player, reach::player),
     (Layer::Probe, probe::probe),
@@ -71,6 +76,8 @@ const LAYERS: &[(Layer, Painter)] = &[
 pub enum Selection {
     Part(usize),
     Hitbox(usize),
+    /// The body of a recording that the settings name.
+    Recorded,
     /// One of the collision boxes of a part. It is named by the part, so that it outlasts a split.
     Box {
         part: usize,
@@ -83,6 +90,11 @@ impl Selection {
         match self {
             Self::Part(part) => scene.mesh().parts().get(part).map(|part| part.bounds.into()),
             Self::Hitbox(hitbox) => scene.actor().hitbox(hitbox),
+            Self::Recorded => {
+                let body = scene.replay()?.inspected()?;
+                let own = body.solid().map(|solid| OrientedBox::from(solid.mesh().bounds()));
+                Some(own.map_or(body.bounds().into(), |own| own.transformed(&body.pose().affine())))
+            }
             Self::Box { .. } => self.part_box(scene).map(|part_box| part_box.shape()),
         }
     }

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::{png, scene_file};
 use crate::boxes::PartBoxes;
 use crate::character::Hitboxes;
+use crate::recording;
 
 /// How much is read of a file's start. No text of ours is longer, and pictures carry their scene in front.
 const START_BYTES: u64 = scene_file::LARGEST;
@@ -26,6 +27,7 @@ pub enum Kind {
     Baseline,
     Scene,
     Hitboxes,
+    Recording,
     Boxes,
     /// glTF or GLB whose `asset.generator` starts with "colliscope".
     Mesh,
@@ -40,6 +42,7 @@ impl fmt::Display for Kind {
             Self::Scene => "a scene file",
             Self::Hitboxes => "a hitbox file",
             Self::Boxes => "a file of collision boxes",
+            Self::Recording => "a recording",
             Self::Mesh => "a mesh that colliscope wrote",
         })
     }
@@ -65,6 +68,10 @@ impl Content {
         if start.starts_with(png::SIGNATURE) {
             let version = png::scene_text(&start).ok().and_then(|text| scene_file::version_of(&text));
             return Ok(Self::versioned(Kind::Picture, version.unwrap_or(1), scene_file::VERSION));
+        }
+        if let Some(header) = recording::header_in(&start[..start.len().min(recording::HEAD_BYTES as usize)]) {
+            let version = serde_json::from_str(&header).ok().and_then(|it: Value| it["colliscope_recording"].as_u64());
+            return Ok(version.map_or(Self::Foreign, |it| Self::versioned(Kind::Recording, it, recording::VERSION)));
         }
         let text = encoding_rs::UTF_8.decode(glb_json(&start).unwrap_or(&start)).0;
         let is_signed = String::from_utf8_lossy(&end).contains("Written by colliscope");

@@ -34,10 +34,15 @@ impl Scene {
 
     /// Chooses a finding, and returns a camera that sees it. Where there is no probe yet, it starts there.
     pub fn go_to_finding(&mut self, finding: &Finding, view: &View) -> Camera {
+        if finding.tick.is_some() {
+            // While the scene opens, a tick that was asked for stays.
+            let asked = self.settings.recording.tick.filter(|_| self.settings.camera.position.is_none());
+            (self.settings.recording.tick, self.settings.recording.follow) = (asked.or(finding.tick), None);
+        }
         (self.settings.check.finding, self.settings.check.time) = (Some(finding.id.clone()), None);
         self.settings.layers.remove(&Layer::Findings);
         let camera = self.chosen().camera_for(finding, view);
-        if self.settings.probe.position.is_none() && !self.throw_at_thin_wall(finding) {
+        if self.settings.probe.position.is_none() && self.replay().is_none() && !self.throw_at_thin_wall(finding) {
             let radius = self.settings.probe.radius.unwrap_or(super::round_number(camera.distance() * 0.01));
             let beside = camera.focal_point - camera.right() * radius * 5.0 - camera.forward() * radius * 2.0
                 + finding.facing * radius * 1.5;
@@ -139,7 +144,12 @@ impl ChosenFinding<'_> {
 
     /// Where the chosen finding is looked at.
     pub fn stage(&self) -> Option<Stage> {
-        let (finding, collider) = (self.finding().ok()?, self.scene.collision().collider().ok()?);
+        let finding = self.finding().ok()?;
+        if finding.tick.is_some() {
+            // Its own body gives the scale.
+            return Some(Stage { point: finding.position, side: finding.facing, figure: None });
+        }
+        let collider = self.scene.collision().collider().ok()?;
         let set = || {
             let reach = finding.reachable.and_then(|_| self.scene.exploring().reach().ok());
             let is_met = reach.as_ref().map(|reach| |point| reach.touches(&collider, point));
@@ -151,14 +161,40 @@ impl ChosenFinding<'_> {
     /// The cut that opens the view onto the chosen finding, while the camera is on it.
     pub fn cutaway(&self, camera: Camera) -> Option<Plane> {
         let point = self.stage()?.point;
+        // What a body met must stay in the picture, and is in front of the point from half the sides.
+        if self.finding().is_ok_and(|finding| finding.tick.is_some())
+            && self.sight([camera.position, point]).is_none_or(|hit| hit.t > 0.8)
+        {
+            return None;
+        }
         let is_on_it = camera.focal_point.distance(point) < 0.1 * camera.distance();
         let (world, sight) = (self.scene.settings.world(), |line| self.sight(line));
         is_on_it.then(|| viewpoint::cutaway(point, &world, &sight, camera.position)).flatten()
     }
 
+    /// From the side, so that a body's way is seen as a line, unless the level hides the place from both sides.
+    fn camera_for_tick(&self, finding: &Finding, view: &View) -> Option<Camera> {
+        let (point, up, tick) = (finding.position, self.scene.settings.up.vector(), finding.tick?);
+        let moment = self.scene.replay()?.recording().at(tick);
+        let body =
+            finding.bodies.first().and_then(|name| moment.body(name)).filter(|_| finding.rule != Rule::WrongAnswer);
+        let reach = finding.outline(8).map(|it| it.distance(point)).fold(0.0, f64::max);
+        let size = body.map_or(0.0, |body| body.bounds().diagonal()).max(reach);
+        let distance =
+            (3.5 * size).clamp(self.scene.settings.units.metres(2.0), self.scene.settings.units.metres(60.0));
+        let way = finding.path.first_chunk().and_then(|[from, to]| (*to - *from).cross(up).try_normalize());
+        let mirrored = way.map_or(up, |side| finding.facing.reflect(side));
+        let mut eyes = [finding.facing, mirrored].map(|side| point + side * distance).into_iter();
+        let position = eyes.find(|&eye| self.sight([eye, point]).is_none_or(|hit| hit.t > 0.9))?;
+        Some(Camera { position, focal_point: point, ..view.camera })
+    }
+
     fn camera_for(&self, finding: &Finding, view: &View) -> Camera {
         let (world, sight) = (self.scene.settings.world(), |line| self.sight(line));
         let stage = self.stage().unwrap_or(Stage { point: finding.position, side: world.up.vector(), figure: None });
+        if let Some(camera) = self.camera_for_tick(finding, view) {
+            return camera;
+        }
         Scout { finding, world: &world, sight: &sight, stage, extent: self.scene.extent().diagonal() }.camera(view)
     }
 }

@@ -3,6 +3,7 @@
 use super::{Scene, Unready};
 use crate::character::BulletOutcome;
 use crate::steering::Outcome;
+use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Clock {
@@ -11,10 +12,11 @@ pub enum Clock {
     Leak,
     Walk,
     Clip,
+    Recording,
 }
 
 impl Clock {
-    pub const ALL: [Self; 4] = [Self::Throw, Self::Leak, Self::Walk, Self::Clip];
+    pub const ALL: [Self; 5] = [Self::Throw, Self::Leak, Self::Walk, Self::Clip, Self::Recording];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -22,6 +24,7 @@ impl Clock {
             Self::Leak => "Finding",
             Self::Walk => "Walk",
             Self::Clip => "Clip",
+            Self::Recording => "Recording",
         }
     }
 }
@@ -70,6 +73,12 @@ impl Scene {
                 (settings.steering.time.or(Some(duration / 2.0)), duration, walk.time_step)
             }
             Clock::Leak => (settings.check.time, self.chosen().leak_duration()?, FRAME),
+            Clock::Recording => {
+                let replay = self.replay().ok_or(Unready::Absent("there is no recording"))?;
+                let ((first, last), tick) =
+                    (replay.recording().ticks().into_inner(), 1.0 / replay.recording().tick_rate());
+                (Some((replay.tick() - first) as f64 * tick), (last - first) as f64 * tick, tick)
+            }
         };
         Ok(Timeline { time: time.unwrap_or(duration).clamp(0.0, duration), duration, tick })
     }
@@ -93,6 +102,17 @@ impl Scene {
                 Ok(walk) if walk.outcome != Outcome::Arrived => at_end(walk.outcome.to_string()),
                 _ => Vec::new(),
             },
+            Clock::Recording => {
+                let (first, report) = (self.first_tick(clock), self.checks().last_findings());
+                let at = |tick: u64, words: &str, is_fault| {
+                    at_tick((tick - first) as usize, text::printable(words), is_fault)
+                };
+                let findings = report.iter().flat_map(|report| report.findings());
+                let faults = findings.filter_map(|finding| Some(at(finding.tick?.max(first), &finding.message, true)));
+                let notes: Vec<_> = self.replay().iter().flat_map(|replay| replay.recording().notes()).collect();
+                let notes = notes.iter().step_by(notes.len().div_ceil(MOST).max(1));
+                notes.map(|note| at(note.tick, &note.text, false)).chain(faults.take(MOST)).collect()
+            }
             Clock::Clip => {
                 let shots = self.shooting.log.iter().filter(|shot| shot.outcome.joint().is_some());
                 let mark = |shot: &super::shooting::ShotRecord| Event {
@@ -105,12 +125,21 @@ impl Scene {
         }
     }
 
+    /// The number of the tick at which a clock starts.
+    pub fn first_tick(&self, clock: Clock) -> u64 {
+        self.replay().filter(|_| clock == Clock::Recording).map_or(0, |replay| *replay.recording().ticks().start())
+    }
+
     pub fn set_time(&mut self, clock: Clock, time: f64) {
         match clock {
             Clock::Clip => self.settings.character.time = time,
             Clock::Throw => self.settings.throw.time = Some(time),
             Clock::Walk => self.settings.steering.time = Some(time),
             Clock::Leak => self.settings.check.time = Some(time),
+            Clock::Recording => {
+                let Ok(line) = self.timeline(clock) else { return };
+                self.settings.recording.tick = Some(self.first_tick(clock) + (time / line.tick).round() as u64);
+            }
         }
     }
 
@@ -119,6 +148,15 @@ impl Scene {
         let line = match self.timeline(clock) {
             Ok(line) => line,
             Err(unready) => return unready == Unready::Pending,
+        };
+        // A recording stands only at whole ticks, so the rest of a frame's time is carried over.
+        let seconds = match self.playhead.as_mut().filter(|_| clock == Clock::Recording) {
+            Some(playhead) => {
+                let ticks = playhead.progress + seconds / line.tick;
+                playhead.progress = ticks.fract();
+                ticks.floor() * line.tick
+            }
+            None => seconds,
         };
         let (time, loops) = (line.time + seconds, loops && line.duration > 0.0);
         self.set_time(clock, if loops { time % line.duration } else { time.min(line.duration) });

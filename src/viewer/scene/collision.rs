@@ -250,7 +250,9 @@ impl Collision<'_> {
         let of_grid = |mesh: &Arc<Mesh>| {
             self.caches.grid.peek().filter(|_| self.caches.grid.is_based_on(&Same(mesh.clone())))?.warning(mesh)
         };
-        let of_collision = level.collision_mesh().map_or_else(|| Some(NOTHING_COLLIDES.to_owned()), of_grid);
+        let of_collision = level
+            .collision_mesh()
+            .map_or_else(|| self.scene.replay().is_none().then(|| NOTHING_COLLIDES.to_owned()), of_grid);
         level.warnings().iter().cloned().chain(of_collision).collect()
     }
 }

@@ -3,11 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anyhow::Context;
+
+use super::recorded::{self, Recorded};
 use super::{Use, godot};
 use crate::character::Character;
 use crate::geometry::{Aabb, Triangle};
 use crate::import::{self, Godot, Model};
 use crate::level::{Contents, Description};
+use crate::recording::Recording;
 use crate::viewer::demo;
 use crate::viewer::saved::scene_file::{Hashes, Opening};
 use crate::{Mesh, MeshError, Progress, text};
@@ -15,6 +19,7 @@ use crate::{Mesh, MeshError, Progress, text};
 /// About how many triangles stand for the whole mesh.
 const SAMPLE: usize = 4096;
 
+#[derive(Clone)]
 pub struct Files {
     /// Each file's mesh, in order. Once merged, they are kept only to be merged again round a posed character.
     pub meshes: Vec<Arc<Mesh>>,
@@ -35,6 +40,7 @@ pub struct Files {
     pub detail: Option<Aabb>,
     /// The median of their triangles' longest edges.
     pub typical_edge: f64,
+    pub recorded: Option<Recorded>,
     pub hashes: Hashes,
     pub warnings: Vec<String>,
 }
@@ -43,28 +49,52 @@ impl Files {
     pub fn read(opening: &Opening, used_for: Use, progress: &Progress) -> anyhow::Result<Self> {
         let settings = &opening.settings;
         let (mut warnings, mut hashes, mut sources) = (opening.warnings.clone(), Hashes::new(), Vec::new());
-        let mut read = |path: &Path| {
-            // Hashed now, because by the time of a screenshot the file may be another export.
+        let (recordings, mut paths): (Vec<PathBuf>, Vec<PathBuf>) =
+            settings.files.iter().cloned().partition(|path| recorded::is_recording(path));
+        if let [first, second, ..] = &recordings[..] {
+            anyhow::bail!("{} and {} are both recordings; open one at a time", first.display(), second.display());
+        }
+        // Hashed now, because by the time of a screenshot the file may be another export.
+        let hash_of = |path: &Path| {
             let wants_hash = matches!(used_for, Use::Window | Use::Picture) || opening.hashes.contains_key(path);
-            let hash = (wants_hash && path.is_file()).then(|| import::content_hash(path).ok()).flatten();
-            let mut model = match demo::load(path) {
-                Some(built_in) => built_in?,
-                None if Godot::opens(path) => {
-                    godot::for_scene(path, opening.saved_as.is_some()).load(path, progress)?
-                }
-                None => import::load_with(path, progress)?,
-            };
-            warnings.append(&mut model.warnings);
-            sources.extend(std::iter::once(path.to_owned()).chain(model.companions.drain(..)));
-            if let Some(hash) = hash.map(|hash| format!("{:016x}", hash ^ model.buffers_hash)) {
+            (wants_hash && path.is_file()).then(|| import::content_hash(path).ok()).flatten()
+        };
+        let recording_hash = recordings.first().and_then(|path| hash_of(path));
+        let recording = recordings.first().map(|path| recorded::read(path, used_for, progress)).transpose()?;
+        let is_given =
+            |file: &PathBuf| settings.files.iter().any(|it| same_file::is_same_file(it, file).unwrap_or(false));
+        // One that is given stands in for a namesake that the recording has lost.
+        let is_replaced =
+            |file: &PathBuf| !file.exists() && settings.files.iter().any(|it| it.file_name() == file.file_name());
+        let named = recording.iter().flat_map(Recording::level_files);
+        paths.extend(named.filter(|file| !is_given(file) && !is_replaced(file)).cloned());
+
+        let mut note = |path: &Path, hash: Option<u64>, more_warnings: Vec<String>, companions: Vec<PathBuf>| {
+            warnings.extend(more_warnings);
+            sources.extend(std::iter::once(path.to_owned()).chain(companions));
+            if let Some(hash) = hash.map(|hash| format!("{hash:016x}")) {
                 if opening.hashes.get(path).is_some_and(|saved| *saved != hash) {
                     warnings.push(format!("{} has changed since this scene was saved", path.display()));
                 }
                 hashes.insert(path.to_owned(), hash);
             }
+        };
+        recordings.iter().for_each(|path| note(path, recording_hash, Vec::new(), Vec::new()));
+        let mut read = |path: &Path| {
+            let (hash, is_asked_for) = (hash_of(path), settings.paths().any(|given| given == path));
+            let model = match demo::load(path) {
+                Some(built_in) => built_in,
+                None if Godot::opens(path) => {
+                    Ok(godot::for_scene(path, opening.saved_as.is_some() || !is_asked_for).load(path, progress)?)
+                }
+                None => import::load_with(path, progress).map_err(Into::into),
+            };
+            let mut model = if is_asked_for { model? } else { model.context("the recording's level does not open")? };
+            let (warnings, companions) = (std::mem::take(&mut model.warnings), std::mem::take(&mut model.companions));
+            note(path, hash.map(|hash| hash ^ model.buffers_hash), warnings, companions);
             anyhow::Ok(model)
         };
-        let models: Vec<Model> = settings.files.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
+        let models: Vec<Model> = paths.iter().map(|path| read(path)).collect::<Result<_, _>>()?;
         let visual = settings.check.visual.as_deref().map(&mut read).transpose()?.map(|model| Arc::new(model.mesh));
 
         let are_levels: Vec<bool> = models.iter().map(|model| model.is_level(&settings.world())).collect();
@@ -76,7 +106,7 @@ impl Files {
         let character = character.map(|(file, character)| (file, character.clone()));
         let animated = character.as_ref().map(|&(file, _)| file);
         for (file, _) in characters().filter(|&(file, _)| Some(file) != animated && !are_levels[file]) {
-            let name = text::printable(&settings.files[file].to_string_lossy());
+            let name = text::printable(&paths[file].to_string_lossy());
             warnings.push(format!("{name} stands still, because only one file is animated at a time"));
         }
         let character_is_level = animated.is_some_and(|file| are_levels[file]);
@@ -91,16 +121,18 @@ impl Files {
         };
         let level =
             level.map(|mesh| Arc::new(Contents::new(mesh, of_level.iter().map(|&file| descriptions[file].clone()))));
-        let main = level.as_ref().map(|level| &level.mesh).or(meshes.first()).ok_or(MeshError::NoTriangles)?;
-        let extent = visual.iter().map(|mesh| extent_of(mesh)).fold(extent_of(main), Aabb::union);
-        let detail = detail_of(main, extent).filter(|_| level.is_some());
-        let mut edges: Vec<f64> = sample(main).map(|triangle| triangle.longest_edge()).collect();
-        edges.sort_by(f64::total_cmp);
-        let typical_edge = edges[edges.len() / 2];
+        let recorded = recordings.first().zip(recording).map(|(path, recording)| Recorded {
+            path: path.clone(),
+            recording: Arc::new(recording),
+            level_files: level.clone(),
+            level_paths: of_level.iter().map(|&file| paths[file].clone()).chain([path.clone()]).collect(),
+        });
+        let level = recorded.as_ref().map(|recorded| Arc::new(recorded.scenery())).or(level);
+        let main = level.as_ref().map(|level| &level.mesh).or(meshes.first()).ok_or(MeshError::NoTriangles)?.clone();
         if character.is_none() {
             meshes.clear();
         }
-        Ok(Self {
+        let files = Self {
             meshes,
             character,
             character_is_level,
@@ -108,12 +140,37 @@ impl Files {
             descriptions,
             sources,
             visual,
-            extent,
-            detail,
-            typical_edge,
+            extent: Aabb::EMPTY,
+            detail: None,
+            typical_edge: 0.0,
+            recorded,
             hashes,
             warnings,
-        })
+        };
+        Ok(files.measured(&main))
+    }
+
+    /// The same, for a recording that has grown and so has other scenery.
+    pub fn with_recording(&self, recording: Arc<Recording>) -> Self {
+        let Some(recorded) = self.recorded.clone().map(|before| Recorded { recording, ..before }) else {
+            return self.clone();
+        };
+        let level = Arc::new(recorded.scenery());
+        Self { level: Some(level.clone()), recorded: Some(recorded), ..self.clone() }.measured(&level.mesh)
+    }
+
+    fn measured(mut self, main: &Mesh) -> Self {
+        self.extent = self.visual.iter().map(|mesh| extent_of(mesh)).fold(extent_of(main), Aabb::union);
+        if let Some(bodies) = self.recorded.as_ref().map(Recorded::extent_of_bodies).filter(|it| !it.is_empty()) {
+            // With no scenery, the mesh is a speck at the origin.
+            let all = if main.bounds().diagonal() > 0.0 { self.extent.union(bodies) } else { bodies };
+            self.extent = if all.diagonal() > 0.0 { all } else { all.grown(0.5) };
+        }
+        self.detail = detail_of(main, self.extent).filter(|_| self.level.is_some() && self.recorded.is_none());
+        let mut edges: Vec<f64> = sample(main).map(|triangle| triangle.longest_edge()).collect();
+        edges.sort_by(f64::total_cmp);
+        self.typical_edge = edges[edges.len() / 2];
+        self
     }
 }
 

@@ -72,6 +72,13 @@ impl Checks<'_> {
         (options.world, options.tick_rate) = (self.scene.settings.world(), self.scene.settings.throw.tick_rate);
         (options.rules, options.skip) = (settings.rules.clone(), settings.skip.clone());
         self.scene.settings.put_play_options(&mut options);
+        let asked =
+            CheckSettings { baseline: None, finding: None, time: None, shape: Default::default(), ..settings.clone() };
+        if let Some(replay) = self.scene.replay() {
+            let boxes = self.scene.collision().box_options();
+            (options.tolerance, options.boxes) = (settings.tolerance, Some(boxes).filter(|it| !it.parts.is_empty()));
+            return replay.findings(asked, options);
+        }
         let reach = settings.spawn.map(|_| self.scene.exploring().reach()).transpose()?;
         let level = Subject {
             shapes: self.scene.collision().shapes()?,
@@ -80,8 +87,6 @@ impl Checks<'_> {
             reach,
         };
 
-        let asked =
-            CheckSettings { baseline: None, finding: None, time: None, shape: Default::default(), ..settings.clone() };
         let tick_rate = settings.speed.map(|_| options.tick_rate);
         let inputs =
             (asked, options.world, tick_rate, level.comparison.clone().map(Same), level.reach.clone().map(Same));
@@ -111,7 +116,11 @@ impl Checks<'_> {
 
     /// Without running the checks.
     pub fn last_findings(&self) -> Option<Arc<Report>> {
-        if self.scene.settings.check.baseline.is_some() { self.caches.new.peek() } else { self.caches.all.peek() }
+        match (&self.scene.settings.check.baseline, self.scene.replay()) {
+            (Some(_), _) => self.caches.new.peek(),
+            (None, Some(replay)) => replay.last_findings(),
+            (None, None) => self.caches.all.peek(),
+        }
     }
 }
 

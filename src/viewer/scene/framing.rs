@@ -108,6 +108,10 @@ impl Framing<'_> {
             // With room for its limbs to move.
             return camera.framing_box(extent.union(mesh.bounds()).grown(extent.diagonal() * 0.02), aspect);
         }
+        // A recording's bodies are in the extent and not in the mesh.
+        if self.scene.replay().is_some() && mesh.bounds().diagonal() < 0.8 * extent.diagonal() {
+            return camera.framing_box(extent, aspect);
+        }
         // The corners of the box would leave a round island small, so the triangles themselves are framed.
         // Where a sample stands for them, the corners, drawn in a little, cover for those it missed.
         let is_whole = files::sample(&mesh).count() == mesh.triangle_count() && self.scene.files.visual.is_none();

@@ -20,6 +20,8 @@ mod playtest;
 mod probe;
 pub mod query_command;
 mod reach;
+mod recorded;
+mod replay;
 mod settle;
 mod shooting;
 mod steering;
@@ -46,6 +48,8 @@ pub use findings::changes_in_findings;
 pub use nearby::Nearby;
 pub use playtest::Playtest;
 pub use probe::{Probe, ProbeAnswer};
+pub use recorded::godot_to_run;
+pub use replay::Replay;
 
 /// What a scene is opened for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,6 +70,8 @@ pub struct Scene {
     pub shooting: shooting::Shooting,
     /// What was taken from the level's own player, in words.
     pub adopted: Option<String>,
+    /// With a recording.
+    pub playhead: Option<replay::Playhead>,
     used_for: Use,
     files: Arc<Files>,
     with_character: Memo<Same<Mesh>, Contents>,
@@ -90,7 +96,8 @@ impl Scene {
             let (_, character) = files.character.as_ref().ok_or(character::NO_CHARACTER)?;
             character.find_clip(clip)?;
         }
-        Ok(Self {
+        let mut scene = Self {
+            playhead: files.recorded.as_ref().map(|recorded| replay::Playhead::new(&recorded.recording)),
             settings: opening.settings,
             saved_as: opening.saved_as,
             workshop: Workshop::new((used_for != Use::Window).then(|| progress.clone())),
@@ -109,7 +116,9 @@ impl Scene {
             reach_caches: Default::default(),
             chosen_caches: Default::default(),
             finding_caches: Default::default(),
-        })
+        };
+        scene.open_replay()?;
+        Ok(scene)
     }
 
     pub fn files(&self) -> Arc<Files> {
@@ -132,6 +141,9 @@ impl Scene {
     }
 
     pub fn contents(&self) -> Arc<Contents> {
+        if let Some(replay) = self.replay() {
+            return replay.contents();
+        }
         let files = &self.files;
         let settings = &self.settings.character;
         let is_at_rest =
@@ -160,7 +172,9 @@ impl Scene {
     /// The files that [`Self::mesh`] is made of.
     pub fn level_files(&self) -> impl Iterator<Item = &PathBuf> {
         let apart = self.files.character.as_ref().map(|&(file, _)| file).filter(|_| self.character_stands_apart());
-        self.settings.files.iter().enumerate().filter(move |&(file, _)| Some(file) != apart).map(|(_, path)| path)
+        let (paths, apart) =
+            self.files.recorded.as_ref().map_or((&self.settings.files, apart), |it| (&it.level_paths, None));
+        paths.iter().enumerate().filter(move |&(file, _)| Some(file) != apart).map(|(_, path)| path)
     }
 
     /// Whether a layer is on. One that was never chosen is on when the other settings call for it.
@@ -168,7 +182,8 @@ impl Scene {
         let Settings { layers, probe, throw, steering, check, boxes, .. } = &self.settings;
         let walks = steering.from.is_some() || steering.to.is_some();
         let will_walk = layers.get(&Layer::Path) == Some(&true);
-        let has_other_subject = !self.has_level() || walks || will_walk || check.spawn.is_some();
+        let is_recording = self.playhead.is_some();
+        let has_other_subject = !self.has_level() || is_recording || walks || will_walk || check.spawn.is_some();
         layers.get(&layer).copied().unwrap_or_else(|| match layer {
             Layer::Mesh | Layer::BackFaces | Layer::Mismatched | Layer::Bullets | Layer::Player => true,
             Layer::Hitboxes => !self.files.character_is_level,
@@ -183,6 +198,7 @@ impl Scene {
             Layer::Boxes => !boxes.parts.is_empty() || !boxes.part_fits.is_empty(),
             Layer::Influence => walks || !steering.no_go.is_empty(),
             Layer::Path => walks,
+            Layer::Replay | Layer::Trails | Layer::RecordedContacts | Layer::RecordedQueries => is_recording,
             Layer::Findings => check.finding.is_some(),
             Layer::Reach => check.spawn.is_some() && check.finding.is_none(),
             _ => false,
@@ -212,6 +228,7 @@ impl Scene {
         let of_features = [self.collision().warnings(), self.actor().warnings(), self.box_fit_warnings()].concat();
         let mut warnings =
             [&self.files.warnings[..], &unmatched, &of_features, self.placing_warning.as_slice()].concat();
+        warnings.extend(self.replay().iter().flat_map(|replay| replay.recording().warnings()).cloned());
         for warning in self.checks().last_findings().iter().flat_map(|findings| findings.warnings()) {
             if !warnings.contains(warning) {
                 warnings.push(warning.clone());
@@ -229,12 +246,20 @@ impl Scene {
         let mut settings = self.settings.clone();
         settings.layers =
             <Layer as clap::ValueEnum>::value_variants().iter().map(|&layer| (layer, self.shows(layer))).collect();
-        scene_file::to_text(&settings, &self.files.hashes, saved_as)
+        let mut hashes = self.files.hashes.clone();
+        if let Some(replay) = self.replay() {
+            hashes.retain(|path, _| path != replay.path() || !replay.playhead.has_grown);
+            for path in settings.files.iter_mut().filter(|path| *path == replay.path()) {
+                *path = replay.playhead.kept_as.as_ref().unwrap_or(path).clone();
+            }
+        }
+        scene_file::to_text(&settings, &hashes, saved_as)
     }
 
     /// A name for the files that are saved from this scene.
     pub fn stem(&self) -> String {
         let first = self.settings.files.first().filter(|path| !demo::is_built_in(path));
+        let first = first.map(|path| if crate::recording::is_pipe(path) { Path::new("piped") } else { path });
         first.and_then(|path| path.file_stem()).map_or("demo".into(), |stem| stem.to_string_lossy().into_owned())
     }
 

@@ -4,7 +4,7 @@ use glam::{DVec3, dvec3};
 
 use super::Clock;
 use crate::query::CollisionTest;
-use crate::viewer::demo::{FAULTS, first_view};
+use crate::viewer::demo::{FAULTS, RUN, first_view};
 use crate::viewer::settings::{ColorBy, Layer, Settings};
 
 #[derive(Clone)]
@@ -16,7 +16,7 @@ pub struct Tour {
     pub plays: Option<Clock>,
 }
 
-pub const TOURS: [Tour; 6] = [
+pub const TOURS: [Tour; 7] = [
     Tour {
         name: "boxes",
         shows: "Each wall has a collision box, and the slanted wall's is far too big. Click it to turn or split it.",
@@ -52,6 +52,12 @@ pub const TOURS: [Tour; 6] = [
         shows: "This yard has one fault of each kind. Click a marker, or press Next, to see one close up.",
         set_up: findings,
         plays: None,
+    },
+    Tour {
+        name: "recording",
+        shows: "Two seconds of a real engine. Click a red mark on the timeline to see what it got wrong.",
+        set_up: recording,
+        plays: Some(Clock::Recording),
     },
 ];
 
@@ -119,5 +125,13 @@ fn findings() -> Settings {
     settings.show_only(&[Layer::Mesh, Layer::BackFaces, Layer::Findings, Layer::Axes, Layer::Legend]);
     (settings.check.spawn, settings.check.speed) = (Some(dvec3(0.0, 0.0, 4.0)), Some(15.0));
     settings.throw.tick_rate = 30.0;
+    settings
+}
+
+fn recording() -> Settings {
+    let mut settings = Settings { files: vec![RUN.into()], ..Settings::default() };
+    (settings.recording.tick, settings.recording.trail) = (Some(60), 1.0);
+    (settings.camera.position, settings.camera.focal_point) =
+        (Some(dvec3(-4.0, 15.0, 24.0)), Some(dvec3(0.0, 0.0, 1.0)));
     settings
 }

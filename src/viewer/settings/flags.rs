@@ -6,6 +6,7 @@ use clap::builder::PossibleValue;
 use super::bodies::BODIES;
 use super::character::CHARACTER;
 use super::play::{CHECK, STEERING};
+use super::recording::{REPLAY, TICK};
 use super::{ColorBy, Look, ShownShape};
 use crate::boxes::BoxKind;
 use crate::check::Rule;
@@ -65,10 +66,10 @@ pub(super) const fn flag(name: &'static str, key: &'static str, takes: Takes, he
 
 use Takes::{Choice, Count, Names, Nothing, Number, NumberOrAuto, Text, Vector};
 
-pub const ALL: &[Group] = &[SCENE, BODIES, CHARACTER, STEERING, CHECK, GRAVITY, PROBE, PICTURE];
+pub const ALL: &[Group] = &[SCENE, BODIES, CHARACTER, STEERING, CHECK, GRAVITY, TICK, REPLAY, PROBE, PICTURE];
 /// The groups that every command takes.
-pub const SHARED: &[Group] = &[SCENE, BODIES, CHARACTER, STEERING];
-pub const CHECKING: &[Group] = &[CHECK, GRAVITY, SCENE, BODIES, CHARACTER, STEERING];
+pub const SHARED: &[Group] = &[SCENE, BODIES, CHARACTER, STEERING, TICK];
+pub const CHECKING: &[Group] = &[CHECK, GRAVITY, SCENE, BODIES, CHARACTER, STEERING, TICK];
 
 #[rustfmt::skip]
 const SCENE: Group = Group { heading: "Scene", flags: &[

@@ -67,6 +67,14 @@ pub enum Layer {
     Slope,
     /// The capsule of the Play tool, its contacts and its trail
     Player,
+    /// The bodies of a recording that move, come or go, and its notes
+    Replay,
+    /// The way that each moving body of a recording has just come
+    Trails,
+    /// The contacts that the engine found in this tick of a recording
+    RecordedContacts,
+    /// The queries that the game made in this tick of a recording
+    RecordedQueries,
     /// A reference grid under the mesh
     Ground,
     /// The directions of X, Y and Z

@@ -11,6 +11,7 @@ pub mod flags;
 mod keys;
 mod layer;
 mod play;
+mod recording;
 mod table;
 mod validate;
 
@@ -28,6 +29,7 @@ pub use bodies::BodySettings;
 pub use character::CharacterSettings;
 pub use layer::Layer;
 pub use play::{AgentSettings, CheckSettings, SteeringSettings};
+pub use recording::RecordingSettings;
 use table::table;
 pub use validate::LARGEST_PICTURE;
 
@@ -47,6 +49,7 @@ table!(Settings {
     character: CharacterSettings,
     steering: SteeringSettings,
     check: CheckSettings,
+    recording: RecordingSettings,
     camera: CameraSettings,
     view: ViewSettings,
     /// The layers that were chosen. The rest follow `Scene::shows`.
@@ -150,6 +153,8 @@ pub enum Topic {
     Ruler,
     /// At rest, on its move or thrown.
     Probe,
+    /// What the game noted or got wrong then.
+    Tick,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
@@ -224,7 +229,9 @@ impl ProbeSettings {
 impl Settings {
     /// The settings that open these files, in the up axis and the units of the first that is known to have its own.
     pub fn for_files(files: Vec<PathBuf>) -> Self {
-        let (up, units) = files.iter().find_map(crate::import::conventions).unwrap_or_default();
+        let of_recording = files.iter().find_map(|file| crate::recording::Recording::conventions(file));
+        let (up, units) =
+            of_recording.or_else(|| files.iter().find_map(crate::import::conventions)).unwrap_or_default();
         Self { files, up, units, ..Self::default() }
     }
 

@@ -18,6 +18,7 @@ impl Settings {
         }
         self.validate_play()?;
         self.character.validate()?;
+        self.recording.validate()?;
 
         let Self { grid, probe, throw, camera, view, .. } = self;
         let above_zero = [

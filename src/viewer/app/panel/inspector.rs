@@ -44,6 +44,7 @@ impl App {
                             .iter()
                             .for_each(|part_box| super::boxes::edit(self, ui, part_box));
                     }
+                    (_, Some(Selection::Recorded)) => super::recording::inspect(self, ui),
                     (None, None) => {}
                 }
                 ui.horizontal(|ui| {

@@ -11,6 +11,7 @@ mod menu;
 mod normals;
 mod probe;
 mod reach;
+mod recording;
 mod scene;
 mod status;
 mod steering;
@@ -38,6 +39,7 @@ pub const CHROME: DVec2 = DVec2::new(WIDTH as f64, (STATUS_HEIGHT + strip::HEIGH
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Section {
+    Recording,
     Scene,
     Bodies,
     Boxes,
@@ -75,8 +77,9 @@ const fn row(
 
 #[rustfmt::skip]
 const SECTIONS: &[Row] = &[
-    row(Section::Scene, "Scene", |_| true, |_| true, scene::show),
-    row(Section::Bodies, "Bodies", Scene::has_level, bodies::matters, bodies::show),
+    row(Section::Recording, "Recording", |scene| scene.replay().is_some(), |_| true, recording::show),
+    row(Section::Scene, "Scene", |_| true, |scene| scene.replay().is_none(), scene::show),
+    row(Section::Bodies, "Bodies", Scene::has_level, |scene| scene.replay().is_none() && bodies::matters(scene), bodies::show),
     row(Section::Boxes, "Boxes", |_| true, |scene| scene.shows(Layer::Boxes), boxes::show),
     row(Section::Grid, "Grid", |_| true, |scene| scene.shows(Layer::Cell), grid::show),
     row(Section::Normals, "Normals", |_| true, |_| false, normals::show),
@@ -87,7 +90,7 @@ const SECTIONS: &[Row] = &[
     row(Section::Steering, "Steering", steering::matters, |_| true, steering::show),
     row(Section::Playing, "Playing the level", Scene::has_level, reach::matters, reach::show),
     row(Section::Measuring, "Measuring", |scene| !scene.settings.view.ruler.is_empty(), |_| true, view::measuring),
-    row(Section::Findings, "Findings", |_| true, |scene| scene.shows(Layer::Findings), findings::show),
+    row(Section::Findings, "Findings", |_| true, |scene| scene.shows(Layer::Findings) || scene.replay().is_some(), findings::show),
     row(Section::View, "View", |_| true, |_| false, view::show),
 ];
 
@@ -105,6 +108,7 @@ pub struct State {
     part_search: String,
     listed_parts: Memo<(Same<Files>, String), Vec<scene::Listed>>,
     clip_search: String,
+    recorded_search: String,
     bodies: bodies::State,
     findings: findings::Filter,
 }

@@ -3,6 +3,7 @@
 mod bodies;
 mod character;
 mod findings;
+mod recording;
 mod steering;
 mod tools;
 

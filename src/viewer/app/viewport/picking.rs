@@ -26,10 +26,15 @@ impl App {
         if let Some((grab, _)) = self.handle_at(view, cursor) {
             return self.chosen_handle = grab.handle;
         }
+        let line = view.sight_line(cursor);
+        let is_in_front = |&(_, t): &(String, f64)| self.scene.collision().pick(line).is_none_or(|hit| t < hit.t);
+        if let Some((name, _)) = self.scene.replay().and_then(|replay| replay.pick(line)).filter(is_in_front) {
+            return self.inspect_recorded(name);
+        }
         let part_box = || self.box_under(view, cursor).filter(|&part_box| self.selected != Some(part_box));
         let selection = self.hitbox_under(view, cursor).map(Selection::Hitbox).or_else(part_box);
         self.select(selection);
-        let hit = self.scene.collision().pick(view.sight_line(cursor));
+        let hit = self.scene.collision().pick(line);
         self.scene.settings.view.triangle = hit.filter(|_| selection.is_none()).map(|hit| hit.triangle);
     }
 

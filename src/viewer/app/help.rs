@@ -24,7 +24,7 @@ const COLUMNS: [&[Group]; 3] = [
             ("7", "Top view"),
             ("5", "Orthographic"),
         ]),
-        ("Timeline", &[("Space", "Play or pause"), (",", "One tick back"), (".", "One tick on")]),
+        ("Timeline", &[("Space", "Play or pause"), ("Comma", "One tick back"), ("Period", "One tick on")]),
     ],
     &[
         ("Tools", &[

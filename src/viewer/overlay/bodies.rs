@@ -19,6 +19,9 @@ const FEW_EDGES: usize = 12_000;
 /// Faces whose normals are closer than this, about a degree, are one flat side.
 const FLAT: f64 = 0.9998;
 
+/// With this many colliders over each other on average, glass cannot be read.
+const THICKET: f64 = 2.5;
+
 pub const MOVING: Color = Color::rgb(240, 170, 90);
 pub const TRIGGER: Color = Color::rgb(200, 130, 240);
 
@@ -32,6 +35,7 @@ struct Filter {
     hidden_parts: BTreeSet<String>,
     /// Whether to take in those that are drawn as what is seen, too.
     takes_seen: bool,
+    is_classic: bool,
 }
 
 /// The bodies of one kind, ready to draw.
@@ -62,11 +66,17 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas, kept: &Kept, solid: SurfaceStyle
         (BodyKind::Moving, 0.22, "moving body"),
         (BodyKind::Trigger, 0.1, "trigger"),
     ];
+    let is_classic = scene.settings.is_classic();
+    // Many panes of glass in a row would add up to a haze, so each is thinner. Where even that leaves a thicket of
+    // outlines, as in a level that has few meshes yet, the colliders are drawn as solids.
+    let panes = if is_classic { 0.5 } else { scene.colliders_deep(&level) };
+    let thinning = 0.5 / panes;
     for ((kind, opacity, meaning), kept) in kinds.into_iter().zip(&kept.0) {
         let is_alone = shown == ShownShape::Collision && kind == BodyKind::Fixed;
         let filter = Filter {
             settings: scene.settings.bodies.clone(),
             hidden_parts: scene.settings.view.hidden_parts.clone(),
+            is_classic,
             takes_seen: is_alone || kind != BodyKind::Fixed || scene.settings.check.visual.is_some(),
         };
         if !level.bodies().iter().any(|body| filter.takes(body, kind)) {
@@ -79,21 +89,27 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas, kept: &Kept, solid: SurfaceStyle
         })?;
         let color = color_of(kind);
         let clear = SurfaceStyle {
-            fill: solid.fill.map(|_| color.with_alpha(opacity)),
+            fill: solid.fill.map(|_| color.with_alpha(opacity * thinning)),
             back_tint: None,
             edges: None,
             cull_back_faces: false,
         };
         let (of_meshes, of_shapes) = match is_alone {
             true => (solid, SurfaceStyle { edges: None, ..solid }),
-            false => (SurfaceStyle { edges: Some(color.with_alpha(0.6)), ..clear }, clear),
+            false if panes >= THICKET && kind == BodyKind::Fixed => {
+                let fill = solid.fill.map(|fill| color.with_alpha(scene.settings.view.opacity).mix(fill, 0.7));
+                (SurfaceStyle { fill, ..solid }, SurfaceStyle { fill, edges: None, ..solid })
+            }
+            false => (SurfaceStyle { edges: Some(color.with_alpha(0.6 * thinning.sqrt())), ..clear }, clear),
         };
         let still = &mut canvas.picture.list.still;
         still.extend(glass.meshes.clone().map(|surface| Item::Surface(surface, of_meshes)));
         still.extend(glass.shapes.clone().map(|surface| Item::Surface(surface, of_shapes)));
         still.push(Item::Sketch(glass.outlines.clone()));
-        if !is_alone {
-            canvas.legend(Swatch::Fill(color), meaning);
+        match kind {
+            BodyKind::Fixed if is_alone => {}
+            BodyKind::Fixed => canvas.legend(Swatch::Fill(color), meaning),
+            _ => canvas.minor_legend(Swatch::Fill(color), meaning),
         }
     }
     Ok(())
@@ -130,7 +146,8 @@ impl Glass {
         };
         let shapes = level.bodies().iter().filter(|body| filter.takes(body, kind) && !has_edges(body));
         let edges: Vec<[DVec3; 2]> = shapes.flat_map(|body| outline(body, level.mesh())).collect();
-        let (mut sketch, color) = (Sketch::new(level.mesh().origin()), color_of(kind).with_alpha(0.85));
+        let alpha = if filter.is_classic || edges.len() <= FEW_EDGES / 4 { 0.85 } else { 0.4 };
+        let (mut sketch, color) = (Sketch::new(level.mesh().origin()), color_of(kind).with_alpha(alpha));
         for &edge in &edges {
             if edges.len() <= FEW_EDGES { sketch.line(edge, 1.3, color) } else { sketch.hairline(edge, color) }
         }

@@ -117,10 +117,20 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn legend(&mut self, swatch: Swatch, text: impl Into<String>) {
-        // These are the first to go when the legend is full.
-        let is_minor = matches!(self.layer, Layer::Bare) && !self.scene.settings.is_classic();
+        // A character in a level is seldom what the picture is about.
+        if matches!(self.layer, Layer::Bare | Layer::Hitboxes) && self.scene.has_level() {
+            return self.minor_legend(swatch, text);
+        }
+        self.picture.legend.push(Entry { swatch, text: text.into() });
+    }
+
+    /// A row that is the first to go when the legend is full.
+    pub fn minor_legend(&mut self, swatch: Swatch, text: impl Into<String>) {
         let legend = &mut self.picture.legend;
-        legend.insert(if is_minor { 0 } else { legend.len() }, Entry { swatch, text: text.into() });
+        legend.insert(
+            if self.scene.settings.is_classic() { legend.len() } else { 0 },
+            Entry { swatch, text: text.into() },
+        );
     }
 
     pub fn verdict(&mut self, topic: Topic, text: impl Into<Option<String>>) {

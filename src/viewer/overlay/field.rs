@@ -29,11 +29,15 @@ pub fn smooth_tint(sketch: &mut Sketch, world: &World, spacing: f64, samples: &[
         let (place, height) = (place_of(point), world.up.height(point));
         let corner = |way: I64Vec2| {
             let around = [I64Vec2::ZERO, way.with_x(0), way.with_y(0), way].map(|step| by_place.get(&(place + step)));
-            let mut joined = around.into_iter().flatten().filter(|(other, _)| (other - height).abs() <= ledge);
-            let own = joined.next().copied().unwrap_or_default();
-            let (height, color) = (2..).zip(joined).fold(own, |(height, color), (count, &(other, tint))| {
-                (height + (other - height) / f64::from(count), color.mix(tint, 1.0 / f64::from(count)))
-            });
+            let joined: Vec<_> =
+                around.into_iter().flatten().filter(|(other, _)| (other - height).abs() <= ledge).collect();
+            let count = joined.len() as f64;
+            let height = joined.iter().map(|(height, _)| height).sum::<f64>() / count;
+            let mut channels =
+                [0, 1, 2, 3].map(|at| joined.iter().map(|(_, color)| f64::from(color.0[at])).sum::<f64>() / count);
+            // It fades toward its rim, which would otherwise be a flight of steps.
+            channels[3] *= (count - 1.0) / 3.0;
+            let color = Color(channels.map(|channel| channel.round() as u8));
             (world.up.compose(first + (place.as_dvec2() + DVec2::splat(0.5) * way.as_dvec2()) * spacing, height), color)
         };
         let [a, b, c, d] = [i64vec2(-1, -1), i64vec2(1, -1), i64vec2(1, 1), i64vec2(-1, 1)].map(corner);

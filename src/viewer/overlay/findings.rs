@@ -130,7 +130,12 @@ fn chosen(scene: &Scene, canvas: &mut Canvas, finding: &Finding) {
     canvas.on_top.circle(point, forward, radius, 3.5, palette::EDGE);
     canvas.on_top.circle(point, forward, radius, 1.8, palette::WHITE);
     canvas.legend(Swatch::Fill(color), format!("{} {}", finding.severity, finding.id));
-    canvas.verdict(Topic::Finding, text::printable(&finding.message));
+    let mut message = text::printable(&finding.message);
+    // A message that starts with a name keeps its letters.
+    if !scene.settings.is_classic() && ["the ", "a ", "an "].iter().any(|article| message.starts_with(article)) {
+        message[..1].make_ascii_uppercase();
+    }
+    canvas.verdict(Topic::Finding, message);
 
     if let Some(cut) = scene.chosen().cutaway(canvas.view.camera).filter(|_| canvas.picture.list.section.is_none()) {
         canvas.picture.list.section = Some(cut);

@@ -76,7 +76,7 @@ pub fn of_material(diffuse: Option<[f32; 3]>, look: Look) -> Color {
     let muted = Color::rgb(red, green, blue).mix(Color::rgb(84, 86, 92), 0.4);
     let brightness = muted.0[..3].iter().map(|&channel| f64::from(channel)).sum::<f64>() / 3.0;
     match look {
-        Look::Solid => muted.mix(Color::rgb(0, 0, 0), 1.0 - BRIGHTEST / brightness).mix(MESH, 0.2),
+        Look::Solid => muted.mix(Color::rgb(0, 0, 0), 1.0 - BRIGHTEST / brightness).mix(MESH, 0.3),
         Look::Classic => muted,
     }
 }

@@ -94,6 +94,9 @@ pub fn contacts(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     }
     if let Ok(throw) = scene.probing().throw() {
         impacts(scene, canvas, &throw, &found.probe, &mesh)?;
+        if !is_classic {
+            return Ok(());
+        }
     } else if !scene.shows(Layer::Explain) {
         let touched = found.contacts.iter().map(|contact| contact.triangle);
         let hit = if matches!(found.answer.outcome, Outcome::Cell(_) | Outcome::Contact(_)) {
@@ -118,6 +121,10 @@ pub fn contacts(scene: &Scene, canvas: &mut Canvas) -> Drawn {
 /// The probe where it stops.
 fn ghost(canvas: &mut Canvas, probe: &Probe, center: DVec3, color: Color) {
     grounded_figure(canvas, probe, center, color, 0.3);
+    // The dot keeps it in sight from afar.
+    canvas.on_top.dot(center, 11.0, palette::WHITE);
+    canvas.on_top.dot(center, 8.0, color);
+    canvas.label(center, "stops here", palette::WHITE);
     canvas.legend(Swatch::Dot(color), "where the probe stops");
 }
 
@@ -207,7 +214,7 @@ fn impacts(scene: &Scene, canvas: &mut Canvas, throw: &Simulation, probe: &Probe
         canvas.label(miss.hit.point, format!("missed at tick {}", miss.tick), palette::WHITE);
     }
     if !misses.is_empty() {
-        let test = name_of(&scene.settings.throw.test);
+        let test = if scene.settings.is_classic() { name_of(&scene.settings.throw.test) } else { "game's".to_owned() };
         canvas.legend(
             Swatch::Line(palette::HIT, 4.0),
             format!("a tick in which the {test} test missed what a sweep hits"),

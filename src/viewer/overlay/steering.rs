@@ -25,6 +25,8 @@ pub fn influence(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         canvas.live.circle(zone.center + lift, up.vector(), zone.radius, 2.5, palette::MISMATCH);
     }
     let (world, is_classic) = (scene.settings.world(), scene.settings.is_classic());
+    // The force stops short at the edge of its reach, where the tint must fade to nothing or show its steps.
+    let weakest = scene.steering().tuning().strength / scene.steering().tuning().reach;
     let tuning = [arrows, is_classic].map(f64::from);
     canvas.keep(&scene.steering().influence_marks()?, &tuning, move |marks, sketch| {
         let (mut has_arrow, mut tints) = (FxHashSet::default(), Vec::new());
@@ -36,7 +38,10 @@ pub fn influence(scene: &Scene, canvas: &mut Canvas) -> Drawn {
                 let tile = square(up, marks.spacing * (0.35 + 0.6 * brightness));
                 sketch.tile(point, tile, palette::WHITE.with_alpha(0.15 + 0.85 * brightness));
             } else {
-                tints.push((point, palette::WHITE.with_alpha(0.8 * brightness)));
+                tints.push((
+                    point,
+                    palette::WHITE.with_alpha(0.85 * (1.0 - (-(strength - weakest).max(0.0) * 2.2).exp())),
+                ));
             }
             if arrows && has_arrow.insert((up.ground(point) / marks.spacing / 4.0).floor().as_i64vec2()) {
                 let arrow = mark.force.normalize_or_zero() * marks.spacing * (1.5 + 2.0 * brightness);
@@ -144,7 +149,9 @@ pub fn traps(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         (Outcome::Collided, palette::HIT, "collide"),
     ] {
         let count = traps.trials.iter().filter(|trial| trial.outcome == outcome).count();
-        canvas.legend(Swatch::Fill(color), format!("starts that {text}: {}", text::thousands(count)));
+        if count > 0 || is_classic {
+            canvas.legend(Swatch::Fill(color), format!("starts that {text}: {}", text::thousands(count)));
+        }
     }
     canvas.legend(Swatch::Dot(palette::WHITE), "where those that fail end");
     Ok(())

@@ -1,17 +1,37 @@
-//! The first view of a level whose player starts indoors, where a view of the whole would show only roofs.
+//! Seeing into a level that a plain view of the whole would show as roofs, or as a haze of colliders.
 
 use glam::DVec2;
 
 use super::{Scene, Unready};
 use crate::Up;
 use crate::geometry::Aabb;
+use crate::level::{BodyKind, Level};
 use crate::viewer::settings::{Axis, ClipPlane};
 
 /// In the agent's heights: how far round the player the view reaches, and how far over its feet the cut lies at most.
-const REACH: f64 = 9.0;
+const REACH: f64 = 14.0;
 const CUT: f64 = 2.5;
 
 impl Scene {
+    /// How many unseen colliders a look from above passes before it meets what is seen: on average, and at least one.
+    pub fn colliders_deep(&self, level: &Level) -> f64 {
+        const ACROSS: u32 = 6;
+        let Ok(collider) = self.collision().opened_collider() else { return 1.0 };
+        let (up, subject, extent) = (self.settings.up, self.framing().subject(), self.extent());
+        let count_at = |cell: u32| {
+            let share = (glam::UVec2::new(cell % ACROSS, cell / ACROSS).as_dvec2() + 0.5) / f64::from(ACROSS);
+            let ground = up.ground(subject.min) + up.ground(subject.size()) * share;
+            let ([top, bottom], mut hits) =
+                ([extent.max, extent.min].map(|end| up.compose(ground, up.height(end))), Vec::new());
+            collider.for_each_ray_hit(top, bottom, |hit| hits.push(hit));
+            hits.sort_by(|a, b| a.t.total_cmp(&b.t));
+            let bodies = hits.iter().filter(|hit| !hit.back_face).filter_map(|hit| level.body_at(hit.triangle));
+            bodies.take_while(|body| !body.seen).filter(|body| body.collides && body.kind == BodyKind::Fixed).count()
+        };
+        let counts: Vec<usize> = (0..ACROSS * ACROSS).map(count_at).filter(|&count| count > 0).collect();
+        (counts.iter().sum::<usize>() as f64 / counts.len().max(1) as f64).max(1.0)
+    }
+
     /// Frames the player's surroundings and cuts off what is over them, if it is under a roof.
     pub(super) fn look_in_on_the_player(&mut self, viewport: DVec2) -> Result<(), Unready> {
         let (world, contents) = (self.settings.world(), self.contents());
@@ -19,11 +39,11 @@ impl Scene {
         if self.settings.is_classic() || self.settings.view.clip_plane.is_some() {
             return Ok(());
         }
-        self.collision().opened_collider()?;
-        let (view, up, height) = (self.view(viewport), world.up.vector(), world.agent.height);
+        let (collider, view) = (self.collision().collider()?, self.view(viewport));
+        let (up, height) = (world.up.vector(), world.agent.height);
         let head = feet + up * height;
-        let is_hidden = self.collision().pick([view.camera.position, head]).is_some();
-        let roof = self.collision().pick([head, head + up * self.extent().diagonal()]);
+        let is_hidden = collider.ray(view.camera.position, head).is_some();
+        let roof = collider.ray(head, head + up * self.extent().diagonal());
         if let Some(roof) = roof.filter(|_| is_hidden) {
             let at = world.up.height(self.tidy(head.lerp(roof.point, 0.9)));
             let axis = if world.up == Up::Y { Axis::Y } else { Axis::Z };

@@ -50,6 +50,12 @@ impl Stage {
         let mut places = [own].into_iter().chain(others);
 
         let (point, side) = match is_met {
+            // The furthest point of a misfit may be far from where the agent passes through it.
+            _ if finding.rule == Rule::WalkThrough
+                && let Some(&[behind, before]) = finding.edges.first() =>
+            {
+                (behind.midpoint(before), (before - behind).normalize_or(up))
+            }
             _ if finding.rule.is_played() || finding.rule == Rule::Tunnel => own,
             Some(is_met) if finding.reachable == Some(true) => {
                 let both_sides = |(point, side): (DVec3, DVec3)| [(point, side), (point, -side)];

@@ -77,6 +77,11 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     if let Some(to) = &mut app.scene.settings.probe.to {
         vector(ui, ("Move to", unit), to, step, "The end of the move");
     }
+    if let Some(bounds) = app.scene.probing().surroundings()
+        && button(ui, "Zoom to the probe", "Fly to it and its cell (F)")
+    {
+        app.frame_bounds(bounds);
+    }
     fold(ui, "Query", app.scene.settings.probe.to.is_some(), |ui| query(app, ui));
 }
 

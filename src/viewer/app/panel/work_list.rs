@@ -68,6 +68,8 @@ pub fn show(app: &mut App, ui: &mut Ui, findings: &Report) {
     if let Ok(finding) = app.scene.chosen().finding() {
         chosen(app, ui, findings, &finding);
     }
+    // What was chosen here needs no scrolling to, which would move Next from under the cursor.
+    app.panel.reveal.take_if(|section| *section == super::Section::Findings);
 }
 
 fn filters(state: &mut State, ui: &mut Ui, findings: &Report) {

@@ -22,7 +22,11 @@ struct Session(Harness<'static, App>);
 
 impl Session {
     /// Tall enough for every section. Work is waited for, except under [`Use::Window`].
-    fn open(settings: Settings, used_for: Use) -> Self {
+    fn open(mut settings: Settings, used_for: Use) -> Self {
+        // The other fits take far longer, and only the tests of the character need them.
+        if settings.character.clip.as_deref() == Some("Idle") {
+            settings.character.fit = crate::character::FitOver::Rest;
+        }
         let app = App::new(Scene::open(settings.into(), used_for, &Default::default()).unwrap());
         let builder =
             Harness::builder().with_size([1280.0, 1500.0]).with_step_dt(1.0 / 30.0).with_context_setup(theme::apply);

@@ -43,13 +43,13 @@ fn cuboid(name: &str, min: DVec3, max: DVec3) -> String {
     )
 }
 
-/// A floor 2 mm under a cell's boundary, a fence 0.1 m thick from x = 3, and a block.
+/// A floor 2 mm under a cell's boundary, a fence 12 cm thick from x = 3, and a block.
 fn yard() -> String {
     let floor =
         "o Floor\nusemtl Cobbles\nv -9 -0.002 -9\nv -9 -0.002 9\nv 9 -0.002 9\nv 9 -0.002 -9\nf 1 2 3 4\nusemtl Wood\n";
     [
         floor,
-        &cuboid("Fence", dvec3(3.0, 0.0, -4.0), dvec3(3.1, 2.0, 4.0)),
+        &cuboid("Fence", dvec3(3.0, 0.0, -4.0), dvec3(3.12, 2.0, 4.0)),
         &cuboid("Block", dvec3(-8.0, 0.0, -8.0), dvec3(-5.0, 3.0, -5.0)),
     ]
     .concat()
@@ -69,7 +69,7 @@ fn the_probe_answers_in_an_empty_cell_under_the_floor_and_in_a_solid() {
     let mut session = in_yard(&folder);
     let near = session.scene().probing().nearby().unwrap();
     assert!(near.own.triangles.is_empty() && near.others.len() == 1 && near.triangles.iter().all(|it| it.facing));
-    session.says("The probe is 2 cm above Floor. Its own cell is empty; it reaches 1 triangle in 1 other cell");
+    session.says("The probe is 2 cm above Floor. Its own cell is empty; it reaches 2 triangles in 1 other cell");
     for (position, words) in [
         (dvec3(-1.0, 1.198, 1.0), "The probe is 1 m above Floor. Its cell is empty"),
         (dvec3(-1.0, 0.148, 1.0), "The probe touches Floor, 5 cm deep"),
@@ -141,7 +141,7 @@ fn a_throw_is_aimed_by_a_click_or_its_arrow_and_its_miss_is_told_and_marked() {
     session.click_at(dvec3(3.0, 1.0, 1.0), Modifiers::NONE);
     session.says("Bounced off Fence at tick 3");
     session.click("both sides");
-    session.says("Went through Fence at tick 3: a step of 1.5 m, and the wall is 0.1 m thick");
+    session.says("Went through Fence at tick 3: a step of 1.5 m, and the wall is 0.12 m thick");
 
     // A click near the mark goes to its very tick.
     let (track, line) = (session.0.get_by_label("Timeline").rect(), session.scene().timeline(Clock::Throw).unwrap());

@@ -41,7 +41,7 @@ impl App {
             .kind(egui::PopupKind::Menu)
             .layout(egui::Layout::top_down_justified(egui::Align::Min))
             .style(egui::containers::menu::menu_style)
-            .width(210.0);
+            .width(240.0);
         let shown = popup.show(|ui| self.menu_items(ui, &menu));
         let (is_clicked, pressed_at) = context.input(|input| {
             (input.pointer.any_click(), input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()))

@@ -111,8 +111,8 @@ pub fn path(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     for (vector, color) in [(step.wanted, WANTED), (step.repulsion, palette::HIT), (step.result, palette::RESULT)] {
         canvas.on_top.arrow(step.feet + lift, vector.clamp_length_max(2.0) * world.agent.radius * 4.0, 2.5, color);
     }
-    canvas.legend(Swatch::Line(palette::HIT, 2.5), "repulsion on the walker");
-    canvas.legend(
+    canvas.minor_legend(Swatch::Line(palette::HIT, 2.5), "repulsion on the walker");
+    canvas.minor_legend(
         Swatch::Line(palette::RESULT, 2.5),
         if scene.settings.is_classic() { "the result" } else { "the way it goes, after repulsion" },
     );

@@ -50,7 +50,9 @@ impl Scene {
             let at = at.min(world.up.height(self.tidy(feet + up * height * CUT)));
             self.settings.view.clip_plane = Some(ClipPlane { axis, at, flipped: false });
             let corners = [-1.0, 1.0].map(|side| feet + world.up.compose(DVec2::splat(side * REACH * height), 0.0));
-            self.set_camera(view.camera.framing_box(Aabb::around(corners).including(head), view.aspect()));
+            // From high up, so that the cut walls hide little of the floor.
+            let camera = view.camera.looking_along(world.up.compose(world.up.ground(view.camera.forward()), -1.3));
+            self.set_camera(camera.framing_box(Aabb::around(corners).including(head), view.aspect()));
         }
         Ok(())
     }

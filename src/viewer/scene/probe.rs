@@ -206,7 +206,7 @@ impl Probing<'_> {
             let cell_size = self.scene.collision().grid().map_or(f64::INFINITY, |grid| grid.cell_size());
             let radius = super::round_number((self.scene.framing().subject().diagonal() / 70.0).min(cell_size * 0.3));
             // Where the level has a player, a probe of its size means most.
-            let of_player = self.scene.contents().player().and_then(|player| player.radius);
+            let of_player = self.scene.contents().player().map(|_| self.scene.settings.world().agent.radius);
             let radius = radius.min(of_player.filter(|_| !self.scene.settings.is_classic()).unwrap_or(radius));
             radius.min(settings.height.map_or(radius, |height| height / 2.0))
         })

@@ -14,7 +14,7 @@ const PROBE_LAYERS: [Layer; 7] =
 /// How many places on screen are tried for the probe and the character.
 const TRIES: u32 = 300;
 /// The normals of more triangles than this in one cell run together.
-const CROWD: f64 = 16.0;
+const CROWD: f64 = 8.0;
 
 impl Scene {
     /// Call it in every frame: in a window, some of this has to wait for the tree or the checks.

@@ -110,9 +110,9 @@ pub fn contacts(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     }
     overlaps(scene, canvas, &found.contacts);
     if is_classic {
-        super::classic::query_legend(canvas, &found.answer.outcome)
+        super::classic::query_legend(canvas, &found.answer.outcome);
     } else {
-        legend(scene, canvas, &found)
+        legend(scene, canvas, &found);
     }
     outcome(canvas, &found.answer.outcome, &found.probe);
     Ok(())

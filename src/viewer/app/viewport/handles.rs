@@ -172,14 +172,18 @@ impl App {
             let boldness = if active == Some(grab) { 1.6 } else { 1.0 };
             match (grab.handle, grab.axis, probe) {
                 (_, Some(axis), _) => {
-                    arrow(&painter, [root, tip].map(on_screen), 1.5 * boldness, palette::AXES[axis].into())
+                    arrow(&painter, [root, tip].map(on_screen), 1.5 * boldness, palette::AXES[axis].into());
                 }
                 (Handle::Throw, _, Some(probe)) => {
                     arrow(&painter, [probe, tip].map(on_screen), 3.0 * boldness, palette::PROBE.into());
                 }
                 (Handle::Probe, ..) if active != Some(grab) => {}
                 _ => {
-                    _ = painter.circle_stroke(on_screen(tip), radius as f32, (boldness, Color32::from_white_alpha(170)))
+                    _ = painter.circle_stroke(
+                        on_screen(tip),
+                        radius as f32,
+                        (boldness, Color32::from_white_alpha(170)),
+                    );
                 }
             }
         }

@@ -45,9 +45,9 @@ impl App {
             has_buttons: output == Output::Window,
         };
         if is_classic {
-            legend.show_whole(&painter)
+            legend.show_whole(&painter);
         } else {
-            legend.show(ui, &painter)
+            legend.show(ui, &painter);
         }
         self.show_words(ui, free, picture, is_classic);
     }

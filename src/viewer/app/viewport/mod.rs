@@ -147,7 +147,7 @@ impl App {
             (Tool::Probe, Some(hit)) => self.put_probe_on(&hit),
             (Tool::Measure, Some(hit)) => self.measure_to(hit.point),
             (Tool::Steer, Some(hit)) if with_shift => {
-                self.scene.settings.steering.from = Some(self.scene.tidy(hit.point))
+                self.scene.settings.steering.from = Some(self.scene.tidy(hit.point));
             }
             (Tool::Steer, Some(hit)) => self.walk_to(hit.point),
             (Tool::Zone, Some(hit)) => {

@@ -1,14 +1,13 @@
 //! Public levels and models keep to their known findings, so that a new false alarm shows.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use colliscope::check::{Cause, CheckOptions, Report, Rule, check};
 use colliscope::geometry::Triangle;
 use colliscope::glam::DAffine3;
 use colliscope::{Mesh, Up, World, import};
 
-use crate::support::transformed;
+use crate::support::{shared, transformed};
 
 /// The file, its up axis and unit, and its findings.
 const EXPECTED: &[(&str, Up, &str, &str)] = &[
@@ -40,12 +39,6 @@ const EXPECTED: &[(&str, Up, &str, &str)] = &[
     ("models/trimesh/suzanne.ply", Up::Y, "m", ""),
 ];
 
-fn corpus() -> PathBuf {
-    let shared =
-        std::env::var_os("COLLISCOPE_SHARED").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared").into());
-    PathBuf::from(shared).join("corpus")
-}
-
 fn counts(report: &Report) -> String {
     let mut counts = BTreeMap::new();
     report.findings().iter().for_each(|finding| *counts.entry(finding.rule).or_insert(0) += 1);
@@ -58,7 +51,7 @@ fn public_meshes_raise_only_their_known_faults() {
     let surprise = |&(file, up, units, expected): &(&str, Up, &str, &str)| {
         let mut options = CheckOptions::default();
         options.world = World::new(up, units.parse().unwrap());
-        let report = check(import::load(corpus().join(file)).unwrap().mesh, &options).unwrap();
+        let report = check(import::load(shared("corpus").join(file)).unwrap().mesh, &options).unwrap();
         (counts(&report) != expected).then(|| format!("{file} has {}, not {expected}:\n{report}\n", counts(&report)))
     };
     let surprises: String = EXPECTED.iter().filter_map(surprise).collect();
@@ -68,7 +61,7 @@ fn public_meshes_raise_only_their_known_faults() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_dungeon_gives_the_same_findings_however_it_is_turned_and_shows_one_reversed_face() {
-    let mesh = import::load(corpus().join("levels/recast/dungeon.obj")).unwrap().mesh;
+    let mesh = import::load(shared("corpus/levels/recast/dungeon.obj")).unwrap().mesh;
     let mut triangles: Vec<Triangle> = (0..mesh.triangle_count() as u32).map(|index| mesh.triangle(index)).collect();
     let turned = |triangles: &[Triangle], degrees: f64| {
         let turned = transformed(triangles, DAffine3::from_rotation_y(degrees.to_radians()));

@@ -1,6 +1,5 @@
 //! Our paths, followed by a `CharacterBody3D` in the real Godot that `$GODOT` names.
 
-use std::io::Write;
 use std::process::Command;
 
 use colliscope::glam::{DAffine3, DQuat, DVec3, dvec3};
@@ -8,7 +7,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::level::Level;
-use crate::support::{between, cuboid, quad, transformed};
+use crate::support::{between, cuboid, quad, skipped, transformed};
 
 const COURSES: usize = 40;
 
@@ -52,9 +51,7 @@ fn obstacle_course(rng: &mut Rng, speed: f64, jump: f64, gravity: f64) -> (Level
 #[test]
 fn a_character_body_that_follows_our_paths_ends_where_we_said_in_nine_of_ten() {
     let Some(godot) = std::env::var_os("GODOT") else {
-        // Past the harness, which would hide it.
-        return writeln!(std::io::stderr(), "SKIPPED: set GODOT to a Godot 4 program to follow our paths in it")
-            .unwrap();
+        return skipped("our paths in Godot", "set GODOT to a Godot 4 program");
     };
     let mut rng = Rng::with_seed(1);
     let course = |index: usize| {

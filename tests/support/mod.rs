@@ -1,4 +1,7 @@
-//! Shapes and seeded randomness that the test suites share.
+//! Shapes, seeded randomness and outside data that the test suites share.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use colliscope::geometry::Triangle;
 use colliscope::glam::{DAffine3, DQuat, DVec3};
@@ -41,4 +44,15 @@ pub fn direction(rng: &mut Rng) -> DVec3 {
 /// A turn about any axis.
 pub fn rotation(rng: &mut Rng) -> DQuat {
     DQuat::from_axis_angle(direction(rng), between(rng, 0.0, std::f64::consts::TAU))
+}
+
+/// A path in the folder of other people's data, which is `COLLISCOPE_SHARED` or else beside the project.
+pub fn shared(path: &str) -> PathBuf {
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
+    std::env::var_os("COLLISCOPE_SHARED").map_or_else(beside, PathBuf::from).join(path)
+}
+
+/// Says that a test could not run here. It goes past the test harness, which hides what a passing test prints.
+pub fn skipped(test: &str, why: &str) {
+    std::io::stderr().write_all(format!("SKIPPED {test}: {why}\n").as_bytes()).unwrap();
 }

@@ -3,12 +3,15 @@
 //! The part is cut by planes, each time where that saves the most volume. Triangles are clipped and not
 //! sorted into sides, because a wall of twelve triangles has none that is shorter than the wall.
 
+use std::sync::Arc;
+
 use glam::{BVec3, DMat3, DVec3};
+use rayon::prelude::*;
 
 use super::BoxKind;
 use super::cut::{self, Cut, Plane};
 use super::interior::Interior;
-use crate::geometry::box_fit::{box_along, fit_axes};
+use crate::geometry::box_fit::{box_along, fit_axes, guess_axes};
 use crate::geometry::{Aabb, OrientedBox, Triangle};
 use crate::geometry::{clip, rounding};
 use crate::{Cancelled, Progress};
@@ -37,9 +40,9 @@ impl FramedBox {
         cost(self.extent, padding)
     }
 
-    /// The box that turns to fit the points, or the axis-aligned one where that is as good.
-    fn turned_round(points: &[DVec3], padding: f64) -> Self {
-        let axes = right_handed(fit_axes(points));
+    /// The box along some axes round the points, or the axis-aligned one where that is as good.
+    fn turned_round(points: &[DVec3], axes: DMat3, padding: f64) -> Self {
+        let axes = right_handed(axes);
         let turned = Self { axes, extent: Aabb::around(points.iter().map(|&point| axes.transpose() * point)) };
         let aligned = Self { axes: DMat3::IDENTITY, extent: Aabb::around(points.iter().copied()) };
         if turned.cost(padding) < aligned.cost(padding) * (1.0 - WORTH_TURNING) { turned } else { aligned }
@@ -57,7 +60,10 @@ pub(super) fn fit(
     let padding = PADDING * bounds.diagonal();
     let whole = match kind {
         BoxKind::Aabb => FramedBox { axes: DMat3::IDENTITY, extent: bounds },
-        BoxKind::Obb => FramedBox::turned_round(&corners(&triangles).collect::<Vec<_>>(), padding),
+        BoxKind::Obb => {
+            let points: Vec<DVec3> = corners(&triangles).collect();
+            FramedBox::turned_round(&points, fit_axes(&points), padding)
+        }
     };
     if most == 1 {
         return Ok(vec![whole]);
@@ -68,17 +74,18 @@ pub(super) fn fit(
     if splitter.interior.volume >= 0.99 * whole.extent.volume() && splitter.fills_corners(whole.extent) {
         return Ok(vec![whole]);
     }
-    let root = Piece { triangles, cell: whole.extent, fitted: FramedBox { axes: DMat3::IDENTITY, ..whole } };
+    let root = Arc::new(Piece { triangles, cell: whole.extent, fitted: FramedBox { axes: DMat3::IDENTITY, ..whole } });
 
-    let mut boxes = splitter.split(&root, 0.0)?;
+    let mut pieces = splitter.split(&root, 0.0)?;
     // No single cut shrinks four walls round a yard, so try again with credit for cuts that lead somewhere.
-    if most > 2 && splitter.total(&boxes) > whole.cost(padding) / 2.0 {
+    if most > 2 && splitter.total(&pieces) > whole.cost(padding) / 2.0 {
         let hopeful = splitter.split(&root, PROMISE)?;
-        if splitter.total(&hopeful) < splitter.total(&boxes) {
-            boxes = hopeful;
+        if splitter.total(&hopeful) < splitter.total(&pieces) {
+            pieces = hopeful;
         }
     }
-    Ok(boxes.into_iter().map(|each| FramedBox { axes: whole.axes * each.axes, ..each }).collect())
+    let boxes = pieces.par_iter().map(|piece| splitter.tightest(piece));
+    Ok(boxes.map(|each| FramedBox { axes: whole.axes * each.axes, ..each }).collect())
 }
 
 /// The surface within a cell, in the frame of the part's whole box.
@@ -91,7 +98,7 @@ struct Piece {
 /// A piece cut in two, and how much that is thought to gain.
 struct Proposal {
     gain: f64,
-    halves: [Piece; 2],
+    halves: [Arc<Piece>; 2],
 }
 
 struct Splitter<'a> {
@@ -104,24 +111,35 @@ struct Splitter<'a> {
 }
 
 impl Splitter<'_> {
-    fn split(&self, root: &Piece, promise: f64) -> Result<Vec<FramedBox>, Cancelled> {
-        let mut boxes = vec![root.fitted];
+    fn split(&self, root: &Arc<Piece>, promise: f64) -> Result<Vec<Arc<Piece>>, Cancelled> {
+        let mut pieces = vec![Arc::clone(root)];
         let mut proposals = vec![self.propose(root, promise)];
-        let mut best = boxes.clone();
-        while boxes.len() < self.most {
+        let mut best = pieces.clone();
+        while pieces.len() < self.most {
             self.progress.advance(0)?;
             let gains = proposals.iter().enumerate().filter_map(|(i, proposal)| Some((i, proposal.as_ref()?.gain)));
             let chosen = gains.max_by(|a, b| a.1.total_cmp(&b.1)).and_then(|(i, _)| Some((i, proposals[i].take()?)));
             let Some((index, Proposal { halves, .. })) = chosen else { break };
-            boxes.splice(index..=index, halves.each_ref().map(|half| half.fitted));
-            let cuts_left = self.most - boxes.len();
+            pieces.splice(index..=index, halves.clone());
+            let cuts_left = self.most - pieces.len();
             let promise = if cuts_left > 1 { promise } else { 0.0 };
             proposals.splice(index..=index, halves.map(|half| (cuts_left > 0).then(|| self.propose(&half, promise))?));
-            if self.total(&boxes) < self.total(&best) {
-                best.clone_from(&boxes);
+            if self.total(&pieces) < self.total(&best) {
+                best.clone_from(&pieces);
             }
         }
         Ok(best)
+    }
+
+    /// Cuts are weighed with quickly guessed boxes, and only the pieces that are kept get the full search.
+    fn tightest(&self, piece: &Piece) -> FramedBox {
+        if self.kind == BoxKind::Aabb {
+            return piece.fitted;
+        }
+        let points = self.extremes(&piece.triangles, piece.cell);
+        let searched = FramedBox::turned_round(&points, fit_axes(&points), self.padding);
+        let is_tighter = searched.cost(self.padding) < piece.fitted.cost(self.padding) * (1.0 - WORTH_TURNING);
+        if is_tighter { searched } else { piece.fitted }
     }
 
     fn propose(&self, piece: &Piece, promise: f64) -> Option<Proposal> {
@@ -131,8 +149,7 @@ impl Splitter<'_> {
         }
         let weigh = |(plane, credit): (Plane, f64)| {
             let halves = self.divide(piece, plane)?;
-            let gain =
-                piece.fitted.cost(self.padding) - self.total(&halves.each_ref().map(|half| half.fitted)) + credit;
+            let gain = piece.fitted.cost(self.padding) - self.total(&halves) + credit;
             (gain > 0.0).then_some(Proposal { gain, halves })
         };
         planes.into_iter().filter_map(weigh).max_by(|a, b| a.gain.total_cmp(&b.gain))
@@ -164,25 +181,31 @@ impl Splitter<'_> {
         best
     }
 
-    fn divide(&self, piece: &Piece, plane: Plane) -> Option<[Piece; 2]> {
+    fn divide(&self, piece: &Piece, plane: Plane) -> Option<[Arc<Piece>; 2]> {
         let (mut sides, cells) = ([Vec::new(), Vec::new()], plane.divide_box(piece.cell));
         piece
             .triangles
             .iter()
             .for_each(|triangle| clip::divide(triangle, plane.axis, plane.at, |side, kept| sides[side].push(kept)));
         let [below, above] = sides;
-        (!below.is_empty() && !above.is_empty()).then(|| [self.piece(below, cells[0]), self.piece(above, cells[1])])
+        let half = |triangles, cell| Arc::new(self.piece(triangles, cell, piece.fitted.axes));
+        (!below.is_empty() && !above.is_empty()).then(|| [half(below, cells[0]), half(above, cells[1])])
     }
 
-    /// The solid within a cell reaches furthest on its surface or at a corner of the cell.
-    fn piece(&self, triangles: Vec<Triangle>, cell: Aabb) -> Piece {
-        let points: Vec<DVec3> = corners(&triangles).chain(self.solid_corners(cell)).collect();
+    /// `hint` is how the box of the piece that it was cut from is turned.
+    fn piece(&self, triangles: Vec<Triangle>, cell: Aabb, hint: DMat3) -> Piece {
+        let points = self.extremes(&triangles, cell);
         let cell = Aabb::around(points.iter().copied());
         let fitted = match self.kind {
             BoxKind::Aabb => FramedBox { axes: DMat3::IDENTITY, extent: cell },
-            BoxKind::Obb => FramedBox::turned_round(&points, self.padding),
+            BoxKind::Obb => FramedBox::turned_round(&points, guess_axes(&points, hint), self.padding),
         };
         Piece { triangles, cell, fitted }
+    }
+
+    /// The solid within a cell reaches furthest on its surface or at a corner of the cell.
+    fn extremes(&self, triangles: &[Triangle], cell: Aabb) -> Vec<DVec3> {
+        corners(triangles).chain(self.solid_corners(cell)).collect()
     }
 
     fn solid_corners(&self, cell: Aabb) -> impl Iterator<Item = DVec3> {
@@ -195,8 +218,8 @@ impl Splitter<'_> {
         self.solid_corners(Aabb { min: cell.min + inset, max: cell.max - inset }).count() == 8
     }
 
-    fn total(&self, boxes: &[FramedBox]) -> f64 {
-        boxes.iter().map(|each| each.cost(self.padding)).sum()
+    fn total(&self, pieces: &[Arc<Piece>]) -> f64 {
+        pieces.iter().map(|piece| piece.fitted.cost(self.padding)).sum()
     }
 }
 

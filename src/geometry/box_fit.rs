@@ -27,6 +27,29 @@ pub(crate) fn fit_axes(points: &[DVec3]) -> DMat3 {
     search(&points.iter().map(|point| *point - bounds.center()).collect::<Vec<_>>(), bounds.diagonal())
 }
 
+/// As [`fit_axes`] in a small part of the time, and often nearly as well. It starts from axes that suited a like shape.
+pub(crate) fn guess_axes(points: &[DVec3], hint: DMat3) -> DMat3 {
+    let size = Aabb::around(points.iter().copied()).diagonal();
+    if points.is_empty() || !size.is_normal() {
+        return hint;
+    }
+    let mut search = Search::new(size);
+    let diagonals = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|[x, y]| DVec3::new(x, y, 1.0));
+    search.add_outermost(points, DVec3::AXES.into_iter().chain(diagonals).map(|direction| hint * direction));
+    let mut best = search.fit_about(hint.z_axis);
+    // The first four are the sides and the normal of the large triangle.
+    for axis in [hint.x_axis, hint.y_axis].into_iter().chain(search.shape_directions().into_iter().take(4)) {
+        best.keep_better(search.fit_about(axis));
+    }
+    let DMat3 { x_axis, y_axis, z_axis } = best.axes;
+    search.add_outermost(points, [x_axis, y_axis, z_axis]);
+    best = search.fit_about(z_axis);
+    for axis in [x_axis, y_axis] {
+        best.keep_better(search.fit_about(axis));
+    }
+    best.axes
+}
+
 /// The box that spans `extents` along the columns of `axes`.
 pub(crate) fn box_along(axes: DMat3, extents: Aabb) -> OrientedBox {
     let half = extents.size() / 2.0;
@@ -44,8 +67,7 @@ fn search(points: &[DVec3], size: f64) -> DMat3 {
     if points.is_empty() || !size.is_normal() {
         return DMat3::IDENTITY;
     }
-    // With a little thickness, flat sets still prefer the least area, and straight ones the least length.
-    let mut search = Search { outer: Vec::new(), thickness: size * 1e-7, shadow: Vec::new(), hull: Vec::new() };
+    let mut search = Search::new(size);
     search.add_outermost(points, DVec3::AXES.into_iter().chain(spread_directions()));
     let mut best = Fit { axes: DMat3::IDENTITY, cost: search.cost(extents(points, DMat3::IDENTITY).size()) };
     for _ in 0..MAX_ROUNDS {
@@ -107,6 +129,11 @@ struct Search {
 }
 
 impl Search {
+    fn new(size: f64) -> Self {
+        // With a little thickness, flat sets still prefer the least area, and straight ones the least length.
+        Self { outer: Vec::new(), thickness: size * 1e-7, shadow: Vec::new(), hull: Vec::new() }
+    }
+
     fn cost(&self, size: DVec3) -> f64 {
         (size + self.thickness).element_product()
     }

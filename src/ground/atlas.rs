@@ -20,6 +20,9 @@ const FURTHEST: f64 = (1 << 28) as f64;
 /// Squares are surveyed this many at a time, so that the budget is looked at often.
 const BATCH: usize = 1024;
 
+/// How many rectangles one core looks up at a time.
+const RECTS: usize = 32;
+
 /// Firm places of one square that the agent walks between both ways, or else one steep place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Region(pub u32);
@@ -92,11 +95,15 @@ impl Atlas {
         let whole = self.tree.root.square.rect();
         self.is_full |= self.is_clipped && wanted.iter().any(|&(_, rect)| rect.within(whole) != rect);
         while !wanted.is_empty() {
-            let mut unknown = Vec::new();
-            for (cell, rect) in wanted {
-                let mut note = |cell, leaf: Option<u32>| unknown.extend(leaf.is_none().then_some((cell, rect)));
-                self.tree.for_each_in(cell, rect, &mut note);
-            }
+            let unknown_in = |wanted: &[(Cell, Rect)]| {
+                let mut unknown = Vec::new();
+                for &(cell, rect) in wanted {
+                    let mut note = |cell, leaf: Option<u32>| unknown.extend(leaf.is_none().then_some((cell, rect)));
+                    self.tree.for_each_in(cell, rect, &mut note);
+                }
+                unknown
+            };
+            let unknown = wanted.par_chunks(RECTS).map(unknown_in).collect::<Vec<_>>().concat();
             let mut cells: Vec<Cell> = unknown.iter().map(|&(cell, _)| cell).collect();
             cells.sort_unstable_by_key(|cell| cell.index);
             cells.dedup();

@@ -10,8 +10,8 @@ use super::leaps::{self, Leap};
 use super::{DIRECTIONS, Footing, Place, Site};
 use crate::Cancelled;
 
-/// Regions are handed to the cores at least this many at a time.
-const CHUNK: usize = 32;
+/// Regions are handed to the cores this many at a time.
+const CHUNK: usize = 16;
 
 /// What a region that was not reached has for a number.
 const UNREACHED: u32 = u32::MAX;
@@ -41,12 +41,16 @@ pub(super) enum Effort {
     Jump,
 }
 
-/// All that can be done from one region.
+/// All that can be done from some regions.
 #[derive(Default)]
 struct Outlook {
     links: Vec<Link>,
+    /// Where the links of each region end.
+    link_ends: Vec<u32>,
     exits: Vec<Exit>,
-    can_die: bool,
+    deaths: Vec<Region>,
+    /// The links of the region in hand.
+    own: Vec<Link>,
 }
 
 #[derive(Default)]
@@ -107,15 +111,13 @@ impl Flood {
     pub fn advance(&mut self, atlas: &mut Atlas, site: Site, allows: impl Fn(Region) -> bool) -> Result<(), Cancelled> {
         atlas.survey_around(self.front(), site)?;
         let outlooks: Vec<Outlook> =
-            self.front().par_iter().with_min_len(CHUNK).map(|&region| Outlook::from(atlas, region)).collect();
-        for Outlook { links, exits, can_die } in outlooks {
-            if can_die {
-                self.deaths.push(self.regions[self.link_ends.len()]);
-            }
+            self.front().par_chunks(CHUNK).map(|regions| Outlook::from(atlas, regions)).collect();
+        for Outlook { links, link_ends, exits, deaths, .. } in outlooks {
             links.iter().filter(|link| allows(link.to)).for_each(|link| self.enter(link.to));
+            self.link_ends.extend(link_ends.iter().map(|end| self.links.len() as u32 + end));
             self.links.extend(links);
-            self.link_ends.push(self.links.len() as u32);
             self.exits.extend(exits);
+            self.deaths.extend(deaths);
         }
         site.progress.advance(0)
     }
@@ -144,15 +146,19 @@ impl Flood {
 }
 
 impl Outlook {
-    fn from(atlas: &Atlas, region: Region) -> Self {
-        let mut outlook = Self { links: Vec::with_capacity(16), ..Self::default() };
-        match atlas.plain(region) {
-            Some((_, floor)) => outlook.look_round_plain(atlas, region, floor),
-            None => atlas.members(region).for_each(|place| outlook.look_round(atlas, region, place)),
+    fn from(atlas: &Atlas, regions: &[Region]) -> Self {
+        let mut outlook = Self { links: Vec::with_capacity(8 * CHUNK), ..Self::default() };
+        for &region in regions {
+            match atlas.plain(region) {
+                Some((_, floor)) => outlook.look_round_plain(atlas, region, floor),
+                None => atlas.members(region).for_each(|place| outlook.look_round(atlas, region, place)),
+            }
+            // Only the easiest way to each region is kept.
+            outlook.own.sort_unstable();
+            outlook.own.dedup_by_key(|link| link.to);
+            outlook.links.append(&mut outlook.own);
+            outlook.link_ends.push(outlook.links.len() as u32);
         }
-        // Only the easiest way to each region is kept.
-        outlook.links.sort_unstable();
-        outlook.links.dedup_by_key(|link| link.to);
         outlook
     }
 
@@ -164,7 +170,7 @@ impl Outlook {
             }
             around.for_each_step(from, direction, |step| {
                 if step.is_deadly {
-                    self.can_die = true;
+                    self.deaths.extend((self.deaths.last() != Some(&region)).then_some(region));
                 } else if step.to.span.footing == Footing::Void {
                     exit.get_or_insert(Exit { brink: from, void: step.to.column });
                 } else if let Some(to) = atlas.region(step.to).filter(|&to| to != region) {
@@ -195,8 +201,8 @@ impl Outlook {
     #[inline]
     fn link(&mut self, link: Link) {
         // Most moves repeat one of the last few.
-        if !self.links.iter().rev().take(4).any(|known| known.to == link.to && known.effort <= link.effort) {
-            self.links.push(link);
+        if !self.own.iter().rev().take(4).any(|known| known.to == link.to && known.effort <= link.effort) {
+            self.own.push(link);
         }
     }
 }

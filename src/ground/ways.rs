@@ -34,6 +34,8 @@ enum Arrival {
 pub(super) struct Ways {
     arrivals: Vec<Arrival>,
     costs: Vec<f64>,
+    /// The costs again, but of the walk by its length alone, and of the jumps.
+    lengths: Vec<f64>,
     /// About where the way passes through it.
     columns: Vec<IVec2>,
 }
@@ -76,6 +78,7 @@ impl Ways {
         let mut ways = Self {
             arrivals: vec![Arrival::Start(0); count],
             costs: vec![f64::MAX; count],
+            lengths: vec![0.0; count],
             columns: vec![IVec2::ZERO; count],
         };
         let mut queue = BinaryHeap::new();
@@ -98,6 +101,7 @@ impl Ways {
             if bits != cost.to_bits() {
                 continue;
             }
+            ways.lengths[number] = ways.length_to(flood, atlas, number, at);
             for link in flood.links(number) {
                 let anchor = atlas.anchor(link.to);
                 let column =
@@ -120,12 +124,30 @@ impl Ways {
         }
         ways
     }
+
+    /// The length of the way to a column of a region, from where it passes through the region before.
+    fn length_to(&self, flood: &Flood, atlas: &Atlas, number: usize, column: IVec2) -> f64 {
+        let before = match self.arrivals[number] {
+            Arrival::Start(_) => None,
+            Arrival::From(region) => flood.number(region),
+            Arrival::Leap(index) => atlas.region(flood.leaps[index as usize].from).and_then(|it| flood.number(it)),
+        };
+        let (from, length) = before.map_or((number, 0.0), |before| (before, self.lengths[before]));
+        let jumps = ((self.costs[number] - self.costs[from]) / JUMP * 10.0).round() / 10.0;
+        length + distance(self.columns[from], column) + jumps * JUMP
+    }
 }
 
 impl Explored {
     /// How hard it is to get to a place that was reached: the distance in columns, and far more for each jump.
     pub fn cost_of(&self, place: Place) -> f64 {
         self.number_of(place).map_or(f64::MAX, |number| self.ways.costs[number])
+    }
+
+    /// As [`Self::cost_of`], but to the place's own column, and with nothing added for leaning over edges.
+    pub fn distance_to(&self, place: Place) -> f64 {
+        let length = |number| self.ways.length_to(&self.flood, &self.atlas, number, place.column);
+        self.number_of(place).map_or(f64::MAX, length)
     }
 
     pub fn needs_jump(&self, place: Place) -> bool {

@@ -101,7 +101,8 @@ impl Reach {
         progress: &Progress,
     ) -> Result<Self, ReachError> {
         let site = Site { collider, kill_volumes, kill_height: course.kill_height, progress };
-        Self::explore_within(MOST_SPANS, site, course)
+        // A flood is thousands of short waves. From outside the pool, each would have to wake it and wait to be woken.
+        rayon::scope(|_| Self::explore_within(MOST_SPANS, site, course))
     }
 
     fn explore_within(most_spans: usize, site: Site, course: &Course) -> Result<Self, ReachError> {

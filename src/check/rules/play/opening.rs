@@ -17,9 +17,6 @@ use crate::query::Collider;
 const APPROACH: f64 = 10.0;
 const WIDEST_GAP: f64 = 16.0;
 
-/// How many of the cheapest exits are tried for a gap before them, and how many exits apart.
-const FIRST_EXITS: (usize, usize) = (12, 16);
-
 /// The share of a brink that must lie outside a wall. With less, it is an open edge that has clutter along it.
 const WALLED: f64 = 0.5;
 
@@ -89,11 +86,8 @@ fn gaps(collider: &Collider, explored: &Explored, exits: &[Exit]) -> Option<Vec<
     let mut gaps: Vec<(Narrows, Vec<Exit>)> = Vec::new();
     // The gap that each region lies beyond, which saves following every way back to it.
     let mut beyond: FxHashMap<Option<Region>, usize> = FxHashMap::default();
-    // Costs are known only by region, so the cheapest exit may be round a corner from its gap. One near it is not.
-    let gap_before = |exit| last_gap(collider, &lattice.world, approach(collider, explored, exit));
-    let (tries, stride) = FIRST_EXITS;
-    let first = (0..exits.len()).step_by(stride).take(tries).find(|&index| gap_before(exits[index]).is_some())?;
-    for &exit in [&exits[first]].into_iter().chain(&exits[..first]).chain(&exits[first + 1..]) {
+    // The nearest exit is right in front of its gap, and those round the corner are then traced back to that.
+    for &exit in exits {
         let way = || explored.way_back(collider, exit.brink);
         let mut regions = vec![explored.atlas.region(exit.brink)];
         let mut to = lattice.contact_in(exit.brink);
@@ -111,7 +105,7 @@ fn gaps(collider: &Collider, explored: &Explored, exits: &[Exit]) -> Option<Vec<
             Some(gap) => gap,
             None => {
                 regions.truncate(1);
-                let narrows = gap_before(exit)?;
+                let narrows = last_gap(collider, &lattice.world, approach(collider, explored, exit))?;
                 // A way that begins inside a gap never crosses it.
                 let is_same =
                     |(known, _): &(Narrows, _)| known.middle().distance(narrows.middle()) < known.width() / 2.0;

@@ -13,7 +13,7 @@ use crate::query::primitives::closest_on_triangle;
 use crate::{Cancelled, Progress, World};
 
 /// How many patches one thread measures between looks at the progress.
-const CHUNK: usize = 2048;
+const CHUNK: usize = 512;
 
 /// Measures from one shape to the other.
 pub(crate) struct Gauge<'a> {
@@ -130,9 +130,11 @@ impl<'a> Gauge<'a> {
     ) -> Result<Vec<T>, Cancelled> {
         let mut finished = Vec::new();
         let whole = |&triangle: &u32| [self.whole_triangle(triangle)];
-        let mut open = round(triangles, whole, &is_fine, &finish, &mut finished, progress)?;
-        while !open.is_empty() && open.len() <= budget {
-            budget -= open.len();
+        let mut open = round(&[triangles], whole, &is_fine, &finish, &mut finished, progress)?;
+        while !open.is_empty()
+            && let Some(left) = budget.checked_sub(open.iter().map(Vec::len).sum())
+        {
+            budget = left;
             open = round(&open, |patch| self.halves(patch), &is_fine, &finish, &mut finished, progress)?;
         }
         round(&open, |&patch| [patch], |_| true, &finish, &mut finished, progress)?;
@@ -140,24 +142,26 @@ impl<'a> Gauge<'a> {
     }
 }
 
-/// Makes patches of the items, finishes those that are fine, and returns the rest.
+/// Makes patches of the items, finishes those that are fine, and returns the rest. Those stay in the lists that
+/// the threads made, since one thread would be long in joining them.
 fn round<Item: Sync, T: Send, const N: usize>(
-    items: &[Item],
+    lists: &[impl AsRef<[Item]>],
     patches: impl Fn(&Item) -> [Patch; N] + Sync,
     is_fine: impl Fn(&Patch) -> bool + Sync,
     finish: impl Fn(Patch) -> Option<T> + Sync,
     finished: &mut Vec<T>,
     progress: &Progress,
-) -> Result<Vec<Patch>, Cancelled> {
+) -> Result<Vec<Vec<Patch>>, Cancelled> {
     let of_chunk = |chunk: &[Item]| {
         progress.advance(chunk.len())?;
         let (fine, open): (Vec<Patch>, Vec<Patch>) = chunk.iter().flat_map(&patches).partition(&is_fine);
         Ok((fine.into_iter().filter_map(&finish).collect::<Vec<T>>(), open))
     };
+    let chunks: Vec<&[Item]> = lists.iter().flat_map(|list| list.as_ref().chunks(CHUNK)).collect();
     let mut all_open = Vec::new();
-    for (done, open) in items.par_chunks(CHUNK).map(of_chunk).collect::<Result<Vec<_>, _>>()? {
+    for (done, open) in chunks.into_par_iter().map(of_chunk).collect::<Result<Vec<_>, _>>()? {
         finished.extend(done);
-        all_open.extend(open);
+        all_open.extend((!open.is_empty()).then_some(open));
     }
     Ok(all_open)
 }

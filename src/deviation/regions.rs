@@ -14,6 +14,10 @@ use crate::{Cancelled, Progress};
 
 /// How many patches may be added to a shape's own triangles.
 pub(crate) const BUDGET: usize = 1 << 20;
+/// A patch that is known to be beyond the tolerance is halved only to tell its hidden parts from the rest. For that, a
+/// radius of this many metres will do however fine the tolerance, or of this many to the length of a small model.
+const COARSE: f64 = 0.05;
+const DETAILS: f64 = 200.0;
 /// The search for the furthest point stops when no patch can beat it by this factor.
 const PRECISION: f64 = 1.02;
 /// Distances that differ by less than this factor differ only by rounding.
@@ -46,9 +50,11 @@ pub(crate) fn misfits(
     progress: &Progress,
 ) -> Result<Vec<Misfit>, Cancelled> {
     let fits = |patch: &Patch| patch.bound <= gauge.tolerance;
+    let coarse = gauge.from.world.units.metres(COARSE).min(gauge.from.collider.mesh().bounds().diagonal() / DETAILS);
     let is_fine = |patch: &Patch| {
         let distance = patch.sample.distance;
-        fits(patch) || patch.radius <= if distance > gauge.tolerance { distance / 2.0 } else { gauge.tolerance / 4.0 }
+        let fine = if distance > gauge.tolerance { coarse.max(distance / 2.0) } else { gauge.tolerance / 4.0 };
+        fits(patch) || patch.radius <= fine
     };
     let finish = |patch: Patch| {
         let worst = match patch.sample {

@@ -2,24 +2,23 @@
 
 mod advice;
 mod mismatch;
+mod scenery;
 #[cfg(test)]
 mod tests;
 
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::{MOST_FACES, is_pebble, judged_agent, part_names, prop_of};
+use super::{MOST_FACES, judged_agent, part_names, prop_of};
 use crate::check::{Defect, Rule, Severity, groups};
 use crate::deviation::comparison::{Comparison, Side};
+use crate::deviation::gauge::Sample;
 use crate::deviation::regions::{self, BUDGET, Misfit, Region};
-use crate::deviation::slack;
-use crate::query::inside::Solids;
 use crate::{Cancelled, Mesh, Part, Progress, text};
+use scenery::Scenery;
 
 /// A part no more than this many links across is a prop, and all its misfits are one finding: 4.8 m by default.
 const PROP_SIZE: f64 = 6.0;
-/// How many places of a misfit are looked at, to tell what it is made of.
-const MOST_PIECES: usize = 24;
 /// For how many of the worst boxes other boxes are tried.
 const MOST_ADVICE: usize = 100;
 
@@ -83,35 +82,35 @@ impl Comparison {
     fn walk_throughs(&self, is_met: Option<IsMet>, progress: &Progress) -> Result<Vec<Defect>, Cancelled> {
         let side = &self.seen;
         let regions = self.regions("Looking for missing collision", side, &self.collision, progress)?;
-        let solids = Solids::of_one_part(&side.collider, &self.world, slack(side.mesh(), &self.world));
-        // Scenery that the agent meets only as it falls past is in nobody's way, but ground that does not hold is.
-        let is_in_the_way = |point: DVec3| {
-            let (up, agent) = (self.world.up.vector(), self.world.agent);
-            let is_over_ground =
-                || self.collision.collider.ray(point, point - up * (agent.height + agent.jump)).is_some();
-            let is_ground =
-                || self.world.is_walkable(side.mesh().triangle(side.collider.closest(point).triangle).normal());
-            is_met.is_some_and(|is_met| is_met(point)) && (is_over_ground() || is_ground())
-        };
-        let in_the_way = is_met.map(|_| &is_in_the_way as IsMet);
+        let scenery = Scenery::new(self, is_met);
         let describe = |region: &Region| {
             let name = text::printable(&side.selection.opened.parts()[side.opened_part(region.worst.triangle)].name);
             let distance = self.world.units.describe(region.worst.distance);
-            let (severity, effect) = match region {
-                _ if self.is_clutter(&solids, region) => (Severity::Note, "but is small enough to need none"),
-                _ if self.is_cards(&solids, region) => {
-                    (Severity::Warning, "so players brush through it; give it some, unless it is foliage")
-                }
-                _ if self.is_agent_sized(region, in_the_way) => {
-                    (Severity::Error, "so players pass through it; extend the collision to cover it")
-                }
-                _ => (
-                    Severity::Warning,
-                    "so shots pass through it and players clip it; extend the collision to cover it",
-                ),
+            let warning = |effect: &str| (Severity::Warning, effect.to_owned(), None);
+            let (severity, effect, way) = if scenery.is_clutter(region) {
+                (Severity::Note, "but is small enough to need none".to_owned(), None)
+            } else if let Some(way) = scenery.way_through(region) {
+                let scale = 10_f64.powf((10.0 / self.world.agent.radius).log10().ceil());
+                let at = text::vector((way.point * scale).round() / scale + 0.0);
+                let effect = format!("so players pass through it, as at {at}; extend the collision to cover it");
+                (Severity::Error, effect, Some(way))
+            } else if scenery.is_foliage(region) {
+                warning("so players brush through it; give it some, unless it is foliage")
+            } else if self.is_agent_sized(region, is_met) {
+                warning("so shots pass through it, but it bars no way; give it some, unless it is decoration")
+            } else {
+                warning("so shots pass through it and players clip it; extend the collision to cover it")
+            };
+            // The furthest point may be far from where the agent passes, so a line through that place marks it.
+            let line = |way: Sample| {
+                let out = side.mesh().triangle(way.triangle).normal() * 2.0 * self.world.agent.radius;
+                [way.point - out, way.point + out]
             };
             let message = format!("{name} stands up to {distance} outside all collision, {effect}");
-            side.defect(Rule::WalkThrough, severity, region, message)
+            Defect {
+                edges: way.map(line).into_iter().collect(),
+                ..side.defect(Rule::WalkThrough, severity, region, message)
+            }
         };
         Ok(regions.par_iter().map(describe).collect())
     }
@@ -123,40 +122,6 @@ impl Comparison {
         let samples = region.misfits.iter().map(|misfit| &misfit.worst).chain([&region.worst]);
         let far: Vec<DVec3> = samples.filter(|sample| sample.distance >= radius).map(|sample| sample.point).collect();
         groups::spread(&far, MOST_TRIED).any(|&point| is_met.is_none_or(|is_met| is_met(point)))
-    }
-
-    /// Whether all that stands out is loose upright cards, as bushes are made of.
-    fn is_cards(&self, seen: &Solids, region: &Region) -> bool {
-        const MOST_TRIANGLES: usize = 4;
-        /// In metres. A larger one is a wall.
-        const LARGEST: f64 = 2.5;
-        let mesh = self.seen.mesh();
-        let is_card = |misfit: &Misfit| {
-            seen.piece(misfit.worst.triangle, MOST_TRIANGLES).is_some_and(|piece| {
-                let shapes = || piece.iter().map(|&triangle| mesh.triangle(triangle));
-                groups::diameter(shapes().flat_map(|shape| shape.0)) <= self.world.units.metres(LARGEST)
-                    && shapes().all(|shape| !self.world.is_walkable(shape.normal()))
-            })
-        };
-        groups::spread(&region.misfits, MOST_PIECES).all(is_card)
-    }
-
-    /// Whether all that stands out is pebbles and tufts of grass: small loose pieces that lie low.
-    fn is_clutter(&self, seen: &Solids, region: &Region) -> bool {
-        const MOST_TRIANGLES: usize = 256;
-        let (mesh, agent) = (self.seen.mesh(), judged_agent(&self.world, self.seen.mesh()));
-        let is_small = |misfit: &Misfit| {
-            let Some(piece) = seen.piece(misfit.worst.triangle, MOST_TRIANGLES) else { return false };
-            let mut piece = Vec::from_iter(piece);
-            piece.sort_unstable();
-            let shapes = || piece.iter().map(|&triangle| mesh.triangle(triangle));
-            let diameter = groups::diameter(shapes().flat_map(|shape| shape.0));
-            // Blades and cards have no top to stand on, as a box of their size has.
-            let top: f64 = shapes().filter(|shape| self.world.is_walkable(shape.normal())).map(|it| it.area()).sum();
-            let is_tuft = diameter <= 0.6 * agent.height && top < 0.1 * diameter.powi(2);
-            is_tuft || is_pebble(diameter, &agent)
-        };
-        region.worst.distance <= agent.height / 3.0 && groups::spread(&region.misfits, MOST_PIECES).all(is_small)
     }
 
     /// The furthest first.

@@ -10,6 +10,11 @@ impl DisjointSets {
         Self { parents: (0..count as u32).collect() }
     }
 
+    /// From each number's parent, which is itself or a lower member of its set.
+    pub fn from_parents(parents: Vec<u32>) -> Self {
+        Self { parents }
+    }
+
     pub fn find(&mut self, mut member: u32) -> u32 {
         while self.parents[member as usize] != member {
             let grandparent = self.parents[self.parents[member as usize] as usize];

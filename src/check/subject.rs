@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::play::{Course, Reach};
-use super::{CheckError, CheckOptions, Defect, Report};
+use super::{CheckError, CheckOptions, Defect, Report, Rule};
 use crate::boxes::PartBoxes;
 use crate::deviation::Comparison;
 use crate::geometry::Triangle;
@@ -83,8 +83,13 @@ impl Subject {
             let count = (from.distance(to) / spacing).ceil().clamp(1.0, 64.0);
             (0..count as u32).map(move |step| from.lerp(to, (f64::from(step) + 0.5) / count))
         };
-        let mut points =
-            [defect.position].into_iter().chain(faces.map(Triangle::centroid)).chain(edges.flat_map(along));
-        Some(points.any(|point| reach.touches(&self.collider, point)))
+        let points = [defect.position].into_iter().chain(faces.map(Triangle::centroid));
+        // A surface that lets the agent through is met sooner than one that it has to touch.
+        let is_open = matches!(defect.rule, Rule::Hole | Rule::Flipped);
+        let before = points.clone().filter(|_| is_open).filter_map(|point| {
+            let outside = point + defect.facing * spacing / 2.0;
+            self.collider.ray(point.lerp(outside, 0.01), outside).is_none().then_some(outside)
+        });
+        Some(points.chain(edges.flat_map(along)).chain(before).any(|point| reach.touches(&self.collider, point)))
     }
 }

@@ -5,6 +5,7 @@
 //! it ever leaves more than it has entered. Several rays then vote.
 
 use glam::{DVec2, DVec3};
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Collider, RayHit};
@@ -77,8 +78,14 @@ impl<'a> Solids<'a> {
             let twofold = way.rotate(way);
             twofold.rotate(twofold) * length.min(self.world.agent.height)
         };
-        let edges = (0..mesh.triangle_count() as u32).flat_map(|triangle| mesh.local_triangle(triangle).edges());
-        Self { heading: DVec2::from_angle(edges.map(fourfold).sum::<DVec2>().to_angle() / 4.0), ..self }
+        // The chunks are fixed, so that the sum is rounded alike on any number of threads.
+        const CHUNK: usize = 1 << 14;
+        let of_chunk = |nth: usize| {
+            let triangles = (nth * CHUNK..mesh.triangle_count()).take(CHUNK);
+            triangles.flat_map(|triangle| mesh.local_triangle(triangle as u32).edges()).map(fourfold).sum()
+        };
+        let sums: Vec<DVec2> = (0..mesh.triangle_count().div_ceil(CHUNK)).into_par_iter().map(of_chunk).collect();
+        Self { heading: DVec2::from_angle(sums.iter().sum::<DVec2>().to_angle() / 4.0), ..self }
     }
 
     /// Whether a point is inside a solid or under the ground. The solid may be open at two ends, as a tree trunk is.

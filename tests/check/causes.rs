@@ -6,7 +6,7 @@ use colliscope::glam::{DQuat, DVec3, dvec3};
 use colliscope::{Mesh, import};
 
 use crate::scene::{Placement, Scene, check_text, floor, moved, plain_floor, reversed, tile, without_side};
-use crate::support::{cuboid, quad};
+use crate::support::{cuboid, point, quad, rotation};
 
 const FAULTS: &str = include_str!("../../assets/faults.obj");
 
@@ -47,6 +47,43 @@ fn a_tuft_with_no_collider_is_a_note_a_stool_a_warning_and_a_wall_an_error() {
         options.visual = Some(Mesh::from_parts([("Floor", plain_floor(6)), ("Prop", prop)]).unwrap().into());
         assert_eq!(causes(&checked(vec![("Floor", plain_floor(6))], &options)), [(Rule::WalkThrough, severity, 1)]);
     }
+}
+
+#[test]
+fn what_has_no_collider_is_an_error_only_if_it_would_stop_or_bear_the_agent() {
+    let block = |min: [f64; 3], max: [f64; 3]| cuboid(min.into(), max.into());
+    let pole = |x: f64| block([x, 0.0, 2.0], [x + 0.1, 2.2, 2.1]);
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let leaf = |_| {
+        let (place, turn) = (point(rng, 0.5) + dvec3(3.0, 1.0, 2.0), rotation(rng));
+        quad([DVec3::ZERO, DVec3::X, DVec3::X + DVec3::Y, DVec3::Y].map(|corner| place + turn * (2.0 * corner - 1.0)))
+    };
+    let props = [
+        ("flag", [pole(2.0), block([2.1, 1.4, 2.0], [3.2, 2.2, 2.1])].concat(), Severity::Warning),
+        ("lamp shade", block([2.0, 1.5, 2.0], [3.0, 2.5, 3.0]), Severity::Warning),
+        ("bush", (0..40).flat_map(leaf).collect(), Severity::Warning),
+        ("picket fence", (0..8).flat_map(|nth| pole(1.0 + 0.5 * f64::from(nth))).collect(), Severity::Error),
+        ("railing", [pole(1.0), pole(4.0), block([1.1, 0.95, 2.0], [4.0, 1.05, 2.1])].concat(), Severity::Error),
+        ("barrel", block([2.0, 0.0, 2.0], [2.6, 1.0, 2.6]), Severity::Error),
+        ("jetty", block([6.0, -0.1, 2.0], [9.0, 0.0, 2.4]), Severity::Error),
+    ];
+    for (name, prop, severity) in props {
+        let mut options = CheckOptions::default();
+        (options.spawn, options.rules) = (Some(dvec3(5.0, 0.0, 5.0)), vec![Rule::WalkThrough]);
+        options.visual = Some(Mesh::from_parts([("Floor", plain_floor(6)), ("Prop", prop)]).unwrap().into());
+        let report = checked(vec![("Floor", plain_floor(6))], &options);
+        assert_eq!(causes(&report), [(Rule::WalkThrough, severity, 1)], "{name}: {report}");
+    }
+}
+
+#[test]
+fn a_pile_of_mats_has_its_lip_and_hides_no_crack_beside_it() {
+    let mat = |nth: u32| tile([1.0, 2.0], [1.0, 2.0], 0.000_2 * f64::from(nth));
+    let ground = [tile([0.0, 3.0], [0.0, 4.0], 0.0), tile([3.01, 6.0], [0.0, 4.0], 0.0)].concat();
+    let report =
+        checked(vec![("Floor", ground), ("Mats", (1..=100).flat_map(mat).collect())], &CheckOptions::default());
+    let sizes: Vec<_> = report.findings().iter().map(|it| (it.rule, (it.size * 1e3).round())).collect();
+    assert_eq!(sizes, [(Rule::Lip, 20.0), (Rule::Crack, 10.0)]);
 }
 
 #[test]

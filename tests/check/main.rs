@@ -4,6 +4,7 @@ mod advice;
 mod baseline;
 mod causes;
 mod corpus;
+mod missing_faces;
 mod output;
 mod planted;
 mod sabotage;

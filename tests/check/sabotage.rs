@@ -1,24 +1,27 @@
 //! Faults planted at random places that the agent reaches in public game levels must raise something new.
 //!
-//! `cargo test --release --test check sabotage -- --ignored --nocapture` lists each. `COLLISCOPE_SEED` draws others.
-
-use std::io::Write;
-use std::path::PathBuf;
+//! `cargo test --release --test check sabotage -- --ignored --nocapture` lists each. To save time, the faults of a large
+//! level are planted several at once and far apart, and each must raise something at its own place. `COLLISCOPE_SEED`
+//! draws others, and checks each alone.
 
 use colliscope::check::{Baseline, CheckOptions, Report, Rule, Severity, check};
-use colliscope::geometry::Triangle;
+use colliscope::geometry::{Aabb, Triangle};
 use colliscope::glam::{DQuat, DVec3, dvec3};
 use colliscope::level::LevelOptions;
 use colliscope::query::Collider;
 use colliscope::{Mesh, NameFilter, Progress, import};
 use fastrand::Rng;
 
-use crate::support::between;
+use crate::support::{between, shared};
 
 const PLANTED: usize = 50;
 const LEAST_FOUND: usize = 48;
 /// How many faces of each level are tried for being in reach.
 const TRIED: usize = 600;
+/// A level of more triangles than this takes seconds to check.
+const LARGE: usize = 5000;
+/// In metres: how far from its faces a fault may be reported, when it is one of several.
+const NEARBY: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Fault {
@@ -31,6 +34,42 @@ enum Fault {
 use Fault::{DeletedFloor, DeletedWall, FlippedFace, ShiftedCollider, SunkenTile};
 
 type Parts = Vec<(String, Vec<Triangle>)>;
+
+/// A fault and its place.
+struct Plant {
+    fault: Fault,
+    part: usize,
+    faces: Vec<Triangle>,
+    /// How far a tile is sunk or a part shifted.
+    shift: DVec3,
+}
+
+impl Plant {
+    fn apply(&self, parts: &mut Parts) {
+        let triangles = &mut parts[self.part].1;
+        let chosen = triangles.iter_mut().filter(|it| self.fault == ShiftedCollider || self.faces.contains(it));
+        match self.fault {
+            DeletedFloor | DeletedWall => triangles.retain(|it| !self.faces.contains(it)),
+            FlippedFace => chosen.for_each(|it| it.0.reverse()),
+            SunkenTile | ShiftedCollider => chosen.for_each(|it| it.0 = it.0.map(|corner| corner + self.shift)),
+        }
+    }
+
+    fn surroundings(&self) -> Aabb {
+        let corners = || self.faces.iter().flat_map(|face| face.0);
+        Aabb {
+            min: corners().fold(DVec3::MAX, DVec3::min) - NEARBY,
+            max: corners().fold(DVec3::MIN, DVec3::max) + NEARBY,
+        }
+    }
+
+    /// Shifted colliders need the level as it was for what is seen, which would give the other faults away.
+    fn can_join(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(Self::surroundings);
+        let are_apart = own.min.cmpgt(theirs.max).any() || theirs.min.cmpgt(own.max).any();
+        are_apart && self.fault != ShiftedCollider && other.fault != ShiftedCollider
+    }
+}
 
 struct Game {
     file: &'static str,
@@ -71,11 +110,9 @@ fn games(rng: &mut Rng) -> Vec<Game> {
 
 impl Game {
     fn open(file: &'static str, solid: Option<&str>, options: CheckOptions, rng: &mut Rng) -> Self {
-        let shared =
-            std::env::var_os("COLLISCOPE_SHARED").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared").into());
         let mut naming = LevelOptions::default();
         naming.solid = NameFilter::new(solid);
-        let model = import::load(PathBuf::from(shared).join("games").join(file)).unwrap();
+        let model = import::load(shared("games").join(file)).unwrap();
         let mesh = model.into_level(&naming, &Progress::default()).unwrap().collision_mesh().unwrap().clone();
         // Numbered, so that no name is taken for an engine's mark again.
         let parts = (0..).zip(mesh.parts()).map(|(number, part): (usize, _)| {
@@ -123,8 +160,8 @@ impl Game {
         tried.into_iter().filter(|&(_, point)| is_touched(point)).map(|(face, _)| face).collect()
     }
 
-    /// The new findings, and where the fault is. Nothing if the level has no place for it.
-    fn plant(&self, fault: Fault, rng: &mut Rng) -> Option<(Report, DVec3)> {
+    /// Nothing if the level has no place for it.
+    fn draw(&self, fault: Fault, rng: &mut Rng) -> Option<Plant> {
         let suits = |&&(part, face): &&(usize, usize)| {
             let rise = self.parts[part].1[face].normal().y;
             match fault {
@@ -137,59 +174,72 @@ impl Game {
             }
         };
         let &(part, face) = rng.choice(self.in_reach.iter().filter(suits).collect::<Vec<_>>())?;
-        let (mut parts, mut options) = (self.parts.clone(), self.options.clone());
-        let (triangles, chosen) = (&mut parts[part].1, self.parts[part].1[face]);
+        let (triangles, chosen) = (&self.parts[part].1, self.parts[part].1[face]);
         // A face is a triangle, or the quad that it is half of.
         let [a, b, c] = chosen.0;
         let ends =
             [[a, b], [b, c], [c, a]].into_iter().max_by(|x, y| x[0].distance(x[1]).total_cmp(&y[0].distance(y[1])))?;
         let is_of_face =
             |it: &Triangle| ends.iter().all(|end| it.0.contains(end)) && it.normal().dot(chosen.normal()) > 0.9999;
-        match fault {
-            DeletedFloor | DeletedWall => triangles.retain(|it| !is_of_face(it)),
-            FlippedFace => triangles.iter_mut().filter(|it| is_of_face(it)).for_each(|it| it.0.reverse()),
-            SunkenTile => {
-                let depth = DVec3::Y * between(rng, 0.01_f64.ln(), 0.5_f64.ln()).exp();
-                triangles
-                    .iter_mut()
-                    .filter(|it| is_of_face(it))
-                    .for_each(|it| it.0 = it.0.map(|corner| corner - depth));
-            }
-            ShiftedCollider => {
-                let shift = DQuat::from_rotation_y(between(rng, 0.0, 6.3)) * DVec3::X * between(rng, 0.3, 1.0);
-                triangles.iter_mut().for_each(|it| it.0 = it.0.map(|corner| corner + shift));
-                options.visual = Some(Mesh::from_parts(self.parts.clone()).unwrap().into());
-            }
+        let shift = match fault {
+            SunkenTile => DVec3::NEG_Y * between(rng, 0.01_f64.ln(), 0.5_f64.ln()).exp(),
+            ShiftedCollider => DQuat::from_rotation_y(between(rng, 0.0, 6.3)) * DVec3::X * between(rng, 0.3, 1.0),
+            DeletedFloor | DeletedWall | FlippedFace => DVec3::ZERO,
+        };
+        Some(Plant { fault, part, faces: triangles.iter().copied().filter(is_of_face).collect(), shift })
+    }
+
+    /// For each fault, whether it raised something. A fault right under the spawn stops the check, and gives no answer.
+    fn plant(&self, plants: &[Plant]) -> Vec<bool> {
+        let (mut parts, mut options) = (self.parts.clone(), self.options.clone());
+        plants.iter().for_each(|plant| plant.apply(&mut parts));
+        if plants[0].fault == ShiftedCollider {
+            options.visual = Some(Mesh::from_parts(self.parts.clone()).unwrap().into());
         }
-        // A fault right under the spawn stops the check, and another is drawn.
-        let mut report = check(Mesh::from_parts(parts).ok()?, &options).ok()?;
+        let Some(mut report) = Mesh::from_parts(parts).ok().and_then(|mesh| check(mesh, &options).ok()) else {
+            return Vec::new();
+        };
         report.remove_accepted(&self.baseline);
-        Some((report, chosen.centroid()))
+        let is_found = |plant: &Plant| {
+            let new = report.findings().iter().filter(|finding| finding.severity > Severity::Note);
+            let raised = new.filter(|finding| plants.len() == 1 || plant.surroundings().contains(finding.position));
+            let raised: Vec<&str> = raised.map(|finding| finding.id.as_str()).take(3).collect();
+            let verdict = if raised.is_empty() { "MISSED".into() } else { raised.join(" ") };
+            println!("{:16} {:?} at {:.3}: {verdict}", self.file, plant.fault, plant.faces[0].centroid());
+            !raised.is_empty()
+        };
+        plants.iter().map(is_found).collect()
+    }
+
+    fn is_large(&self) -> bool {
+        self.parts.iter().map(|(_, triangles)| triangles.len()).sum::<usize>() > LARGE
     }
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn faults_planted_in_game_levels_raise_a_new_warning_or_error() {
-    // This measures an aim that is not met yet (docs/check.md), and takes minutes.
-    let Ok(seed) = std::env::var("COLLISCOPE_SEED") else {
-        return writeln!(std::io::stderr(), "SKIPPED the planted faults: $COLLISCOPE_SEED is not set").unwrap();
-    };
-    let rng = &mut Rng::with_seed(seed.parse().unwrap());
+    let seed: Option<u64> = std::env::var("COLLISCOPE_SEED").ok().map(|seed| seed.parse().unwrap());
+    let rng = &mut Rng::with_seed(seed.unwrap_or(1));
     let (games, faults) = (games(rng), [DeletedFloor, DeletedWall, FlippedFace, SunkenTile, ShiftedCollider]);
-    let trials = (0..).filter_map(|turn: usize| {
-        let (game, fault) = (&games[turn % games.len()], faults[turn % faults.len()]);
-        let (report, place) = game.plant(fault, rng)?;
-        let raised = report.causes().iter().filter(|cause| cause.severity > Severity::Note);
-        let raised: Vec<&str> = raised.map(|cause| cause.id.as_str()).collect();
-        println!(
-            "{:16} {fault:?} at {place:.3}: {}",
-            game.file,
-            if raised.is_empty() { "MISSED".into() } else { raised.join(" ") }
-        );
-        Some(!raised.is_empty())
+    let mut draws = (0..).filter_map(|turn: usize| {
+        let game = turn % games.len();
+        Some((game, games[game].draw(faults[turn % faults.len()], rng)?))
     });
-    let found = trials.take(PLANTED).filter(|&is_found| is_found).count();
+    let mut results = Vec::new();
+    while results.len() < PLANTED {
+        let mut batches: Vec<(usize, Vec<Plant>)> = Vec::new();
+        for (game, plant) in draws.by_ref().take(PLANTED - results.len()) {
+            let has_room =
+                |(own, plants): &&mut (usize, Vec<Plant>)| *own == game && plants.iter().all(|it| it.can_join(&plant));
+            match batches.iter_mut().filter(|_| seed.is_none() && games[game].is_large()).find(has_room) {
+                Some((_, plants)) => plants.push(plant),
+                None => batches.push((game, vec![plant])),
+            }
+        }
+        results.extend(batches.iter().flat_map(|(game, plants)| games[*game].plant(plants)));
+    }
+    let found = results.iter().filter(|&&is_found| is_found).count();
     println!("{found} of {PLANTED} raised something new");
     assert!(found >= LEAST_FOUND);
 }

@@ -22,15 +22,12 @@ pub(super) struct Gap {
 }
 
 pub(super) fn gaps(surface: &Surface) -> Result<Vec<Gap>, Cancelled> {
-    surface.scan("Looking for cracks", surface.open.neighbours.len(), |index, gaps| {
-        let edges = surface.open.neighbours[index];
+    surface.scan("Looking for cracks", surface.neighbours.pairs.len(), |index, gaps| {
+        let edges = surface.neighbours.pairs[index];
         let spans = edges.map(|edge| surface.span(edge));
         let Some(beside) = Alongside::new(surface.ends(spans[0]), surface.ends(spans[1])) else { return };
         let [start, end] = [0.0, 1.0].map(|share| beside.gap_at(share));
         if start.max(end) > surface.narrow() && (start - end).abs() > NOTCH * beside.length() {
-            return;
-        }
-        if spans.iter().all(|span| is_card(surface, span.face())) {
             return;
         }
         let pieces = (beside.length() / surface.metres(SPACING) + 0.4).ceil().clamp(2.0, 256.0);
@@ -72,10 +69,6 @@ fn stretch(surface: &Surface, spans: [Span; 2], beside: &Alongside, shares: [f64
 /// Whether neither edge is behind the other, so that they leave a gap and do not overlap.
 fn face_each_other(surface: &Surface, [a, b]: [Span; 2], gap: DVec3, touch: f64) -> bool {
     let (out_of_a, out_of_b) = (surface.outward(a), surface.outward(b));
-    // Edges that point the same way belong to layers, such as the two skins of a thin wall.
-    if out_of_a.dot(out_of_b) > 0.5 {
-        return false;
-    }
     if super::lip::look_level(surface, [a, b].map(|span| surface.normal(span.face()))) {
         // Between floors, a difference in height alone is a lip.
         let [from, to] = surface.ends(a);
@@ -101,28 +94,6 @@ fn is_closed(surface: &Surface, faces: [u32; 2], [near, far]: [DVec3; 2], throug
         between.iter().any(|hit| !own_shell(surface.crossed(hit)))
     };
     [0.47, 0.13, 0.87].into_iter().any(is_covered) || is_parted()
-}
-
-/// Whether a face is of a loose card, such as foliage is made of: one that is small and stands up, or that other
-/// faces pass through at an angle. Cards that happen to come near each other are no split surface.
-fn is_card(surface: &Surface, face: u32) -> bool {
-    const MOST_FACES: usize = 8;
-    let shell = surface.shells.of(face);
-    if shell.faces.len() > MOST_FACES {
-        return false;
-    }
-    let is_loose = |other: u32| surface.shells.of(other).faces.len() <= MOST_FACES;
-    let pierces_another = |&own: &u32| {
-        let is_across = |triangle| {
-            let other = surface.face_of(triangle).filter(|other| !shell.faces.contains(other) && is_loose(*other));
-            other.is_some_and(|other| (0.05..0.985).contains(&surface.normal(other).dot(surface.normal(own)).abs()))
-        };
-        let inside = surface.shape(own).0.map(|corner| corner.lerp(surface.shape(own).centroid(), 0.2));
-        (0..3).any(|side| surface.collider.ray_where(inside[side], inside[(side + 1) % 3], is_across).is_some())
-    };
-    let diameter = shell.diameter(surface);
-    diameter <= surface.agent.height / 2.0 && !surface.is_walkable(face)
-        || diameter <= 2.0 * surface.agent.height && shell.faces.iter().any(pierces_another)
 }
 
 fn defect(surface: &Surface, run: &Run) -> Defect {

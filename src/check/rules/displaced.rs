@@ -5,8 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::surface::{PARALLEL, Span, Surface};
 use crate::check::{Defect, Rule, Severity, groups};
@@ -18,12 +17,17 @@ const MOST_STACKED: usize = 8;
 /// A larger piece of ground is a level of its own.
 const MOST_FACES: usize = 64;
 
-/// `named` are the triangles that other findings of the ground touch.
-pub(super) fn find(surface: &Surface, named: &FxHashSet<u32>) -> Vec<Defect> {
+/// `holes` are the edges of the known holes, and `others` the other findings of the ground.
+pub(super) fn find<'a>(
+    surface: &Surface,
+    holes: &FxHashSet<u32>,
+    others: impl Iterator<Item = &'a Defect>,
+) -> Vec<Defect> {
     let up = surface.world.up;
     let plan = |span: Span| surface.ends(span).map(|end| (up.ground(end) + 0.0).to_array().map(f64::to_bits));
-    let mut rims: Vec<_> = surface.open.rims.iter().map(|&span| (plan(span), span)).collect();
-    rims.par_sort_unstable();
+    let rims = surface.open.rims.iter().filter(|span| !surface.is_leaf(span.face()));
+    let mut rims: Vec<_> = rims.map(|&span| (plan(span), span)).collect();
+    rims.sort_unstable();
 
     // The pairs of edges, by the loose shell and the height that it has moved, in tenths of the least.
     let mut moves: BTreeMap<(usize, i64), Vec<[Span; 2]>> = BTreeMap::new();
@@ -39,7 +43,7 @@ pub(super) fn find(surface: &Surface, named: &FxHashSet<u32>) -> Vec<Defect> {
             // A ceiling has the same rim as its floor.
             let is_ceiling = surface.world.is_walkable(-surface.normal(other.face()));
             let is_host = surface.shells.of(other.face()).area > surface.shells.list[shell].area;
-            let is_in_range = (surface.metres(LOWEST).max(touch)..=surface.agent.height / 2.0).contains(&rise.abs());
+            let is_in_range = (surface.metres(LOWEST).max(touch)..=surface.agent.height).contains(&rise.abs());
             if is_in_range && (rise - up.height(b - c)).abs() <= touch && is_host && !is_ceiling {
                 let step = (10.0 * rise / surface.metres(LOWEST)).round() as i64;
                 let near = [step - 1, step + 1].into_iter().find(|&near| moves.contains_key(&(shell, near)));
@@ -47,9 +51,20 @@ pub(super) fn find(surface: &Surface, named: &FxHashSet<u32>) -> Vec<Defect> {
             }
         }
     }
-    let is_new = |pairs: &&Vec<[Span; 2]>| {
-        pairs.as_flattened().iter().all(|span| !named.contains(&surface.faces[span.face() as usize].triangle))
+    let mut sizes_at: FxHashMap<u32, Vec<f64>> = FxHashMap::default();
+    for other in others {
+        other.triangles.iter().for_each(|&triangle| sizes_at.entry(triangle).or_default().push(other.size));
+    }
+    let is_named = |&[own, host]: &[Span; 2]| {
+        let rise = up.height(surface.middle(own) - surface.middle(host)).abs();
+        // A hairline beside a tile does not speak for its having sunk.
+        let has_its_size = |span: Span| {
+            let sizes = sizes_at.get(&surface.faces[span.face() as usize].triangle);
+            sizes.is_some_and(|sizes| sizes.iter().any(|&size| size >= rise / 2.0))
+        };
+        [own, host].into_iter().any(|span| holes.contains(&span.edge) || has_its_size(span))
     };
+    let is_new = |pairs: &&Vec<[Span; 2]>| !pairs.iter().any(is_named);
     moves.values().filter(is_new).filter_map(|pairs| defect(surface, pairs)).collect()
 }
 

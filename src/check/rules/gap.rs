@@ -35,7 +35,7 @@ pub(super) fn find(surface: &Surface, claimed: &FxHashSet<u32>) -> Result<Vec<De
             let link = surface.edges.across(edge);
             let ends_ground = surface.world.is_walkable(normal)
                 && !matches!(link, Link::Twin(twin) if surface.normal(twin / 3).dot(feeler.up) > STEEPEST);
-            if !ends_ground && link != Link::Open {
+            if !ends_ground && link != Link::Open || !surface.may_end_ground(edge) {
                 continue;
             }
             let [from, to] = surface.ends(surface.span(edge));

@@ -13,12 +13,25 @@ use crate::query::RayHit;
 use crate::query::inside::starts_inside;
 
 /// Geometry within this many metres of a hole's plane covers it.
-const COVER: f64 = 0.1;
+pub(super) const COVER: f64 = 0.1;
 /// How many places of an opening, or of its rim, are tested.
 const SAMPLES: usize = 16;
 
-/// Finds the holes and the edges of their rims, and takes out of `gaps` the narrow corners that belong to one.
-pub(super) fn find(surface: &Surface, gaps: &mut Vec<Gap>) -> Result<(Vec<Defect>, FxHashSet<u32>), Cancelled> {
+/// A loop of more edges than this may be the rims of many pieces.
+const MANY_EDGES: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Holes {
+    pub defects: Vec<Defect>,
+    /// The edges of their rims.
+    pub rims: FxHashSet<u32>,
+    /// Those, less the rims of long loops that are mostly covered. Such a loop follows the seam between two parts, and
+    /// does not speak for a fault beside it.
+    pub explained: FxHashSet<u32>,
+}
+
+/// Finds the holes, and takes out of `gaps` the narrow corners that belong to one.
+pub(super) fn find(surface: &Surface, gaps: &mut Vec<Gap>) -> Result<Holes, Cancelled> {
     let mut cracked: FxHashMap<u32, f64> = FxHashMap::default();
     for Gap { edges, stretch } in gaps.iter() {
         for &edge in edges {
@@ -26,42 +39,28 @@ pub(super) fn find(surface: &Surface, gaps: &mut Vec<Gap>) -> Result<(Vec<Defect
         }
     }
     let loops = surface.loops();
-    let holes = surface.scan("Looking for holes", loops.len(), |index, holes| {
-        let opening = Opening::new(surface, &loops[index].vertices, &loops[index].spans)
-            .filter(|opening| !opening.is_slit(&cracked));
-        match opening.and_then(|opening| opening.as_hole()) {
-            Some(defect) => holes.push((&loops[index].spans[..], defect)),
-            None => holes.extend(notches(surface, &loops[index])),
-        }
+    let found = surface.scan("Looking for holes", loops.len(), |index, found| {
+        let opening = Opening::of_loop(surface, &loops[index]).filter(|opening| !opening.is_slit(&cracked));
+        found.extend(opening.and_then(|opening| opening.as_hole()).map(|hole| (&loops[index].spans, hole)));
     })?;
-    let rims: FxHashSet<u32> = holes.iter().flat_map(|&(spans, _)| spans).map(|span| span.edge).collect();
-    gaps.retain(|gap| !gap.edges.iter().all(|edge| rims.contains(edge)));
-    Ok((holes.into_iter().map(|(_, defect)| defect).collect(), rims))
-}
-
-/// A quad that is missing from the rim of an open wall leaves a notch, and no loop of its own. Doorways and battlements
-/// have that shape too, so it counts only where the agent comes to it and would get behind the level there.
-fn notches<'a>(surface: &'a Surface, rim: &'a Loop) -> Vec<(&'a [Span], Defect)> {
-    let count = rim.spans.len();
-    if surface.reach.is_none() || count < 6 {
-        return Vec::new();
+    let mut holes = Holes::default();
+    for (spans, (defect, is_mostly_open)) in found {
+        let edges = spans.iter().map(|span| span.edge);
+        holes.explained.extend(edges.clone().filter(|_| is_mostly_open || spans.len() <= MANY_EDGES));
+        holes.rims.extend(edges);
+        holes.defects.push(defect);
     }
-    let notch = |first: usize| {
-        let spans: Vec<Span> = (first..first + 3).map(|at| rim.spans[at % count]).collect();
-        let vertices: Vec<u32> = (first..first + 4).map(|at| rim.vertices[at % count]).collect();
-        let opening = Opening::new(surface, &vertices, &spans).filter(Opening::is_notch)?;
-        Some((&rim.spans[first..count.min(first + 3)], opening.as_hole()?))
-    };
-    (0..count).filter_map(notch).collect()
+    gaps.retain(|gap| !gap.edges.iter().all(|edge| holes.rims.contains(edge)));
+    Ok(holes)
 }
 
 /// A loop, measured.
-struct Opening<'a> {
+pub(super) struct Opening<'a> {
     surface: &'a Surface<'a>,
     spans: &'a [Span],
     points: Vec<DVec3>,
     /// The unit normal of a face that would fill it.
-    front: DVec3,
+    pub front: DVec3,
     area: f64,
     perimeter: f64,
     /// How the surface would carry on: 1 is into the loop, as at a hole in a floor; 0 is along its axis,
@@ -72,9 +71,12 @@ struct Opening<'a> {
 }
 
 impl<'a> Opening<'a> {
-    /// With one vertex more than it has spans, the last side is open.
-    fn new(surface: &'a Surface, vertices: &[u32], spans: &'a [Span]) -> Option<Self> {
-        let points: Vec<DVec3> = vertices.iter().map(|&vertex| surface.point(vertex)).collect();
+    fn of_loop(surface: &'a Surface, rim: &'a Loop) -> Option<Self> {
+        Self::new(surface, rim.vertices.iter().map(|&vertex| surface.point(vertex)).collect(), &rim.spans)
+    }
+
+    /// Each span joins the point of its number to the next. The sides after the last have no open edge.
+    pub fn new(surface: &'a Surface, points: Vec<DVec3>, spans: &'a [Span]) -> Option<Self> {
         let fan = points.windows(2).map(|pair| Triangle([points[0], pair[0], pair[1]]).scaled_normal());
         let scaled_axis = fan.sum::<DVec3>() / 2.0;
         let axis = scaled_axis.try_normalize()?;
@@ -85,7 +87,7 @@ impl<'a> Opening<'a> {
             perimeter += step.length();
             closing += surface.outward(span).dot(axis.cross(step));
             looking_in += surface.normal(span.face()).dot(axis.cross(step));
-            along_winding += if span.from == vertices[index] { step.length() } else { -step.length() };
+            along_winding += if surface.point(span.from) == points[index] { step.length() } else { -step.length() };
         }
         Some(Self {
             surface,
@@ -107,7 +109,8 @@ impl<'a> Opening<'a> {
         is_long && self.spans.iter().map(narrow).sum::<f64>() > 0.6 * self.perimeter
     }
 
-    fn as_hole(&self) -> Option<Defect> {
+    /// The defect, and whether most of it is open.
+    fn as_hole(&self) -> Option<(Defect, bool)> {
         if !(self.is_inside_surface() || self.is_missing_side() || self.shows_agent_the_inside()) {
             return None;
         }
@@ -117,28 +120,40 @@ impl<'a> Opening<'a> {
         }
         let fill = self.fill();
         let samples: Vec<DVec3> = groups::spread_over(&fill, SAMPLES).into_iter().map(|(point, _)| point).collect();
-        let mut open = samples.iter().filter(|&&point| !self.is_covered(point, width));
+        let open: Vec<DVec3> = samples.iter().copied().filter(|&point| !self.is_covered(point, width)).collect();
         // A sliver may show beside whatever covers it, and the crack rule speaks for that.
-        let exposed = *open.nth(samples.len() / 8)?;
+        let exposed = *open.get(samples.len() / 8)?;
+        let position = self.centroid(&fill).filter(|&middle| !self.is_covered(middle, width)).unwrap_or(exposed);
+        Some((self.defect(position, fill, true), 2 * open.len() >= samples.len()))
+    }
+
+    /// The centre of the area that fills it, unless it is so bent that this lies outside.
+    pub fn centroid(&self, fill: &[Triangle]) -> Option<DVec3> {
         let middle = fill.iter().map(|piece| piece.centroid() * piece.area()).sum::<DVec3>()
             / fill.iter().map(Triangle::area).sum::<f64>();
         let is_inside = |piece: &Triangle| {
             let sides = piece.edges().map(|[a, b]| (b - a).cross(middle - a).dot(piece.normal()));
             sides.iter().all(|&side| side >= -1e-6 * self.area)
         };
-        let position = if fill.iter().any(is_inside) && !self.is_covered(middle, width) { middle } else { exposed };
+        fill.iter().any(is_inside).then_some(middle)
+    }
 
-        let swallows = self.swallows_agent(width);
+    /// It is no error, whatever its size, unless it `is_in_the_way` of the agent.
+    pub fn defect(&self, position: DVec3, fill: Vec<Triangle>, is_in_the_way: bool) -> Defect {
+        let width = self.width();
+        let fits_agent = self.swallows_agent(width);
+        let swallows = fits_agent && is_in_the_way;
         let severity = if swallows { Severity::Error } else { Severity::Warning };
         let along = self.surface.defect_along(Rule::Hole, severity, self.spans);
         let effect = match width {
             _ if swallows => "lets players through the surface; fill it with faces",
+            _ if fits_agent => "lets shots through, and players if they get into it; fill it with faces",
             _ if width < self.surface.metres(HAIRLINE) => "lets only a ray through; merge its vertices",
             _ => "is too small for players, but lets shots and small things through; fill it with faces",
         };
-        Some(Defect { position, size: width, facing: self.front, faces: fill, ..along }.with_message(|defect| {
+        Defect { position, size: width, facing: self.front, faces: fill, ..along }.with_message(|defect| {
             format!("a hole {} wide {} {effect}", self.surface.world.units.describe(width), defect.place())
-        }))
+        })
     }
 
     fn swallows_agent(&self, width: f64) -> bool {
@@ -154,7 +169,7 @@ impl<'a> Opening<'a> {
         )
     }
 
-    fn middle(&self) -> DVec3 {
+    pub fn middle(&self) -> DVec3 {
         self.points.iter().sum::<DVec3>() / self.points.len() as f64
     }
 
@@ -169,22 +184,6 @@ impl<'a> Opening<'a> {
                 .crossings_toward(middle, -self.front)
                 .iter()
                 .any(|hit| hit.back_face && self.is_own(surface.crossed(hit)))
-    }
-
-    fn is_notch(&self) -> bool {
-        let (surface, middle, up) = (self.surface, self.middle(), self.surface.world.up.vector());
-        let points_in =
-            |&span: &Span| surface.outward(span).dot((middle - surface.middle(span)).normalize_or_zero()) > 0.3;
-        let leads_behind = || {
-            let behind = middle - self.front * surface.agent.radius / 2.0;
-            surface.solids.first_toward(middle, -self.front).is_some_and(|hit| hit.back_face)
-                || surface.solids.first_toward(behind, -up).is_none_or(|hit| hit.back_face)
-        };
-        self.front.dot(up).abs() < 0.7
-            && self.spans.iter().all(points_in)
-            && self.width() > 2.0 * surface.narrow()
-            && surface.is_met(middle, self.front)
-            && leads_behind()
     }
 
     fn is_inside_surface(&self) -> bool {
@@ -210,7 +209,7 @@ impl<'a> Opening<'a> {
 
     /// The least distance between parallel lines that hold it. Where it winds, its area says more: four
     /// times that over the perimeter is the diameter of the circle that fits in a triangle or a square.
-    fn width(&self) -> f64 {
+    pub fn width(&self) -> f64 {
         let points = self.flattened();
         let across = |side: &[DVec2]| {
             let normal = (side[1] - side[0]).perp().try_normalize()?;
@@ -222,7 +221,7 @@ impl<'a> Opening<'a> {
     }
 
     /// Triangles that would close it.
-    fn fill(&self) -> Vec<Triangle> {
+    pub fn fill(&self) -> Vec<Triangle> {
         let mut corners: Vec<usize> = Vec::new();
         earcut::Earcut::new().earcut(self.flattened().iter().map(DVec2::to_array), &[], &mut corners);
         corners.as_chunks().0.iter().map(|corners| Triangle(corners.map(|corner| self.points[corner]))).collect()

@@ -34,7 +34,7 @@ pub(super) fn find(surface: &Surface, gaps: &[Gap]) -> Result<Vec<Defect>, Cance
         Link::Open | Link::Unclear => !cracked.contains(&edge),
     };
     let stretches = surface.scan("Looking for lips", 3 * walkable.len(), |edge, stretches| {
-        if walkable[edge / 3] && ends_ground(edge as u32) {
+        if walkable[edge / 3] && ends_ground(edge as u32) && surface.may_end_ground(edge as u32) {
             feel_along(surface, surface.span(edge as u32), stretches);
         }
     })?;

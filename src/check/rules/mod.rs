@@ -10,6 +10,7 @@ mod gap;
 mod hole;
 mod inside_out;
 mod lip;
+mod missing_face;
 pub(crate) mod motion;
 mod non_manifold;
 mod normal_mismatch;

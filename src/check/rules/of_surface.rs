@@ -3,12 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    crack, degenerate, displaced, duplicate, flipped, gap, hole, inside_out, lip, non_manifold, normal_mismatch,
-    t_junction,
+    crack, degenerate, displaced, duplicate, flipped, gap, hole, inside_out, lip, missing_face, non_manifold,
+    normal_mismatch, t_junction,
 };
 use crate::Cancelled;
+use crate::check::Defect;
 use crate::check::surface::Surface;
-use crate::check::{Defect, Rule};
 
 /// Every fault of the surface, under the rule that fits it best.
 ///
@@ -26,14 +26,14 @@ pub(super) fn find(surface: &Surface) -> Result<Vec<Defect>, Cancelled> {
     defects.extend(normal_mismatch::find(surface, &miswound)?);
 
     let mut gaps = crack::gaps(surface)?;
-    let (holes, mut claimed) = hole::find(surface, &mut gaps)?;
+    let hole::Holes { defects: holes, rims: mut claimed, explained } = hole::find(surface, &mut gaps)?;
     claimed.extend(gaps.iter().filter(|gap| !gap.stretch.hidden).flat_map(|gap| gap.edges));
-    defects.extend(holes);
-    defects.extend(gap::find(surface, &claimed)?);
-    defects.extend(crack::find(surface, &gaps));
-    defects.extend(lip::find(surface, &gaps)?);
-    let of_ground = defects.iter().filter(|defect| matches!(defect.rule, Rule::Hole | Rule::Crack | Rule::Lip));
-    defects.extend(displaced::find(surface, &of_ground.flat_map(|defect| &defect.triangles).copied().collect()));
+    let mut openings = gap::find(surface, &claimed)?;
+    let mut narrow = crack::find(surface, &gaps);
+    narrow.extend(lip::find(surface, &gaps)?);
+    openings.extend(displaced::find(surface, &explained, openings.iter().chain(&narrow)));
+    defects.extend(missing_face::find(surface, &explained, &openings)?);
+    defects.extend([holes, openings, narrow].into_iter().flatten());
     defects.extend(t_junction::find(surface, &gaps)?);
 
     defects.extend(degenerate::find(surface));

@@ -1,10 +1,14 @@
 //! Which faces meet at each edge.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use glam::DVec3;
 use rayon::prelude::*;
 
 use super::Surface;
+use super::chunks::{in_chunks, runs_from};
 use crate::Cancelled;
+use crate::disjoint_sets::DisjointSets;
 
 /// One face's edge, or a stretch of it between two vertices, in the direction that the face is wound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,8 +46,8 @@ pub(in crate::check) enum Link {
 
 #[derive(Default)]
 pub(in crate::check) struct Edges {
-    /// A twin, [`OPEN`] or [`UNCLEAR`] for each edge: half the size of a list of links.
-    links: Vec<u32>,
+    /// A twin, [`OPEN`] or [`UNCLEAR`] for each edge: half the size of a list of links. All threads fill it in.
+    links: Vec<AtomicU32>,
     /// The edges at which three or more faces meet.
     pub crowded: Vec<Vec<Span>>,
     /// The twins whose faces are wound against each other.
@@ -70,32 +74,42 @@ impl Edges {
         keys.par_sort_unstable_by_key(|&([low, high], _)| u64::from(low) << 32 | u64::from(high));
         surface.progress.advance(1)?;
 
-        let mut edges = Self { links: vec![UNCLEAR; count], ..Self::default() };
-        for shared in keys.chunk_by(|a, b| a.0 == b.0) {
-            match *shared {
-                [(_, a), (_, b)] if surface.span(a).agrees_with(surface.span(b)) => edges.pair(a, b),
-                _ => edges.record(surface.meeting(shared.iter().map(|&(_, edge)| surface.span(edge)).collect())),
+        let links = (0..count).into_par_iter().map(|_| AtomicU32::new(UNCLEAR)).collect();
+        let mut edges = Self { links, ..Self::default() };
+        let odd = in_chunks(count, &|range| {
+            let mut odd = Vec::new();
+            for shared in runs_from(&keys, range, |a, b| a.0 == b.0) {
+                match *shared {
+                    [(_, a), (_, b)] if surface.span(a).agrees_with(surface.span(b)) => edges.pair(a, b),
+                    [(_, alone)] => edges.links[alone as usize].store(OPEN, Relaxed),
+                    _ => odd.push(surface.meeting(shared.iter().map(|&(_, edge)| surface.span(edge)).collect())),
+                }
             }
-        }
+            odd
+        });
+        odd.into_iter().flatten().for_each(|meeting| edges.record(meeting));
         Ok(edges)
     }
 
     pub fn across(&self, edge: u32) -> Link {
-        match self.links[edge as usize] {
+        match self.links[edge as usize].load(Relaxed) {
             OPEN => Link::Open,
             UNCLEAR => Link::Unclear,
             twin => Link::Twin(twin),
         }
     }
 
-    /// Every edge with what lies across it.
-    pub fn all(&self) -> impl Iterator<Item = (u32, Link)> + '_ {
-        (0..self.links.len() as u32).map(|edge| (edge, self.across(edge)))
+    /// Ascending.
+    pub(super) fn open(&self) -> Vec<u32> {
+        let open = |range: std::ops::Range<usize>| {
+            range.map(|edge| edge as u32).filter(|&edge| self.across(edge) == Link::Open)
+        };
+        in_chunks(self.links.len(), &|range| Vec::from_iter(open(range))).concat()
     }
 
-    fn pair(&mut self, a: u32, b: u32) {
-        self.links[a as usize] = b;
-        self.links[b as usize] = a;
+    fn pair(&self, a: u32, b: u32) {
+        self.links[a as usize].store(b, Relaxed);
+        self.links[b as usize].store(a, Relaxed);
     }
 
     fn record(&mut self, meeting: Meeting) {
@@ -105,13 +119,39 @@ impl Edges {
         }
         match *meeting.rest {
             [] => {}
-            [alone] => self.links[alone.edge as usize] = OPEN,
+            [alone] => self.links[alone.edge as usize].store(OPEN, Relaxed),
             _ => self.crowded.push(meeting.rest),
         }
     }
 }
 
 impl Surface<'_> {
+    /// The faces, joined wherever two that are wound the same way are twins at an edge.
+    pub fn joined_across_twins(&self) -> DisjointSets {
+        // Faces are in order of place, so nearly all joins lie within a chunk.
+        let chunks = in_chunks(self.faces.len(), &|range| {
+            let (first, end) = (range.start as u32, range.end as u32);
+            let (mut sets, mut onward) = (DisjointSets::new(range.len()), Vec::new());
+            for edge in 3 * first..3 * end {
+                if let Link::Twin(twin) = self.edges.across(edge)
+                    && edge < twin
+                    && self.span(edge).agrees_with(self.span(twin))
+                {
+                    if twin / 3 < end {
+                        sets.join(edge / 3 - first, twin / 3 - first);
+                    } else {
+                        onward.push([edge / 3, twin / 3]);
+                    }
+                }
+            }
+            (Vec::from_iter((0..end - first).map(|face| first + sets.find(face))), onward)
+        });
+        let (parents, onward): (Vec<Vec<u32>>, Vec<Vec<[u32; 2]>>) = chunks.into_iter().unzip();
+        let mut sets = DisjointSets::from_parents(parents.concat());
+        onward.into_iter().flatten().for_each(|[a, b]| sets.join(a, b));
+        sets
+    }
+
     pub fn span(&self, edge: u32) -> Span {
         let (corners, corner) = (self.faces[edge as usize / 3].corners, edge as usize % 3);
         Span { edge, from: corners[corner], to: corners[(corner + 1) % 3] }

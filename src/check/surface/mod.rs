@@ -3,8 +3,12 @@
 //! Vertices and faces are numbered by where they are, not by where the file lists them. So whatever
 //! the rules derive from these numbers is the same for any order of faces, and ids stay put.
 
+mod beam;
+mod cards;
+mod chunks;
 mod edges;
 mod loops;
+mod neighbours;
 mod pieces;
 mod seams;
 mod shells;
@@ -23,6 +27,8 @@ use crate::geometry::rounding;
 use crate::query::Collider;
 use crate::query::inside::Solids;
 use crate::{Agent, Cancelled, Mesh, Part, Progress, World};
+use beam::Beam;
+use chunks::in_chunks;
 pub(super) use edges::{Edges, Link, Span};
 pub(super) use loops::Loop;
 pub(super) use seams::{Alongside, OpenEdges, PARALLEL};
@@ -68,6 +74,8 @@ pub(super) struct Surface<'a> {
     pub edges: Edges,
     pub open: OpenEdges,
     pub shells: Shells,
+    looseness: Vec<cards::Looseness>,
+    pub neighbours: neighbours::Neighbours,
     part_areas: Vec<f64>,
 }
 
@@ -77,7 +85,16 @@ impl<'a> Surface<'a> {
     pub fn new(subject: &'a Subject, options: &'a CheckOptions, progress: &'a Progress) -> Result<Self, Cancelled> {
         let (collider, world): (&Collider, _) = (&subject.collider, &options.world);
         let mesh: &Mesh = collider.mesh();
-        let weld::Welded { vertices, mut faces, degenerate } = weld::weld(mesh, world.units, progress)?;
+        // Welding has stretches on one thread, which the rest fills.
+        let (welded, (solids, part_areas)) = rayon::join(
+            || weld::weld(mesh, world.units, progress),
+            || {
+                let solids = Solids::new(collider, world, crate::deviation::slack(mesh, world)).turned_with_level();
+                let area = |part: &Part| part.triangle_indices().map(|index| mesh.local_triangle(index).area()).sum();
+                (solids, mesh.parts().par_iter().map(area).collect())
+            },
+        );
+        let weld::Welded { vertices, mut faces, degenerate } = welded?;
         let mut copies = Vec::new();
         faces.dedup_by(|copy, first| {
             let repeats = copy.corners == first.corners;
@@ -91,12 +108,8 @@ impl<'a> Surface<'a> {
 
         let original = |copy: &Face| faces.partition_point(|face| face.corners < copy.corners) as u32;
         let originals = copies.iter().map(|copy| (copy.triangle, original(copy))).collect();
-        let solids = Solids::new(collider, world, crate::deviation::slack(mesh, world))
-            .turned_with_level()
-            .without(copies.iter().chain(&degenerate).map(|face| face.triangle));
-        let area = |part: &Part| part.triangle_indices().map(|index| mesh.local_triangle(index).area()).sum();
-        let part_areas = mesh.parts().par_iter().map(area).collect();
-        let (edges, open, shells) = Default::default();
+        let solids = solids.without(copies.iter().chain(&degenerate).map(|face| face.triangle));
+        let (edges, open, shells, looseness, neighbours) = Default::default();
         let mut surface = Self {
             collider,
             solids,
@@ -120,11 +133,15 @@ impl<'a> Surface<'a> {
             edges,
             open,
             shells,
+            looseness,
+            neighbours,
             part_areas,
         };
         surface.edges = Edges::new(&surface)?;
         surface.open = OpenEdges::new(&surface)?;
         surface.shells = Shells::new(&surface)?;
+        surface.looseness = surface.find_looseness()?;
+        surface.neighbours = neighbours::Neighbours::new(&surface)?;
         Ok(surface)
     }
 

@@ -3,10 +3,9 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::{Link, Span, Surface};
+use super::{Span, Surface, in_chunks};
 use crate::Cancelled;
 use crate::check::groups;
-use crate::disjoint_sets::DisjointSets;
 use crate::geometry::{Aabb, Triangle};
 
 #[derive(Default)]
@@ -28,15 +27,7 @@ pub(in crate::check) struct Shell {
 impl Shells {
     pub(super) fn new(surface: &Surface) -> Result<Self, Cancelled> {
         surface.progress.begin("Finding closed surfaces", 1)?;
-        let mut sets = DisjointSets::new(surface.faces.len());
-        for (edge, link) in surface.edges.all() {
-            if let Link::Twin(twin) = link
-                && edge < twin
-                && surface.span(edge).agrees_with(surface.span(twin))
-            {
-                sets.join(edge / 3, twin / 3);
-            }
-        }
+        let mut sets = surface.joined_across_twins();
         let (agreeing, conflicting): (Vec<[Span; 2]>, Vec<_>) =
             surface.open.seams.iter().partition(|[a, b]| a.agrees_with(*b));
         agreeing.iter().for_each(|[a, b]| sets.join(a.face(), b.face()));
@@ -79,14 +70,16 @@ fn unbalanced(spans: &[Span], shell_of: &[u32]) -> Vec<Span> {
 impl Shell {
     pub fn new(surface: &Surface, faces: Vec<u32>, closed: bool) -> Self {
         let apex = surface.shape(faces[0]).0[0];
-        let (mut bounds, mut area, mut volume, mut unclosed) = (Aabb::EMPTY, 0.0, 0.0, DVec3::ZERO);
-        for shape in faces.iter().map(|&face| surface.shape(face)) {
-            let (Triangle([corner, ..]), normal) = (shape, shape.scaled_normal() / 2.0);
-            bounds = bounds.union(shape.bounds());
-            area += normal.length();
-            volume += normal.dot(corner - apex) / 3.0;
-            unclosed += normal;
-        }
+        let nothing = (Aabb::EMPTY, 0.0, 0.0, DVec3::ZERO);
+        let add =
+            |a: (Aabb, f64, f64, DVec3), b: (Aabb, f64, f64, DVec3)| (a.0.union(b.0), a.1 + b.1, a.2 + b.2, a.3 + b.3);
+        let measure = |&face: &u32| {
+            let shape @ Triangle([corner, ..]) = surface.shape(face);
+            let normal = shape.scaled_normal() / 2.0;
+            (shape.bounds(), normal.length(), normal.dot(corner - apex) / 3.0, normal)
+        };
+        let sums = in_chunks(faces.len(), &|range| faces[range].iter().map(measure).fold(nothing, add));
+        let (bounds, area, volume, unclosed) = sums.into_iter().fold(nothing, add);
         // A face that another stands for has no open edge of its own, but its area is left over here.
         let closed = closed && unclosed.length() < 1e-3 * area;
         Self { faces, bounds, area, volume: closed.then_some(volume) }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
+use super::chunks::{in_chunks, runs_from};
 use super::{Face, TOUCH, WRITTEN};
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::Triangle;
@@ -22,14 +23,20 @@ pub(super) fn weld(mesh: &Mesh, units: Units, progress: &Progress) -> Result<Wel
     let (vertices, vertex_of) = distinct_positions(mesh);
     progress.advance(1)?;
 
-    let triangles = (0..mesh.triangle_count() as u32).into_par_iter();
-    let shortest_edges: Vec<Option<f32>> = triangles.map(|t| shortest_edge(&mesh.local_triangle(t), units)).collect();
+    let touch = units.metres(TOUCH) as f32;
+    let shortest_edge = |triangle: usize| shortest_edge(&mesh.local_triangle(triangle as u32), units);
+    let is_odd = |&triangle: &usize| shortest_edge(triangle).is_none_or(|length| length / 4.0 < touch);
+    let odd = in_chunks(mesh.triangle_count(), &|range| Vec::from_iter(range.filter(is_odd)));
     // A vertex moves less than a quarter of its shortest edge, so that fine detail is never welded away.
-    let mut leeway = vec![units.metres(TOUCH) as f32; vertices.len()];
-    for (corners, shortest) in mesh.indices().iter().zip(&shortest_edges) {
-        for &corner in corners {
+    let (mut leeway, mut is_flat) = (vec![touch; vertices.len()], vec![false; mesh.triangle_count()]);
+    for triangle in odd.into_iter().flatten() {
+        let Some(shortest) = shortest_edge(triangle) else {
+            is_flat[triangle] = true;
+            continue;
+        };
+        for corner in mesh.indices()[triangle] {
             let leeway = &mut leeway[vertex_of[corner as usize] as usize];
-            *leeway = leeway.min(shortest.map_or(f32::INFINITY, |length| length / 4.0));
+            *leeway = leeway.min(shortest / 4.0);
         }
     }
     progress.advance(1)?;
@@ -43,7 +50,7 @@ pub(super) fn weld(mesh: &Mesh, units: Units, progress: &Progress) -> Result<Wel
     let mut faces: Vec<Face> = mesh.indices().par_iter().enumerate().map(face).collect();
     let mut degenerate: Vec<Face> = faces
         .extract_if(.., |&mut Face { corners: [a, b, c], triangle }| {
-            shortest_edges[triangle as usize].is_none() || a == b || b == c || c == a
+            is_flat[triangle as usize] || a == b || b == c || c == a
         })
         .collect();
     faces.par_sort_unstable();
@@ -106,16 +113,21 @@ fn join_near(vertices: &[Vec3], leeway: &[f32], touch: f64) -> Vec<u32> {
         };
         vertices.par_iter().enumerate().map(keyed).collect_into_vec(&mut keys);
         keys.par_sort_unstable();
-        for cell in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
-            for (place, &first) in cell.iter().enumerate() {
-                for &second in cell[place + 1..].iter().take(MOST_COMPARED) {
-                    let [a, b] = [first, second].map(|key| key as u32 as usize);
-                    if vertices[a].distance(vertices[b]) <= leeway[a].min(leeway[b]) {
-                        sets.join(a as u32, b as u32);
+        let near = in_chunks(keys.len(), &|range| {
+            let mut near = Vec::new();
+            for cell in runs_from(&keys, range, |a, b| a >> 32 == b >> 32) {
+                for (place, &first) in cell.iter().enumerate() {
+                    for &second in cell[place + 1..].iter().take(MOST_COMPARED) {
+                        let [a, b] = [first, second].map(|key| key as u32 as usize);
+                        if vertices[a].distance(vertices[b]) <= leeway[a].min(leeway[b]) {
+                            near.push([a as u32, b as u32]);
+                        }
                     }
                 }
             }
-        }
+            near
+        });
+        near.into_iter().flatten().for_each(|[a, b]| sets.join(a, b));
     }
     (0..vertices.len() as u32).map(|vertex| sets.find(vertex)).collect()
 }

@@ -8,7 +8,6 @@ use super::is_smooth;
 use crate::Cancelled;
 use crate::check::groups;
 use crate::check::surface::{Link, Span, Surface};
-use crate::disjoint_sets::DisjointSets;
 
 /// The patches that are wound one way, and those that are wound the other. Each is its faces, ascending.
 pub(super) type Sides = [Vec<Vec<u32>>; 2];
@@ -37,15 +36,7 @@ impl<'a> Patches<'a> {
     }
 
     fn new(surface: &'a Surface<'a>, joins: impl Fn([Span; 2]) -> bool) -> Self {
-        let mut sets = DisjointSets::new(surface.faces.len());
-        for (edge, link) in surface.edges.all() {
-            if let Link::Twin(twin) = link
-                && edge < twin
-                && surface.span(edge).agrees_with(surface.span(twin))
-            {
-                sets.join(edge / 3, twin / 3);
-            }
-        }
+        let mut sets = surface.joined_across_twins();
         for [a, b] in surface.open.seams.iter().filter(|&&[a, b]| a.agrees_with(b) && joins([a, b])) {
             sets.join(a.face(), b.face());
         }

@@ -58,7 +58,10 @@ fn what_has_no_collider_is_an_error_only_if_it_would_stop_or_bear_the_agent() {
         let (place, turn) = (point(rng, 0.5) + dvec3(3.0, 1.0, 2.0), rotation(rng));
         quad([DVec3::ZERO, DVec3::X, DVec3::X + DVec3::Y, DVec3::Y].map(|corner| place + turn * (2.0 * corner - 1.0)))
     };
+    let tube = |height: f64| without_side(without_side(block([1.0, height, 2.0], [4.0, height + 0.6, 2.8]), 1), 0);
     let props = [
+        ("beam of light", tube(0.5), Severity::Warning),
+        ("duct", tube(0.0), Severity::Error),
         ("flag", [pole(2.0), block([2.1, 1.4, 2.0], [3.2, 2.2, 2.1])].concat(), Severity::Warning),
         ("lamp shade", block([2.0, 1.5, 2.0], [3.0, 2.5, 3.0]), Severity::Warning),
         ("bush", (0..40).flat_map(leaf).collect(), Severity::Warning),

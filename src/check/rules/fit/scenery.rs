@@ -23,8 +23,9 @@ const MOST_TRIED: usize = 500;
 const CHEST: f64 = 0.6;
 /// What is steeper than this share of the agent's slope is not taken for a floor. A steep ramp is still an obstacle.
 const INVITING: f64 = 2.0 / 3.0;
-/// The most triangles of a card.
+/// The most triangles of a card, and of any other piece that is looked at as a whole.
 const CARD: usize = 4;
+const PROP: usize = 256;
 /// How many ways round a point its breadth is felt for.
 const ROUND: u32 = 8;
 
@@ -58,7 +59,9 @@ impl<'a> Scenery<'a> {
                 // Branches are passed as their leaves are. A trunk, or a wall behind a hedge, comes down to the ground.
                 self.is_obstacle(sample) && self.stands(sample) && self.seen.piece(sample.triangle, CARD).is_none()
             } else {
-                (self.is_obstacle(sample) || self.is_ground(sample)) && !self.is_card(sample.triangle)
+                (self.is_obstacle(sample) || self.is_ground(sample))
+                    && !self.is_card(sample.triangle)
+                    && !self.is_sleeve(sample)
             }
         };
         groups::spread(&low, MOST_TRIED).chain(groups::spread(&high, MOST_TRIED)).copied().find(counts).copied()
@@ -163,12 +166,29 @@ impl<'a> Scenery<'a> {
         is_small && shapes().all(|shape| !world.is_walkable(shape.normal())) || shapes().any(pierces_another)
     }
 
+    /// Whether it is a tube with both ends open that rests on no ground. Nothing solid is built so, but beams of light are.
+    fn is_sleeve(&self, sample: &Sample) -> bool {
+        let (Comparison { collision, world, tolerance, .. }, slack) = (self.comparison, self.seen.slack);
+        let Some(piece) = self.seen.piece(sample.triangle, PROP) else { return false };
+        let inside = self.seen.crossings_toward(sample.point, -self.shape(sample.triangle).normal());
+        let is_hollow = inside.iter().any(|hit| hit.back_face && piece.contains(&hit.triangle));
+        let edges: Vec<[DVec3; 2]> = piece.iter().flat_map(|&triangle| self.shape(triangle).edges()).collect();
+        let is_open =
+            |&[from, to]: &[DVec3; 2]| !edges.iter().any(|[a, b]| a.distance(to).max(b.distance(from)) <= slack);
+        let meets_ground = |&[from, to]: &[DVec3; 2]| {
+            let ways = [[from, to], [from, from - self.up * *tolerance]];
+            let mut hits = ways.into_iter().filter_map(|[from, to]| collision.collider.ray(from, to));
+            hits.any(|hit| world.is_walkable(hit.normal))
+        };
+        let rims: Vec<[DVec3; 2]> = edges.iter().copied().filter(is_open).collect();
+        is_hollow && groups::by_ends(&rims, slack, |&edge| edge).len() == 2 && !edges.iter().any(meets_ground)
+    }
+
     /// Whether all that stands out is pebbles and tufts of grass: small loose pieces that lie low.
     pub fn is_clutter(&self, region: &Region) -> bool {
-        const MOST_TRIANGLES: usize = 256;
         let (world, agent) = (&self.comparison.world, self.agent);
         let is_small = |misfit: &Misfit| {
-            let Some(piece) = self.seen.piece(misfit.worst.triangle, MOST_TRIANGLES) else { return false };
+            let Some(piece) = self.seen.piece(misfit.worst.triangle, PROP) else { return false };
             let mut piece = Vec::from_iter(piece);
             piece.sort_unstable();
             let shapes = || piece.iter().map(|&triangle| self.shape(triangle));

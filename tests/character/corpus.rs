@@ -1,6 +1,6 @@
 //! Public glTF files, against figures from separate readers.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use colliscope::character::{Character, FitOver};
 use colliscope::glam::DVec3;
@@ -9,10 +9,10 @@ use fastrand::Rng;
 
 use crate::measure::{compare_with_every_box, corners_outside, fitted, random_pose};
 use crate::shots::shoot;
+use crate::support::shared;
 
 fn corpus() -> PathBuf {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
-    std::env::var_os("COLLISCOPE_SHARED").map_or_else(beside, PathBuf::from).join("corpus")
+    shared("corpus")
 }
 
 fn gltf_rows(table: &str) -> Vec<Vec<String>> {

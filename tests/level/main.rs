@@ -64,13 +64,7 @@ fn rules_raised(level: &Level, options: &CheckOptions, least: Severity) -> Vec<R
 fn folder_from(variable: &str) -> Option<PathBuf> {
     let folder = std::env::var_os(variable).map(PathBuf::from);
     if folder.is_none() {
-        skipped(&format!("${variable} is not set"));
+        support::skipped(&format!("${variable} is not set"));
     }
     folder
-}
-
-/// Past the test runner's capture, so that a test which did not run does not look like one that passed.
-fn skipped(why: &str) {
-    let test = std::thread::current().name().unwrap_or_default().to_owned();
-    std::io::Write::write_all(&mut std::io::stderr(), format!("SKIPPED {test}: {why}\n").as_bytes()).unwrap();
 }

@@ -3,6 +3,7 @@
 use colliscope::glam::{DVec3, dvec3};
 
 use crate::folder::{Folder, in_project};
+use crate::support::shared;
 
 /// An OBJ with each of its positions moved.
 fn moved(obj: &str, place: impl Fn(DVec3) -> DVec3) -> String {
@@ -36,7 +37,6 @@ fn wrong_units_and_a_wrong_up_axis_are_doubted_and_the_right_ones_are_not() {
 #[test]
 #[ignore = "needs ../shared"]
 fn public_levels_with_their_right_flags_are_not_doubted() {
-    let shared = std::env::var_os("COLLISCOPE_SHARED").map_or_else(|| in_project("../shared"), Into::into);
     let levels = [
         "assimp_house/regr01.obj --up z --units cm",
         "bullet/stadium.obj --up z",
@@ -56,7 +56,7 @@ fn public_levels_with_their_right_flags_are_not_doubted() {
     ];
     let folder = Folder::new();
     for level in levels {
-        let output = folder.command(&format!("info {level}")).current_dir(shared.join("corpus/levels")).output();
+        let output = folder.command(&format!("info {level}")).current_dir(shared("corpus/levels")).output();
         let run = crate::folder::Run::from(output.unwrap()).exits(0);
         assert!(!run.stderr.contains("try --u"), "{level}: {}", run.stderr);
     }

@@ -12,5 +12,7 @@ mod pictures;
 mod query;
 mod recordings;
 mod saved;
+#[path = "../support/mod.rs"]
+pub mod support;
 #[cfg(target_os = "linux")]
 mod window;

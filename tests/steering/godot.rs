@@ -51,7 +51,7 @@ fn obstacle_course(rng: &mut Rng, speed: f64, jump: f64, gravity: f64) -> (Level
 #[test]
 fn a_character_body_that_follows_our_paths_ends_where_we_said_in_nine_of_ten() {
     let Some(godot) = std::env::var_os("GODOT") else {
-        return skipped("our paths in Godot", "set GODOT to a Godot 4 program");
+        return skipped("set GODOT to a Godot 4 program");
     };
     let mut rng = Rng::with_seed(1);
     let course = |index: usize| {

@@ -53,6 +53,7 @@ pub fn shared(path: &str) -> PathBuf {
 }
 
 /// Says that a test could not run here. It goes past the test harness, which hides what a passing test prints.
-pub fn skipped(test: &str, why: &str) {
+pub fn skipped(why: &str) {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
     std::io::stderr().write_all(format!("SKIPPED {test}: {why}\n").as_bytes()).unwrap();
 }

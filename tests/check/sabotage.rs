@@ -1,8 +1,8 @@
 //! Faults planted at random places that the agent reaches in public game levels must raise something new.
 //!
 //! `cargo test --release --test check sabotage -- --ignored --nocapture` lists each. To save time, the faults of a large
-//! level are planted several at once and far apart, and each must raise something at its own place. `COLLISCOPE_SEED`
-//! draws others, and checks each alone.
+//! level are planted several at once and far apart, and each must raise something at its own place; and only the
+//! small levels have colliders shifted. `COLLISCOPE_SEED` draws others, of every kind everywhere, and checks each alone.
 
 use colliscope::check::{Baseline, CheckOptions, Report, Rule, Severity, check};
 use colliscope::geometry::{Aabb, Triangle};
@@ -63,11 +63,9 @@ impl Plant {
         }
     }
 
-    /// Shifted colliders need the level as it was for what is seen, which would give the other faults away.
-    fn can_join(&self, other: &Self) -> bool {
+    fn is_clear_of(&self, other: &Self) -> bool {
         let [own, theirs] = [self, other].map(Self::surroundings);
-        let are_apart = own.min.cmpgt(theirs.max).any() || theirs.min.cmpgt(own.max).any();
-        are_apart && self.fault != ShiftedCollider && other.fault != ShiftedCollider
+        own.min.cmpgt(theirs.max).any() || theirs.min.cmpgt(own.max).any()
     }
 }
 
@@ -222,17 +220,22 @@ fn faults_planted_in_game_levels_raise_a_new_warning_or_error() {
     let seed: Option<u64> = std::env::var("COLLISCOPE_SEED").ok().map(|seed| seed.parse().unwrap());
     let rng = &mut Rng::with_seed(seed.unwrap_or(1));
     let (games, faults) = (games(rng), [DeletedFloor, DeletedWall, FlippedFace, SunkenTile, ShiftedCollider]);
+    let saves_time = |game: usize| seed.is_none() && games[game].is_large();
     let mut draws = (0..).filter_map(|turn: usize| {
-        let game = turn % games.len();
-        Some((game, games[game].draw(faults[turn % faults.len()], rng)?))
+        let (game, fault) = (turn % games.len(), faults[turn % faults.len()]);
+        if saves_time(game) && fault == ShiftedCollider {
+            return None;
+        }
+        Some((game, games[game].draw(fault, rng)?))
     });
     let mut results = Vec::new();
     while results.len() < PLANTED {
         let mut batches: Vec<(usize, Vec<Plant>)> = Vec::new();
         for (game, plant) in draws.by_ref().take(PLANTED - results.len()) {
-            let has_room =
-                |(own, plants): &&mut (usize, Vec<Plant>)| *own == game && plants.iter().all(|it| it.can_join(&plant));
-            match batches.iter_mut().filter(|_| seed.is_none() && games[game].is_large()).find(has_room) {
+            let has_room = |(own, plants): &&mut (usize, Vec<Plant>)| {
+                *own == game && plants.iter().all(|it| it.is_clear_of(&plant))
+            };
+            match batches.iter_mut().filter(|_| saves_time(game)).find(has_room) {
                 Some((_, plants)) => plants.push(plant),
                 None => batches.push((game, vec![plant])),
             }

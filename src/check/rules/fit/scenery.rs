@@ -170,18 +170,23 @@ impl<'a> Scenery<'a> {
     fn is_sleeve(&self, sample: &Sample) -> bool {
         let (Comparison { collision, world, tolerance, .. }, slack) = (self.comparison, self.seen.slack);
         let Some(piece) = self.seen.piece(sample.triangle, PROP) else { return false };
-        let inside = self.seen.crossings_toward(sample.point, -self.shape(sample.triangle).normal());
-        let is_hollow = inside.iter().any(|hit| hit.back_face && piece.contains(&hit.triangle));
+        let normal = self.shape(sample.triangle).normal();
+        let across = [normal, -normal].map(|way| self.seen.crossings_toward(sample.point + way * slack, way));
+        let is_hollow = across.iter().flatten().any(|hit| piece.contains(&hit.triangle));
         let edges: Vec<[DVec3; 2]> = piece.iter().flat_map(|&triangle| self.shape(triangle).edges()).collect();
         let is_open =
             |&[from, to]: &[DVec3; 2]| !edges.iter().any(|[a, b]| a.distance(to).max(b.distance(from)) <= slack);
-        let meets_ground = |&[from, to]: &[DVec3; 2]| {
-            let ways = [[from, to], [from, from - self.up * *tolerance]];
-            let mut hits = ways.into_iter().filter_map(|[from, to]| collision.collider.ray(from, to));
-            hits.any(|hit| world.is_walkable(hit.normal))
-        };
+        let height = |point: DVec3| world.up.height(point);
+        let corners = || edges.iter().map(|&[corner, _]| corner);
+        let lowest = corners().map(height).fold(f64::MAX, f64::min);
+        // It may be sunk into the ground.
+        let rests = corners().filter(|&corner| height(corner) <= lowest + tolerance).any(|corner| {
+            let floor =
+                collision.collider.ray(corner + self.up * self.agent.height / 2.0, corner - self.up * *tolerance);
+            floor.is_some_and(|floor| !floor.back_face && world.is_walkable(floor.normal))
+        });
         let rims: Vec<[DVec3; 2]> = edges.iter().copied().filter(is_open).collect();
-        is_hollow && groups::by_ends(&rims, slack, |&edge| edge).len() == 2 && !edges.iter().any(meets_ground)
+        is_hollow && groups::by_ends(&rims, slack, |&edge| edge).len() == 2 && !rests
     }
 
     /// Whether all that stands out is pebbles and tufts of grass: small loose pieces that lie low.

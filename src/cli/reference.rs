@@ -8,7 +8,7 @@ use clap::ArgMatches;
 use crate::viewer::render::Image;
 use crate::viewer::saved::png;
 use crate::viewer::saved::scene_file::{self, Opening};
-use crate::viewer::settings::Settings;
+use crate::viewer::settings::{Layer, Settings};
 
 pub struct Reference {
     path: PathBuf,
@@ -54,6 +54,10 @@ pub fn take_the_look_of(old: &Settings, opening: &mut Opening, flags: &ArgMatche
     }
     if is_left_open(&["fit"]) {
         settings.character.fit = old.character.fit;
+    }
+    if is_left_open(&["show", "only"]) {
+        // A view of the demo has this layer, which release 1 lacked.
+        settings.layers.remove(&Layer::Bare);
     }
     if is_left_open(&["caption"]) {
         settings.view.caption = None;

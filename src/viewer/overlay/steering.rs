@@ -127,7 +127,7 @@ pub fn traps(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         let mut tints = Vec::new();
         for trial in &traps.trials {
             let (color, side, alpha) = match trial.outcome {
-                Outcome::Arrived => (palette::FACING, 0.25, 0.16),
+                Outcome::Arrived => (palette::FACING, 0.25, 0.26),
                 Outcome::Stuck => (STUCK, 0.85, 0.6),
                 Outcome::Collided => (palette::HIT, 0.85, 0.7),
             };

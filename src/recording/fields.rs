@@ -104,8 +104,8 @@ impl<'a> Fields<'a> {
 
     /// Engines whose masks are signed write all the layers as -1.
     pub fn bits(&self, field: &'static str) -> Result<Option<u32>, Cause> {
-        let bits = |number: i64| u32::try_from(number).ok().or(i32::try_from(number).ok().map(i32::cast_unsigned));
-        self.checked(field, "a whole number of 32 bits", bits)
+        let fits = |number: f64| number.fract() == 0.0 && (f64::from(i32::MIN)..=f64::from(u32::MAX)).contains(&number);
+        self.checked(field, "a whole number of 32 bits", |number: f64| fits(number).then_some(number as i64 as u32))
     }
 
     /// Some languages write every number with a point.

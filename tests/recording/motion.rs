@@ -37,7 +37,9 @@ fn a_fast_ball_is_found_at_its_tick_with_a_plain_cause() {
 #[test]
 fn what_is_meant_to_pass_raises_nothing() {
     let across = |change| ball_and_wall().line(change).path("Ball", along_x(&[-2.0, 2.0])).found();
-    assert_eq!(across(json!({"body": "Ball", "mask": 3})), [(PassedThrough, 1)]);
+    for mask in [json!(3), json!(3.0), json!(-1)] {
+        assert_eq!(across(json!({"body": "Ball", "mask": mask})), [(PassedThrough, 1)]);
+    }
     for change in [
         json!({"body": "Ball", "mask": 2}),
         json!({"body": "Ball", "ignores": ["Wall"]}),

@@ -160,7 +160,7 @@ fn mishap(scene: &Scene, canvas: &mut Canvas, replay: Replay, finding: &Finding)
     }
     if let (Rule::Snag, &[point, tip]) = (finding.rule, &finding.path[..]) {
         canvas.on_top.arrow(point, tip - point, 3.0, palette::HIT);
-        canvas.label(tip, "the engine's normal", palette::HIT.mix(palette::WHITE, 0.5));
+        canvas.legend(Swatch::Line(palette::HIT, 3.0), "the normal that belongs to no surface");
     }
     let moment = replay.moment();
     let body = moment.body(finding.bodies.first()?).filter(|_| finding.rule == Rule::PassedThrough)?;

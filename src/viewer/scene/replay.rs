@@ -330,15 +330,17 @@ impl<'a> Replay<'a> {
         report.iter().flat_map(|report| report.findings()).filter(|finding| finding.tick == tick).cloned().collect()
     }
 
-    /// The rules of levels look at the first tick whatever is shown, so that the list stands still.
+    /// The rules of levels look at the first tick whatever is shown, so that the list stands still. A command can ask
+    /// for another.
     pub(super) fn findings(&self, asked: CheckSettings, options: CheckOptions) -> Outcome<Report> {
         let (scene, files) = (self.scene, self.scene.files());
         let visual = files.visual.clone().filter(|_| asked.visual.is_some());
         let level_options = LevelOptions { visual, ..scene.settings.level_options() };
         let tuning = (options.boxes.clone(), options.tick_rate, options.gravity);
         let (key, recorded) = ((asked, level_options.clone(), options.world, tuning), self.recorded.clone());
+        let tick = scene.settings.recording.tick.filter(|_| scene.used_for == Use::Measure).unwrap_or(0);
         let court = self.playhead.court.get(&scene.workshop, Same(files), key, move |progress| {
-            let (level_files, start) = (recorded.level_files.as_deref(), recorded.recording.at(0));
+            let (level_files, start) = (recorded.level_files.as_deref(), recorded.recording.at(tick));
             let at_start = Level::new(&with_bodies(level_files, start.bodies()), &level_options, progress)?;
             let level = Level::new(&with_bodies(level_files, [].iter()), &level_options, progress)?;
             let judge = Judge::new(Arc::new(level), level_options, &options);

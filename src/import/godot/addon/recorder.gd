@@ -5,15 +5,20 @@
 extends Node
 
 ## How many bodies that have never moved are looked at in a tick. The rest wait their turn.
-const RESTING_PER_TICK := 128
+const RESTING_PER_TICK := 64
+## How many of the others have their layers and shapes looked at in a tick. All have their places looked at.
+const CLOSE_PER_TICK := 40
 ## How many bodies in a tick are asked for what is slow to ask and seldom changes.
-const THOROUGH_PER_TICK := 4
+const THOROUGH_PER_TICK := 2
 ## A step of under this many metres is never taken for a teleport.
 const LEAST_TELEPORT := 0.05
 ## A shape cast halves its way eight times, and so is off by up to this share of it.
 const CAST_PRECISION := 1.0 / 128
 ## Jolt rounds the edges of shapes by up to their margin.
 const SHAPE_MARGIN := 0.04
+
+## What a look at a body can find. A jolt is a sudden change of pace, which may be a teleport.
+enum { MOVED = 1, JOLTED = 2, CHANGED = 4, CONTACTS = 8 }
 
 ## The tick being recorded.
 var tick := 0
@@ -59,6 +64,34 @@ class Watch:
 	var seldom := []
 	var traits := ""
 	var last_contact := Vector3.INF
+	var step_before := Vector3.ZERO
+	var has_contacts := false
+
+	## What has happened to it since the last look. This runs for every body in every tick, so it is one call, and
+	## uses getters, which cost a third of what properties do.
+	func look(is_close: bool) -> int:
+		var news := CONTACTS if has_contacts else 0
+		var now := node.get_global_transform()
+		if now != place:
+			step_before = step
+			step = now.origin - place.origin
+			place = now
+			news |= MOVED if step.distance_squared_to(step_before) < LEAST_TELEPORT * LEAST_TELEPORT else MOVED | JOLTED
+		if is_stale:
+			return news | CHANGED
+		if not is_close or object == null:
+			return news
+		if object.get_collision_layer() != layers or object.get_collision_mask() != mask or rigid != null and rigid.is_freeze_enabled() != frozen:
+			return news | CHANGED
+		var index := 0
+		for holder in holders:
+			if (null if holder.is_disabled() else holder.get_shape()) != holder_shapes[index] or holder.get_transform() != holder_places[index]:
+				return news | CHANGED
+			index += 1
+		return news
+
+	func make_stale() -> void:
+		is_stale = true
 
 
 func _ready() -> void:
@@ -97,7 +130,7 @@ func stop() -> void:
 	if _file == null:
 		return
 	_wait_for_writer()
-	_write(-1, [], [], _lines)
+	_write(-1, [], _lines)
 	_file = null
 	get_tree().node_added.disconnect(_on_added)
 	set_physics_process(false)
@@ -144,38 +177,29 @@ func collision(body: Node3D, found: KinematicCollision3D) -> void:
 func _physics_process(delta: float) -> void:
 	if get_tree().paused:
 		return
+	_wait_for_writer()
 	_take_in_nodes()
 	for turn in mini(THOROUGH_PER_TICK, _everything.size()):
 		var watch := _everything[(tick * THOROUGH_PER_TICK + turn) % _everything.size()]
 		if not watch.is_stale and watch.seldom != _seldom_changed(watch):
 			watch.is_stale = true
 			_wake(watch)
+	var moved: Array[Watch] = []
+	var turns := ceili(float(_active.size()) / CLOSE_PER_TICK)
+	var wait := tick
+	for watch in _active:
+		wait += 1
+		var news := watch.look(wait % turns == 0)
+		if news == MOVED:
+			moved.append(watch)
+		elif news != 0:
+			_take_news(watch, news, moved, delta)
 	for turn in mini(RESTING_PER_TICK, _resting.size()):
 		var watch := _resting[(tick * RESTING_PER_TICK + turn) % _resting.size()]
-		if watch.is_stale or watch.node.global_transform != watch.place or _has_changed(watch):
+		var news := 0 if watch.is_active else watch.look(true)
+		if news != 0:
 			_wake(watch)
-
-	var moved: Array[Watch] = []
-	var places: Array[Transform3D] = []
-	for watch in _active:
-		var place := watch.node.global_transform
-		if watch.is_stale or _has_changed(watch):
-			_describe(watch)
-		var has_moved := place != watch.place
-		if has_moved:
-			var step := place.origin - watch.place.origin
-			# Only a sudden change of pace is worth a closer look.
-			if step.distance_squared_to(watch.step) > LEAST_TELEPORT * LEAST_TELEPORT and _was_put_there(watch, step, delta):
-				_teleported[watch.node] = true
-				step = Vector3.ZERO
-			watch.step = step
-			watch.place = place
-			moved.append(watch)
-			places.append(place)
-		if watch.character != null and watch.character.get_slide_collision_count() > 0:
-			_add_slide_collisions(watch, has_moved)
-		elif has_moved and watch.rigid != null and watch.rigid.contact_monitor:
-			_add_rigid_contacts(watch)
+			_take_news(watch, news, moved, delta)
 	for node: Variant in _teleported:
 		if _watches.has(node):
 			_lines.append(_watches[node].opening + ',"teleport":true}')
@@ -184,10 +208,23 @@ func _physics_process(delta: float) -> void:
 		_add_cast(cast)
 
 	# Turning numbers into text is most of the work, and another thread does it while the game goes on.
-	_wait_for_writer()
-	_writing = WorkerThreadPool.add_task(_write.bind(tick, moved, places, _lines), true)
+	_writing = WorkerThreadPool.add_task(_write.bind(tick, moved, _lines), true)
 	_lines = PackedStringArray()
 	tick += 1
+
+
+func _take_news(watch: Watch, news: int, moved: Array[Watch], delta: float) -> void:
+	if news & CHANGED:
+		_describe(watch)
+	if news & MOVED:
+		moved.append(watch)
+	if news & JOLTED and _was_put_there(watch, delta):
+		_teleported[watch.node] = true
+		watch.step = Vector3.ZERO
+	elif watch.character != null and watch.character.get_slide_collision_count() > 0:
+		_add_slide_collisions(watch, (news & MOVED) != 0)
+	elif watch.rigid != null and watch.has_contacts and news & MOVED:
+		_add_rigid_contacts(watch)
 
 
 func _wait_for_writer() -> void:
@@ -196,12 +233,11 @@ func _wait_for_writer() -> void:
 		_writing = -1
 
 
-func _write(number: int, moved: Array, places: Array, others: PackedStringArray) -> void:
+func _write(number: int, moved: Array, others: PackedStringArray) -> void:
 	var lines := PackedStringArray(['{"tick":%d}' % number] if number >= 0 else [])
 	lines.append_array(others)
-	for index in moved.size():
-		var watch: Watch = moved[index]
-		var place: Transform3D = places[index]
+	for watch: Watch in moved:
+		var place := watch.place
 		if not place.is_finite():
 			lines.append('{"note":%s}' % _quoted("The transform of %s is not finite" % watch.name))
 			continue
@@ -215,15 +251,13 @@ func _write(number: int, moved: Array, places: Array, others: PackedStringArray)
 
 
 ## Whether a step is one that the body's own motion does not account for.
-func _was_put_there(watch: Watch, step: Vector3, delta: float) -> bool:
-	if not watch.place.is_finite():
-		return false
-	var own := watch.step.length()
+func _was_put_there(watch: Watch, delta: float) -> bool:
+	var own := watch.step_before.length()
 	if watch.character != null:
 		own = maxf(own, maxf(watch.character.get_real_velocity().length(), watch.character.velocity.length()) * delta)
 	elif watch.rigid != null:
 		own = maxf(own, watch.rigid.linear_velocity.length() * delta)
-	return step.length() > 2 * own + LEAST_TELEPORT
+	return watch.step.length() > 2 * own + LEAST_TELEPORT
 
 
 func _add_slide_collisions(watch: Watch, has_moved: bool) -> void:
@@ -328,22 +362,6 @@ func _path_of(node: Node) -> String:
 
 # What a body is
 
-func _has_changed(watch: Watch) -> bool:
-	if watch.object == null:
-		return false
-	if watch.object.collision_layer != watch.layers or watch.object.collision_mask != watch.mask:
-		return true
-	if watch.rigid != null and watch.rigid.freeze != watch.frozen:
-		return true
-	for index in watch.holders.size():
-		if not is_instance_valid(watch.holders[index]):
-			return true
-		var holder := watch.holders[index]
-		if (null if holder.disabled else holder.shape) != watch.holder_shapes[index] or holder.transform != watch.holder_places[index]:
-			return true
-	return false
-
-
 func _seldom_changed(watch: Watch) -> Array:
 	var node := watch.node
 	if node.is_class("GridMap"):
@@ -356,7 +374,7 @@ func _seldom_changed(watch: Watch) -> Array:
 	var is_swept: bool = node is CharacterBody3D or node is RigidBody3D and node.continuous_cd
 	var ignored: Array = node.get_collision_exceptions().filter(is_instance_valid).map(_name_of)
 	var is_limp: bool = node is PhysicalBone3D and not node.is_simulating_physics()
-	return [is_in_world, is_swept, ignored, is_limp, Array(node.get_shape_owners()).map(node.is_shape_owner_disabled)]
+	return [is_in_world, is_swept, ignored, is_limp, Array(node.get_shape_owners()).map(node.is_shape_owner_disabled), node is RigidBody3D and node.contact_monitor]
 
 
 ## Writes all that the body is, if that has changed.
@@ -366,6 +384,7 @@ func _describe(watch: Watch) -> void:
 	watch.layers = node.collision_layer
 	watch.mask = node.collision_mask
 	watch.frozen = watch.rigid != null and watch.rigid.freeze
+	watch.has_contacts = watch.character != null or watch.rigid != null and watch.rigid.contact_monitor
 	var pieces := _pieces_of(watch)
 	watch.seldom = _seldom_changed(watch)
 	var kind := "fixed"
@@ -409,6 +428,8 @@ func _pieces_of(watch: Watch) -> PackedStringArray:
 		for id in watch.object.get_shape_owners():
 			var holder := watch.object.shape_owner_get_owner(id) as CollisionShape3D
 			if holder != null:
+				if not holder.tree_exiting.is_connected(watch.make_stale):
+					holder.tree_exiting.connect(watch.make_stale)
 				watch.holders.append(holder)
 				watch.holder_places.append(holder.transform)
 				watch.holder_shapes.append(null if holder.disabled else holder.shape)

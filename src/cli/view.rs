@@ -107,7 +107,7 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     check_outputs(options, &guard)?;
     let reference = options.reference.as_deref().map(Reference::read).transpose()?;
     if let Some(old) = reference.as_ref().and_then(|reference| reference.of_version_1.as_ref()) {
-        take_the_look_of(old, &mut opening, &given.matches);
+        take_the_look_of(old, &mut opening, given.matches);
     }
     let mut app = App::new(Scene::open(opening, Use::Picture, &given.progress)?);
     if app.scene.saved_as.is_none() {

@@ -81,13 +81,15 @@ impl Files {
         };
         recordings.iter().for_each(|path| note(path, recording_hash, Vec::new(), Vec::new()));
         let mut read = |path: &Path| {
-            let (hash, is_asked_for) = (hash_of(path), settings.paths().any(|given| given == path));
-            let model = match demo::load(path) {
-                Some(built_in) => built_in,
+            let is_asked_for = settings.paths().any(|given| given == path);
+            let (model, hash) = match demo::load(path) {
+                Some(built_in) => (built_in, None),
                 None if Godot::opens(path) => {
-                    Ok(godot::for_scene(path, opening.saved_as.is_some() || !is_asked_for).load(path, progress)?)
+                    let (godot, hash) =
+                        (godot::for_scene(path, opening.saved_as.is_some() || !is_asked_for), hash_of(path));
+                    (Ok(godot.load(path, progress)?), hash)
                 }
-                None => import::load_with(path, progress).map_err(Into::into),
+                None => rayon::join(|| import::load_with(path, progress).map_err(Into::into), || hash_of(path)),
             };
             let mut model = if is_asked_for { model? } else { model.context("the recording's level does not open")? };
             let (warnings, companions) = (std::mem::take(&mut model.warnings), std::mem::take(&mut model.companions));

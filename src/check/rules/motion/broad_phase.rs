@@ -52,7 +52,7 @@ impl BroadPhase {
         let mut found = Vec::new();
         if let Some((tree, slots)) = self.tree.as_deref() {
             tree.for_each(&passes, |index| {
-                found.extend(Some(slots[index]).filter(|slot| !self.outside.contains(slot)))
+                found.extend(Some(slots[index]).filter(|slot| !self.outside.contains(slot)));
             });
         }
         found.extend(self.outside.iter().filter(|&&slot| self.bounds[slot].as_ref().is_some_and(&passes)));

@@ -24,11 +24,14 @@ const SHARE: f64 = 0.001;
 /// A query that is wrong about one body again within this many seconds is the same finding.
 const SAME_FAULT: f64 = 0.5;
 
+/// An op, the body that asked, and the body that it was wrong about.
+type Kind = (Op, Option<Arc<str>>, String);
+
 #[derive(Clone, Default)]
 pub(super) struct WrongAnswers {
     pub defects: Vec<Defect>,
-    /// The first and last tick of the latest spell in which an op, by one body, was wrong about another.
-    spells: FxHashMap<(Op, Option<Arc<str>>, String), [u64; 2]>,
+    /// The first and last tick of the latest spell of each kind of fault.
+    spells: FxHashMap<Kind, [u64; 2]>,
 }
 
 /// One query, and all that it could meet.

@@ -123,11 +123,11 @@ fn a_growing_file_is_followed_scrubbed_judged_and_begun_anew() {
     session.wait_until(|session| session.tick() == 6);
 
     session.click("Back");
-    writeln!(file, "}}\n{}", r#"{"body": "Ball", "at": [-4, -5, 6]}"#).unwrap();
+    file.write_all(b"}\n{\"body\": \"Ball\", \"at\": [-4, -5, 6]}\n").unwrap();
     session.wait_until(|session| session.has("Findings: 1 error"));
     assert_eq!(session.tick(), 5);
     session.click("To the end");
-    writeln!(file, "{}\nnonsense", r#"{"tick": 8}"#).unwrap();
+    file.write_all(b"{\"tick\": 8}\nnonsense\n").unwrap();
     session.wait_until(|session| session.has("line 44: it is not JSON"));
     assert_eq!(session.tick(), 8);
 

@@ -1,7 +1,7 @@
 //! The Grid section: the cell size, the tree, and the plots for tuning.
 
 use egui::{Color32, Ui};
-use egui_plot::{Bar, BarChart, Line, Plot, VLine};
+use egui_plot::{AxisHints, Bar, BarChart, Line, Plot, VLine};
 
 use super::widgets::{fold, layers, result, slider, slider_or, switch};
 use crate::spatial::SizeEstimate;
@@ -55,17 +55,18 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     });
 }
 
-fn still_plot(id: &str) -> Plot<'_> {
+fn still_plot<'a>(id: &str, x: AxisHints<'a>, y: AxisHints<'a>) -> Plot<'a> {
     Plot::new(id)
+        .custom_x_axes(vec![x.label_spacing(22.0..=30.0)])
+        .custom_y_axes(vec![y.label_spacing(9.0..=14.0).min_thickness(34.0)])
         .height(124.0)
-        .y_axis_min_width(30.0)
         .allow_zoom(false)
         .allow_drag(false)
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .show_x(false)
         .show_y(false)
-        .grid_spacing(20.0..=60.0)
+        .grid_spacing(8.0..=400.0)
 }
 
 fn megabytes(bytes: f64) -> String {
@@ -86,10 +87,8 @@ fn histogram(ui: &mut Ui, scene: &Scene) {
     let chart = BarChart::new("", bars.iter().map(bar).collect())
         .color(palette::CELLS)
         .element_formatter(Box::new(|bar, _| bar.name.clone()));
-    still_plot("histogram")
-        .x_axis_label("triangles in the cell")
-        .y_axis_label("cells")
-        .show(ui, |plot| plot.bar_chart(chart));
+    let (x, y) = (AxisHints::new_x().label("triangles in the cell"), AxisHints::new_y().label("cells"));
+    still_plot("histogram", x, y).show(ui, |plot| plot.bar_chart(chart));
 }
 
 /// Both axes are logarithmic. The two curves share one, in megabytes and in tests.
@@ -99,10 +98,11 @@ fn costs(ui: &mut Ui, scene: &mut Scene) {
         let points = estimates.iter().map(|it| [it.cell_size.log10(), value(it).max(1e-3).log10()]);
         Line::new(name, points.collect::<Vec<_>>()).color(color).width(1.5).allow_hover(false)
     };
-    let (units, power) =
-        (scene.settings.units, |mark: egui_plot::GridMark| text::significant(10_f64.powf(mark.value), 2));
-    let plot = still_plot("costs").x_axis_label(format!("cell size, {}", words::unit(units))).y_axis_label("MB; tests");
-    let shown = plot.x_axis_formatter(|mark, _| power(mark)).y_axis_formatter(|mark, _| power(mark)).show(ui, |plot| {
+    let units = scene.settings.units;
+    let [x, y] =
+        [AxisHints::new_x().label(format!("cell size, {}", words::unit(units))), AxisHints::new_y().label("MB; tests")]
+            .map(|axis| axis.formatter(|mark, _| text::significant(10_f64.powf(mark.value), 2)));
+    let shown = still_plot("costs", x, y).show(ui, |plot| {
         plot.line(curve("memory", palette::CELLS.into(), |estimate| estimate.bytes / 1e6));
         plot.line(curve("tested", palette::PROBE.into(), |estimate| estimate.tested));
         plot.vline(VLine::new("now", grid.cell_size().log10()).color(palette::CELL).allow_hover(false));

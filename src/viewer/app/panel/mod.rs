@@ -22,7 +22,7 @@ mod widgets;
 mod work_list;
 
 use egui::Ui;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::{App, theme};
 use crate::Progress;
@@ -104,6 +104,8 @@ pub struct State {
     pub reveal: Option<Section>,
     /// What a drag does where the cursor was in the last frame, if that was on a handle.
     pub handle_hint: Option<&'static str>,
+    /// The point that the throw was last aimed at, and the velocity that this gave.
+    aim: Option<[DVec3; 2]>,
     offer: strip::Offer,
     part_search: String,
     listed_parts: Memo<(Same<Files>, String), Vec<scene::Listed>>,

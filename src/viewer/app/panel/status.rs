@@ -57,7 +57,8 @@ fn findings(app: &mut App, ui: &mut Ui) {
     if let Some(worst) = findings.causes().first() {
         label = label.color(palette::of_severity(worst.severity).mix(palette::WHITE, 0.3));
     }
-    let button = ui.add(egui::Button::new(label).shortcut_text("Show them"));
+    let button =
+        ui.add(egui::Button::new(label).shortcut_text(if findings.causes().is_empty() { "" } else { "Show them" }));
     if button.on_hover_text("List them, and mark them in the view. ] goes to the next").clicked() {
         app.scene.settings.layers.insert(Layer::Findings, true);
         app.panel.reveal = Some(super::Section::Findings);

@@ -18,11 +18,16 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let (per_second, squared) = (format!("{}/s", words::unit(units)), format!("{}/s²", words::unit(units)));
     ui.horizontal(|ui| buttons(app, ui));
 
-    let settings = &mut app.scene.settings.throw;
     if slider(ui, ("Speed", &*per_second), &mut speed, metre..=metre * 300.0, "At the start") {
-        settings.velocity = Some(settings.velocity.and_then(DVec3::try_normalize).unwrap_or(right) * speed);
-        settings.time = None;
+        // At another speed, the same direction would miss what was aimed at.
+        let velocity = app.scene.settings.throw.velocity;
+        let target = app.panel.aim.filter(|&[_, given]| Some(given) == velocity).map(|[target, _]| target);
+        let aimed = target.and_then(|target| app.scene.probing().velocity_to(target, speed));
+        let velocity = aimed.or(velocity).and_then(DVec3::try_normalize).unwrap_or(right) * speed;
+        (app.scene.settings.throw.velocity, app.scene.settings.throw.time) = (Some(velocity), None);
+        app.panel.aim = target.map(|target| [target, velocity]);
     }
+    let settings = &mut app.scene.settings.throw;
     slider(ui, ("Tick rate", "Hz"), &mut settings.tick_rate, 5.0..=240.0, "The game's fixed time steps in a second");
     let names = ["fronts", "both sides", "swept"];
     named_choice(ui, "Game's test", &mut settings.test, &names, "How the game looks for collisions");
@@ -59,5 +64,16 @@ fn buttons(app: &mut App, ui: &mut Ui) {
     }
     if drops || repeats {
         app.playback.restart(&mut app.scene, Clock::Throw);
+    }
+}
+
+impl App {
+    /// Throws the probe through a point, at the speed that it has or the least that gets there.
+    pub(in crate::viewer::app) fn aim_throw(&mut self, target: DVec3) {
+        let probing = self.scene.probing();
+        if let Some(velocity) = probing.velocity_to(target, probing.throw_speed()) {
+            (self.scene.settings.throw.velocity, self.scene.settings.throw.time) = (Some(velocity), None);
+            self.panel.aim = Some([target, velocity]);
+        }
     }
 }

@@ -137,8 +137,10 @@ fn a_throw_is_aimed_by_a_click_or_its_arrow_and_its_miss_is_told_and_marked() {
     let folder = tempfile::tempdir().unwrap();
     let mut session = in_yard(&folder);
     session.key(Modifiers::NONE, Key::K);
-    session.enter("Speed", "90");
     session.click_at(dvec3(3.0, 1.0, 1.0), Modifiers::NONE);
+    // It stays aimed at that point.
+    session.enter("Speed", "90");
+    assert!(session.scene().probing().throw().unwrap().bounces()[0].point.distance(dvec3(3.0, 1.0, 1.0)) < 0.1);
     session.says("Bounced off Fence at tick 3");
     session.click("both sides");
     session.says("Went through Fence at tick 3: a step of 1.5 m, and the wall is 0.12 m thick");

@@ -233,8 +233,7 @@ impl App {
         match handle {
             Handle::Probe => scene.move_probe(point),
             Handle::Throw => {
-                let velocity = scene.probing().velocity_to(point, scene.probing().throw_speed());
-                (scene.settings.throw.velocity, scene.settings.throw.time) = (velocity, None);
+                self.aim_throw(point);
                 self.playback.pause(Clock::Throw);
             }
             Handle::MoveEnd => scene.settings.probe.to = Some(point),

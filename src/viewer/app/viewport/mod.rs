@@ -178,10 +178,8 @@ impl App {
     }
 
     fn throw_at(&mut self, target: DVec3) {
-        if let Some(velocity) = self.scene.probing().velocity_to(target, self.scene.probing().throw_speed()) {
-            self.scene.settings.throw.velocity = Some(velocity);
-            self.playback.restart(&mut self.scene, Clock::Throw);
-        }
+        self.aim_throw(target);
+        self.playback.restart(&mut self.scene, Clock::Throw);
     }
 
     fn measure_to(&mut self, point: DVec3) {

@@ -74,7 +74,7 @@ impl App {
     fn track(&mut self, ui: &Ui, area: Rect, clock: Clock) {
         let Ok(line) = self.scene.timeline(clock) else { return };
         let response = ui.interact(area, egui::Id::unique("track"), Sense::CLICK | Sense::DRAG);
-        ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("Timeline"));
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Slider, true, "Timeline"));
         let (span, middle, events) = (area.x_range().shrink(4.0), area.center().y, self.scene.events(clock));
         let x_of = |time: f64| egui::lerp(span, (time / line.duration.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0) as f32);
 

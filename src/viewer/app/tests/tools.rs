@@ -120,7 +120,7 @@ fn a_box_that_blocks_a_clear_move_is_named_and_then_turned_alone() {
     let before = boxes(&session);
     session.click_at(before[2].bounds.center(), Modifiers::NONE);
     assert_eq!(session.app().selected, Some(Selection::Box { part: before[2].part, nth: 0 }));
-    session.says("loose: up to 2.");
+    session.says("loose: up to 3.46 m");
     session.0.get_all_by_label("turned to fit").last().unwrap().click();
     session.settle();
     session.says("snug");

@@ -21,7 +21,7 @@ pub fn show(ui: &Ui, origin: Pos2, camera: &Camera) -> Option<DVec3> {
         let area = Rect::from_center_size(tip, egui::Vec2::splat(2.0 * KNOB + 2.0));
         let knob = ui.interact(area, egui::Id::unique(("axis", axis)), Sense::CLICK);
         let action = format!("Look along {}", NAMES[axis]);
-        ui.ctx().accesskit_node_builder(knob.id, |node| node.set_label(action.as_str()));
+        knob.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &action));
         painter.line_segment([origin, tip], Stroke::new(1.5, color));
         painter.circle_filled(tip, if knob.hovered() { KNOB + 2.0 } else { KNOB }, color);
         painter.text(tip, Align2::CENTER_CENTER, NAMES[axis], FontId::proportional(10.5), Color32::BLACK);

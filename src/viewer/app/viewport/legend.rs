@@ -78,7 +78,7 @@ fn chip(ui: &Ui, painter: &Painter, right_bottom: Pos2, words: &str) -> (bool, f
     let text = painter.layout_no_wrap(words.to_owned(), FontId::proportional(11.0), theme::FAINT_TEXT);
     let area = Align2::RIGHT_BOTTOM.anchor_size(right_bottom, text.size() + vec2(12.0, 4.0));
     let response = ui.interact(area, egui::Id::unique(("legend", words)), Sense::CLICK);
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(words));
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, words));
     painter.rect_filled(area, 4.0, if response.hovered() { theme::ACCENT } else { theme::card().fill });
     painter.galley(area.min + vec2(6.0, 2.0), text, theme::TEXT);
     (response.clicked(), area.width())

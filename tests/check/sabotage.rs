@@ -1,8 +1,8 @@
 //! Faults planted at random places that the agent reaches in public game levels must raise something new.
 //!
 //! `cargo test --release --test check sabotage -- --ignored --nocapture` lists each. To save time, the faults of a large
-//! level are planted several at once and far apart, and each must raise something at its own place; and only the
-//! small levels have colliders shifted. `COLLISCOPE_SEED` draws others, of every kind everywhere, and checks each alone.
+//! level are planted several at once and far apart, and each must raise something at its own place. Its shifted
+//! colliders are left out. `COLLISCOPE_SEED` draws others, and checks every one alone.
 
 use colliscope::check::{Baseline, CheckOptions, Report, Rule, Severity, check};
 use colliscope::geometry::{Aabb, Triangle};
@@ -223,15 +223,16 @@ fn faults_planted_in_game_levels_raise_a_new_warning_or_error() {
     let saves_time = |game: usize| seed.is_none() && games[game].is_large();
     let mut draws = (0..).filter_map(|turn: usize| {
         let (game, fault) = (turn % games.len(), faults[turn % faults.len()]);
-        if saves_time(game) && fault == ShiftedCollider {
-            return None;
-        }
         Some((game, games[game].draw(fault, rng)?))
     });
-    let mut results = Vec::new();
-    while results.len() < PLANTED {
+    let (mut results, mut left_out) = (Vec::new(), 0);
+    while results.len() + left_out < PLANTED {
         let mut batches: Vec<(usize, Vec<Plant>)> = Vec::new();
-        for (game, plant) in draws.by_ref().take(PLANTED - results.len()) {
+        for (game, plant) in draws.by_ref().take(PLANTED - results.len() - left_out) {
+            if saves_time(game) && plant.fault == ShiftedCollider {
+                left_out += 1;
+                continue;
+            }
             let has_room = |(own, plants): &&mut (usize, Vec<Plant>)| {
                 *own == game && plants.iter().all(|it| it.is_clear_of(&plant))
             };
@@ -243,6 +244,6 @@ fn faults_planted_in_game_levels_raise_a_new_warning_or_error() {
         results.extend(batches.iter().flat_map(|(game, plants)| games[*game].plant(plants)));
     }
     let found = results.iter().filter(|&&is_found| is_found).count();
-    println!("{found} of {PLANTED} raised something new");
-    assert!(found >= LEAST_FOUND);
+    println!("{found} of {} raised something new", results.len());
+    assert!(found * PLANTED >= LEAST_FOUND * results.len());
 }

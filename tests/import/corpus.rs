@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use colliscope::glam::DVec3;
 use colliscope::import::{ErrorKind, load};
 
-use crate::in_repository;
+use crate::support;
 
 #[test]
 #[ignore = "needs ../shared"]
 fn every_file_gives_its_triangles_bounds_and_joints() {
-    let shared = std::env::var_os("COLLISCOPE_SHARED").map_or_else(|| in_repository("../shared"), PathBuf::from);
+    let shared = support::shared("");
     let table = std::fs::read_to_string(shared.join("corpus/expected.tsv")).unwrap();
     let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
     assert!(rows.len() >= 147);

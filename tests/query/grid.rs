@@ -126,9 +126,8 @@ fn auto_copes_with_flat_tiny_huge_and_degenerate_meshes() {
 #[test]
 #[ignore = "needs ../shared"]
 fn auto_suits_real_levels() {
-    let shared = std::env::var("COLLISCOPE_SHARED").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared").into());
     for level in ["recast/dungeon.obj", "recast/undulating.obj", "assimp_house/regr01.obj", "bullet/terrain.obj"] {
-        let mesh: Mesh = import::load(format!("{shared}/corpus/levels/{level}")).unwrap().mesh;
+        let mesh: Mesh = import::load(crate::support::shared("corpus/levels").join(level)).unwrap().mesh;
         let grid = CellGrid::new(mesh.clone(), None).unwrap();
         let across = mesh.bounds().size().max_element() / grid.cell_size();
         assert!((20.0..100.0).contains(&across), "{level} spans {across} cells");

@@ -164,7 +164,10 @@ fn select_few<const N: usize>(items: &mut [Item], count: usize, axis: usize, ext
     let rank = |key: i32| keys.iter().map(|&other| u32::from(other < key)).sum::<u32>() as usize;
     let pivot = match N {
         ..=32 => keys.into_iter().find(|&key| rank(key) == count).unwrap_or(i32::MAX),
-        _ => *keys.clone()[..items.len()].select_nth_unstable(count).1,
+        _ => {
+            let mut reordered = keys;
+            *reordered[..items.len()].select_nth_unstable(count).1
+        }
     };
     partition(items, |position, _| keys[position % N] < pivot);
 }

@@ -61,6 +61,7 @@ fn what_has_no_collider_is_an_error_only_if_it_would_stop_or_bear_the_agent() {
     let tube = |height: f64| without_side(without_side(block([1.0, height, 2.0], [4.0, height + 0.6, 2.8]), 1), 0);
     let props = [
         ("beam of light", tube(0.5), Severity::Warning),
+        ("slanted beam", moved(&tube(0.0), |at| at + DVec3::Y * (at.x - 1.0) * 0.5), Severity::Warning),
         ("duct", tube(0.0), Severity::Error),
         ("flag", [pole(2.0), block([2.1, 1.4, 2.0], [3.2, 2.2, 2.1])].concat(), Severity::Warning),
         ("lamp shade", block([2.0, 1.5, 2.0], [3.0, 2.5, 3.0]), Severity::Warning),

@@ -166,7 +166,7 @@ impl<'a> Scenery<'a> {
         is_small && shapes().all(|shape| !world.is_walkable(shape.normal())) || shapes().any(pierces_another)
     }
 
-    /// Whether it is a tube with both ends open that rests on no ground. Nothing solid is built so, but beams of light are.
+    /// Whether it is a tube with both ends open that no ground holds up. Nothing solid is built so, but beams of light are.
     fn is_sleeve(&self, sample: &Sample) -> bool {
         let (Comparison { collision, world, tolerance, .. }, slack) = (self.comparison, self.seen.slack);
         let Some(piece) = self.seen.piece(sample.triangle, PROP) else { return false };
@@ -176,15 +176,18 @@ impl<'a> Scenery<'a> {
         let edges: Vec<[DVec3; 2]> = piece.iter().flat_map(|&triangle| self.shape(triangle).edges()).collect();
         let is_open =
             |&[from, to]: &[DVec3; 2]| !edges.iter().any(|[a, b]| a.distance(to).max(b.distance(from)) <= slack);
-        let height = |point: DVec3| world.up.height(point);
         let corners = || edges.iter().map(|&[corner, _]| corner);
-        let lowest = corners().map(height).fold(f64::MAX, f64::min);
         // It may be sunk into the ground.
-        let rests = corners().filter(|&corner| height(corner) <= lowest + tolerance).any(|corner| {
+        let is_supported = |corner: &DVec3| {
             let floor =
                 collision.collider.ray(corner + self.up * self.agent.height / 2.0, corner - self.up * *tolerance);
             floor.is_some_and(|floor| !floor.back_face && world.is_walkable(floor.normal))
-        });
+        };
+        let middle = corners().sum::<DVec3>() / edges.len() as f64;
+        let supports: Vec<DVec2> = corners().filter(is_supported).map(|at| world.up.ground(at - middle)).collect();
+        // With all its supports to one side of its middle it would fall, as a beam that slants down to the floor would.
+        let side = supports.iter().sum::<DVec2>().normalize_or_zero();
+        let rests = supports.iter().any(|support| support.dot(side) <= *tolerance);
         let rims: Vec<[DVec3; 2]> = edges.iter().copied().filter(is_open).collect();
         is_hollow && groups::by_ends(&rims, slack, |&edge| edge).len() == 2 && !rests
     }

@@ -54,13 +54,14 @@ impl App {
         let clocks: Vec<Clock> = Clock::ALL.into_iter().filter(|&other| scene.timeline(other).is_ok()).collect();
         let chosen = egui::ComboBox::from_id_salt("clock").width(60.0).selected_text(clock.name());
         if clocks.len() > 1 {
-            chosen.show_ui(ui, |ui| {
+            let list = chosen.show_ui(ui, |ui| {
                 for other in clocks {
                     if ui.selectable_label(other == clock, other.name()).clicked() {
                         playback.pause(other);
                     }
                 }
             });
+            ui.ctx().accesskit_node_builder(list.response.id, |node| node.set_label("What plays"));
         }
         if let Ok(line) = scene.timeline(clock) {
             let tick = scene.first_tick(clock) + line.step() as u64;

@@ -146,7 +146,8 @@ impl App {
                 .id_salt((row.title, self.panel.generation))
                 .default_open((row.starts_open)(&self.scene) || is_revealed)
                 .open(is_revealed.then_some(true))
-                .show_unindented(ui, |ui| (row.show)(self, ui));
+                // Two sections may have folds of one name.
+                .show_unindented(ui, |ui| ui.push_id(row.title, |ui| (row.show)(self, ui)));
             if is_revealed {
                 let whole =
                     shown.body_response.iter().fold(shown.header_response.rect, |all, body| all.union(body.rect));

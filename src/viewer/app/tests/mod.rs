@@ -162,7 +162,7 @@ fn parts_are_searched_hidden_isolated_and_framed() {
     let mut session = Session::tour("boxes");
     session.click("Parts");
     session.enter("Find part", "wall");
-    assert!(session.has("Wall4") && !session.has("Terrain"));
+    assert!(session.has("Show Wall4") && !session.has("Show Terrain"));
     session.click("Show Wall2");
     assert_eq!(session.settings().view.hidden_parts, ["Wall2".to_owned()].into());
     session.click("only");

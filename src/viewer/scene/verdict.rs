@@ -112,7 +112,15 @@ impl Probing<'_> {
 
     fn of_move(&self, found: &ProbeAnswer, to: DVec3) -> String {
         let (whole, on_mesh) = (found.probe.center.distance(to), mesh_hit(found));
-        if let Some(hit) = self.blocking_box(found) {
+        let (actor, of_box) = (self.scene.actor(), self.blocking_box(found));
+        let first_stop = of_box.as_ref().map(|hit| hit.t).or(on_mesh.map(|(t, _)| t));
+        // A character alone is the mesh too, and its skin lies inside its hitboxes.
+        let is_first = |t: f64| !self.scene.has_level() || first_stop.is_none_or(|stop| t <= stop);
+        let hitboxes = self.scene.shows(Layer::Hitboxes).then(|| actor.posed_hitboxes().ok()).flatten();
+        if let Some(hit) = hitboxes.and_then(|it| it.shoot(found.probe.center, to).hit).filter(|hit| is_first(hit.t)) {
+            return format!("Hits the hitbox of {} after {}", actor.joint_name(hit.index), self.length(whole * hit.t));
+        }
+        if let Some(hit) = of_box {
             let name = words::name(&hit.name);
             let of_box = match hit.t {
                 0.0 => format!("Starts inside the box of {name}"),

@@ -133,6 +133,18 @@ fn a_box_that_blocks_a_clear_move_is_named_and_then_turned_alone() {
 }
 
 #[test]
+fn a_move_through_a_hitbox_is_not_called_clear() {
+    let mut session = Session::open(demo::first_view(), Use::Picture);
+    for (height, words) in [(1.65, "Hits the hitbox of head after 1."), (2.5, "The move of 4 m is clear")] {
+        session.edit(|settings| {
+            (settings.probe.position, settings.probe.to) =
+                (Some(dvec3(3.5, height, 2.5)), Some(dvec3(3.5, height, -1.5)));
+        });
+        session.says(words);
+    }
+}
+
+#[test]
 fn a_throw_is_aimed_by_a_click_or_its_arrow_and_its_miss_is_told_and_marked() {
     let folder = tempfile::tempdir().unwrap();
     let mut session = in_yard(&folder);

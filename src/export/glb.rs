@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::geometry::Triangle;
+use crate::import::gltf::KHR_UNLIT;
 use crate::mesh::Material;
 
 const UNSIGNED_INT: u32 = 5125;
@@ -109,6 +110,10 @@ fn material(material: &Material) -> Value {
     let mut written = json!({ "name": material.name });
     if let Some([red, green, blue]) = material.color.map(|color| color.map(linear)) {
         written["pbrMetallicRoughness"] = json!({ "baseColorFactor": [red, green, blue, 1.0] });
+    }
+    if material.is_light {
+        written["alphaMode"] = json!("BLEND");
+        written["extensions"] = json!({ KHR_UNLIT: {} });
     }
     written
 }

@@ -11,6 +11,7 @@ use glam::{DAffine3, DMat4};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use crate::import::gltf::KHR_UNLIT;
 use crate::import::gltf::physics::{KHR_BODIES, KHR_SHAPES, NO_LAYER};
 use crate::level::{Body, BodyKind, BodyShape, Level, TriangleMesh};
 use crate::{Progress, World};
@@ -47,7 +48,7 @@ impl Level {
         glb.finish(
             &asset,
             json!({
-                "extensionsUsed": [KHR_BODIES, KHR_SHAPES],
+                "extensionsUsed": [KHR_BODIES, KHR_SHAPES, KHR_UNLIT],
                 "extensions": extensions,
                 "extras": { "colliscope": ours },
                 "scene": 0,

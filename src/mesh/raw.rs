@@ -41,6 +41,14 @@ pub(crate) struct Material {
     pub name: String,
     /// The diffuse colour in sRGB, from 0 to 1.
     pub color: Option<[f32; 3]>,
+    /// Whether it is unlit and see-through, as shafts of light, glows and haze are drawn.
+    pub is_light: bool,
+}
+
+impl Material {
+    pub fn new(name: impl Into<String>, color: Option<[f32; 3]>) -> Self {
+        Self { name: name.into(), color, is_light: false }
+    }
 }
 
 /// A triangle that was left out because a corner is not finite.

@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use colliscope::Progress;
+use colliscope::check::{CheckOptions, Rule};
 use colliscope::glam::{DVec3, dvec3};
 use colliscope::import::{self, Godot};
 use colliscope::level::{BodyKind, Level, LevelOptions};
+use colliscope::{Progress, World};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::support::{direction, point};
-use crate::{body, census, folder_from, in_project};
+use crate::{body, census, folder_from, in_project, read};
 
 /// A copy of our project, and a cache for it.
 struct Project {
@@ -170,6 +171,21 @@ fn under_jolt_it_agrees_and_scripts_run_only_when_asked() {
     let before = imported_here.files();
     assert_eq!(census(&imported_here.open("yard.tscn").unwrap()).len(), 21);
     assert!(imported_here.files() == before && !imported(imported_here.godot.cache.as_ref().unwrap()).exists());
+}
+
+#[test]
+fn what_is_drawn_as_light_is_no_missing_wall_and_stays_so_when_exported() {
+    let Some(_) = folder_from("GODOT") else { return };
+    let level = Project::new("Jolt Physics").open("lights.tscn").unwrap();
+    let mut options = CheckOptions::default();
+    options.rules = vec![Rule::WalkThrough];
+    for level in [&level, &read("saved.glb", level.to_glb(&World::default())).0] {
+        let report = level.check(&options, &Progress::default()).unwrap();
+        let mut found: Vec<_> = report.findings().iter().map(|it| format!("{} {}", it.severity, it.parts[0])).collect();
+        found.sort();
+        let expected = "error Cutout, error Flat, error Glass, error Water, warning Glow, warning Haze, warning Shaft";
+        assert_eq!(found.join(", "), expected);
+    }
 }
 
 /// `$COLLISCOPE_GODOT_SCENES` lists scenes as `PATH` lists folders.

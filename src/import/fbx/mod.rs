@@ -123,7 +123,7 @@ fn facts(scene: &ufbx::Scene) -> Vec<PartFacts> {
 fn material(material: &ufbx::Material) -> Material {
     let map = &material.fbx.diffuse_color;
     let color = [map.value_vec4.x, map.value_vec4.y, map.value_vec4.z].map(|channel| channel.clamp(0.0, 1.0) as f32);
-    Material { name: limits::shortened(&material.element.name).to_owned(), color: map.has_value.then_some(color) }
+    Material::new(limits::shortened(&material.element.name), map.has_value.then_some(color))
 }
 
 fn omissions(scene: &ufbx::Scene) -> impl Iterator<Item = String> {

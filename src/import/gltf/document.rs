@@ -96,6 +96,8 @@ pub(super) struct Instancing {
 pub(super) struct Material {
     pub name: String,
     pub pbr_metallic_roughness: serde_json::Value,
+    pub alpha_mode: serde_json::Value,
+    pub extensions: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]

@@ -26,6 +26,9 @@ use super::{Model, rigged};
 use crate::level::{BodyKind, Description, PartFacts};
 use crate::text;
 
+/// The extension of a material that takes no light.
+pub(crate) const KHR_UNLIT: &str = "KHR_materials_unlit";
+
 /// Triangles in the scene, with every instance counted.
 const MAX_TRIANGLES: usize = 200_000_000;
 /// Primitives in the scene, with every instance counted.

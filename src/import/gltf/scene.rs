@@ -11,7 +11,7 @@ use super::accessor::Accessor;
 use super::document::{self, Document, size};
 use super::nodes::{NodeTree, unit_rotation};
 use super::surface::{self, Blemishes, declared_triangles};
-use super::{Buffers, GltfError, MAX_DEFORMATIONS, MAX_PIECES, MAX_TRIANGLES, entry};
+use super::{KHR_UNLIT, Buffers, GltfError, MAX_DEFORMATIONS, MAX_PIECES, MAX_TRIANGLES, entry};
 use crate::Mesh;
 use crate::character::{Node, Piece, Placement, Rig, Skin, Surface};
 use crate::import::memory;
@@ -250,7 +250,8 @@ fn material((index, source): (usize, &document::Material)) -> Material {
     let factor = &source.pbr_metallic_roughness["baseColorFactor"];
     let channel = |k: usize| factor[k].as_f64().map(|linear| srgb(linear.clamp(0.0, 1.0)) as f32);
     let name = if source.name.is_empty() { format!("material {index}") } else { source.name.clone() };
-    Material { name, color: channel(0).zip(channel(1)).zip(channel(2)).map(|((r, g), b)| [r, g, b]) }
+    let color = channel(0).zip(channel(1)).zip(channel(2)).map(|((r, g), b)| [r, g, b]);
+    Material { name, color, is_light: source.alpha_mode == "BLEND" && source.extensions.get(KHR_UNLIT).is_some() }
 }
 
 fn srgb(linear: f64) -> f64 {

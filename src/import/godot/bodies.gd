@@ -327,10 +327,13 @@ func add_looks(node: Node3D) -> void:
 	var kind := "moving" if node is MeshInstance3D and node.skin != null else kind_of(carrier)
 	for index in range(0, placed.size(), 2):
 		var mesh: Mesh = placed[index + 1]
-		if mesh != null and not known.has(mesh):
-			known[mesh] = add_visible_mesh(mesh)
-		if mesh != null and known[mesh] >= 0:
-			add_node(name_of(node), node.global_transform * placed[index], {"mesh": known[mesh], "extensions": {BODIES: {"extras": {"kind": kind}}}})
+		if mesh == null:
+			continue
+		var look := [mesh, range(mesh.get_surface_count()).filter(func(at: int) -> bool: return is_light(material_of(node, mesh, at)))]
+		if not known.has(look):
+			known[look] = add_visible_mesh(mesh, look[1])
+		if known[look] >= 0:
+			add_node(name_of(node), node.global_transform * placed[index], {"mesh": known[look], "extensions": {BODIES: {"extras": {"kind": kind}}}})
 
 
 func copies(multimesh: MultiMesh) -> Array:
@@ -347,7 +350,29 @@ func copies(multimesh: MultiMesh) -> Array:
 	return placed
 
 
-func add_visible_mesh(mesh: Mesh) -> int:
+func material_of(node: Node3D, mesh: Mesh, index: int) -> Material:
+	if node is MeshInstance3D:
+		return node.get_active_material(index)
+	return node.material_override if node is GeometryInstance3D and node.material_override != null else mesh.surface_get_material(index)
+
+
+## Whether it adds to what is behind it, or is unlit and see-through. A cut-out is neither.
+func is_light(material: Material) -> bool:
+	if material is BaseMaterial3D:
+		var is_blended: bool = material.transparency == BaseMaterial3D.TRANSPARENCY_ALPHA
+		return material.blend_mode == BaseMaterial3D.BLEND_MODE_ADD or is_blended and material.shading_mode == BaseMaterial3D.SHADING_MODE_UNSHADED
+	if material is not ShaderMaterial or material.shader == null:
+		return false
+	if not known.has(material.shader):
+		var code := RegEx.create_from_string(r"//.*|/\*[\s\S]*?\*/").sub(material.shader.code, "", true)
+		var has := func(pattern: String) -> bool: return RegEx.create_from_string(pattern).search(code) != null
+		var is_blended: bool = has.call(r"\bALPHA\s*[-+*/]?=") and not has.call(r"\bALPHA_(SCISSOR|HASH)")
+		known[material.shader] = has.call(r"render_mode[^;]*\bblend_add\b") or is_blended and has.call(r"render_mode[^;]*\bunshaded\b")
+	return known[material.shader]
+
+
+## `lights` lists the surfaces that are drawn as light.
+func add_visible_mesh(mesh: Mesh, lights: Array) -> int:
 	var surfaces := []
 	for index in mesh.get_surface_count():
 		if mesh is ArrayMesh and mesh.surface_get_primitive_type(index) != Mesh.PRIMITIVE_TRIANGLES:
@@ -357,10 +382,13 @@ func add_visible_mesh(mesh: Mesh) -> int:
 			continue
 		surfaces.append(surface(arrays[Mesh.ARRAY_VERTEX], arrays[Mesh.ARRAY_INDEX]))
 		var material := mesh.surface_get_material(index) as BaseMaterial3D
+		var written := {"name": "light", "alphaMode": "BLEND", "extensions": {"KHR_materials_unlit": {}}} if index in lights else {}
 		if material != null and material.albedo_texture == null:
 			var color := material.albedo_color.srgb_to_linear()
+			written.merge({"name": material.resource_name, "pbrMetallicRoughness": {"baseColorFactor": [color.r, color.g, color.b, 1]}}, true)
+		if not written.is_empty():
 			surfaces[-1]["material"] = gltf.materials.size()
-			gltf.materials.append({"name": material.resource_name, "pbrMetallicRoughness": {"baseColorFactor": [color.r, color.g, color.b, 1]}})
+			gltf.materials.append(written)
 	return -1 if surfaces.is_empty() else add_mesh(surfaces)
 
 

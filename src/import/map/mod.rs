@@ -129,7 +129,7 @@ fn mesh_of(solids: &[Solid]) -> RawMesh {
         raw.lines.resize(raw.triangles.len(), solid.line);
         for (first, &texture) in (first..).zip(&solid.textures) {
             let material = materials.entry(texture).or_insert_with(|| {
-                raw.materials.push(Material { name: texture.to_owned(), color: None });
+                raw.materials.push(Material::new(texture, None));
                 raw.materials.len() as u32 - 1
             });
             raw.runs.push(Run { first, part, material: Some(*material) });

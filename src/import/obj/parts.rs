@@ -48,7 +48,7 @@ impl Parts {
             Label::Material(name) if name.is_empty() => self.material = None,
             Label::Material(name) => {
                 let number = self.materials_by_name.entry(name).or_insert_with_key(|name| {
-                    raw.materials.push(Material { name: name.clone(), color: None });
+                    raw.materials.push(Material::new(name.clone(), None));
                     raw.materials.len() as u32 - 1
                 });
                 self.material = Some(*number);

@@ -94,6 +94,8 @@ impl Comparison {
                 let at = text::vector((way.point * scale).round() / scale + 0.0);
                 let effect = format!("so players pass through it, as at {at}; extend the collision to cover it");
                 (Severity::Error, effect, Some(way))
+            } else if scenery.is_light(&region.worst) {
+                warning("but is unlit and see-through, as light is; give it some only if it is meant as a barrier")
             } else if scenery.is_foliage(region) {
                 warning("so players brush through it; give it some, unless it is foliage")
             } else if self.is_agent_sized(region, is_met) {

@@ -49,7 +49,7 @@ impl<'a> Scenery<'a> {
     pub fn way_through(&self, region: &Region) -> Option<Sample> {
         let samples = region.misfits.iter().map(|misfit| &misfit.worst).chain([&region.worst]);
         let (mut low, mut high): (Vec<&Sample>, Vec<_>) = samples
-            .filter(|sample| sample.distance >= self.agent.radius)
+            .filter(|sample| sample.distance >= self.agent.radius && !self.is_light(sample))
             .partition(|sample| sample.distance <= self.agent.height);
         // The plainest place is tried first, whatever the order of the faces.
         [&mut low, &mut high].into_iter().for_each(|samples| samples.sort_by(|a, b| b.compare(a)));
@@ -65,6 +65,12 @@ impl<'a> Scenery<'a> {
             }
         };
         groups::spread(&low, MOST_TRIED).chain(groups::spread(&high, MOST_TRIED)).copied().find(counts).copied()
+    }
+
+    /// Whether its material is one that light is drawn with.
+    pub fn is_light(&self, sample: &Sample) -> bool {
+        let selection = &self.comparison.seen.selection;
+        selection.opened.material_of(selection.source(sample.triangle)).is_some_and(|material| material.is_light)
     }
 
     /// Whether its part comes down to the ground under a sample.

@@ -30,17 +30,22 @@ impl DisjointSets {
     }
 
     /// Every set's members, ascending, in the order of their lowest.
-    pub fn into_groups(mut self) -> Vec<Vec<u32>> {
-        let mut groups: Vec<Vec<u32>> = Vec::new();
-        let mut group_of = vec![0; self.parents.len()];
-        for member in 0..self.parents.len() as u32 {
-            let root = self.find(member);
-            if root == member {
-                group_of[root as usize] = groups.len();
-                groups.push(Vec::new());
+    pub fn into_groups(self) -> Vec<Vec<u32>> {
+        self.into_numbered_groups().0
+    }
+
+    /// The same, and for each member the number of its group.
+    pub fn into_numbered_groups(self) -> (Vec<Vec<u32>>, Vec<u32>) {
+        let (mut numbers, mut groups) = (self.parents, Vec::<Vec<u32>>::new());
+        for member in 0..numbers.len() {
+            // A parent is lower than its child, and so has been given its group's number by now.
+            let parent = numbers[member] as usize;
+            numbers[member] = if parent == member { groups.len() as u32 } else { numbers[parent] };
+            match groups.get_mut(numbers[member] as usize) {
+                Some(group) => group.push(member as u32),
+                None => groups.push(vec![member as u32]),
             }
-            groups[group_of[root as usize]].push(member);
         }
-        groups
+        (groups, numbers)
     }
 }

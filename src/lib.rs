@@ -25,6 +25,7 @@ mod ground;
 mod mesh;
 mod names;
 mod progress;
+mod sorting;
 mod spatial;
 mod text;
 mod world;

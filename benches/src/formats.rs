@@ -103,6 +103,8 @@ fn glb(workload: &Workload, out: &mut dyn Write) -> io::Result<()> {
 
 fn text_fbx(workload: &Workload, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "; FBX 7.4.0 project file\nFBXHeaderExtension:  {{\nFBXVersion: 7400\n}}")?;
+    // Every exporter writes these, and without them ufbx reads the whole file on one thread in search of them.
+    writeln!(out, "Documents:  {{\n}}\nDefinitions:  {{\n}}")?;
     writeln!(out, "Objects:  {{\nGeometry: 1, \"Geometry::\", \"Mesh\" {{")?;
     let positions: Vec<String> = workload.positions.iter().map(|DVec3 { x, y, z }| format!("{x},{y},{z}")).collect();
     writeln!(out, "Vertices: *{} {{\na: {}\n}}", 3 * positions.len(), positions.join(","))?;

@@ -1,6 +1,7 @@
 //! The planes at which a piece of a part might be cut.
 
 use crate::geometry::{Aabb, Triangle, clip};
+use crate::sorting::Order;
 
 /// Evenly spaced planes divide a piece into this many slabs, which gives halves, thirds and quarters.
 const EVEN_SLABS: usize = 12;
@@ -39,7 +40,7 @@ pub(super) fn candidates(triangles: &[Triangle], cell: Aabb, axis: usize, noise:
     let mut planes = face_planes(triangles, cell, axis, noise);
     planes.extend(even.chain(corner_planes(triangles, axis)).map(|at| (at, 0.0)));
     planes.retain(|&(at, _)| low < at && at < high);
-    planes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    planes.order_by(|a, b| a.0.total_cmp(&b.0));
     planes.dedup_by_key(|plane| plane.0);
 
     let slabs = slab_bounds(triangles, axis, &planes.iter().map(|plane| plane.0).collect::<Vec<_>>());
@@ -85,7 +86,7 @@ fn slab_bounds(triangles: &[Triangle], axis: usize, planes: &[f64]) -> Vec<Aabb>
 fn corner_planes(triangles: &[Triangle], axis: usize) -> Vec<f64> {
     let sample = triangles.iter().step_by(triangles.len().div_ceil(64));
     let mut corners: Vec<f64> = sample.flat_map(|triangle| triangle.0.map(|corner| corner[axis])).collect();
-    corners.sort_by(f64::total_cmp);
+    corners.sort_unstable_by(f64::total_cmp);
     corners.dedup();
     corners.iter().copied().step_by(corners.len().div_ceil(FEATURE_PLANES)).collect()
 }
@@ -101,11 +102,11 @@ fn face_planes(triangles: &[Triangle], cell: Aabb, axis: usize, noise: f64) -> V
         })
     };
     let mut faces: Vec<(f64, f64)> = triangles.iter().filter_map(along_plane).collect();
-    faces.sort_by(|a, b| a.0.total_cmp(&b.0));
+    faces.order_by(|a, b| a.0.total_cmp(&b.0));
     let mut planes: Vec<(f64, f64)> = (faces.chunk_by(|a, b| b.0 - a.0 <= noise))
         .map(|faces| (faces[faces.len() / 2].0, faces.iter().map(|face| face.1).sum()))
         .collect();
-    planes.sort_by(|a, b| b.1.total_cmp(&a.1));
+    planes.order_by(|a, b| b.1.total_cmp(&a.1));
     planes.truncate(FEATURE_PLANES);
     planes
 }

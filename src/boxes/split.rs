@@ -6,7 +6,6 @@
 use std::sync::Arc;
 
 use glam::{BVec3, DMat3, DVec3};
-use rayon::prelude::*;
 
 use super::BoxKind;
 use super::cut::{self, Cut, Plane};
@@ -14,6 +13,7 @@ use super::interior::Interior;
 use crate::geometry::box_fit::{box_along, fit_axes, guess_axes};
 use crate::geometry::{Aabb, OrientedBox, Triangle};
 use crate::geometry::{clip, rounding};
+use crate::mesh::bulk;
 use crate::{Cancelled, Progress};
 
 /// Boxes are weighed as if thicker by this share of the part's diagonal. So a flat box has a volume to
@@ -84,8 +84,8 @@ pub(super) fn fit(
             pieces = hopeful;
         }
     }
-    let boxes = pieces.par_iter().map(|piece| splitter.tightest(piece));
-    Ok(boxes.map(|each| FramedBox { axes: whole.axes * each.axes, ..each }).collect())
+    let boxes = bulk::map(&pieces, |piece| splitter.tightest(piece));
+    Ok(boxes.into_iter().map(|each| FramedBox { axes: whole.axes * each.axes, ..each }).collect())
 }
 
 /// The surface within a cell, in the frame of the part's whole box.

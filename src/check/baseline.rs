@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::play::ReachRecord;
 use super::{Finding, Report, Rule, Severity, report};
 use crate::geometry::{Aabb, BoxTree};
+use crate::sorting::Order;
 use crate::{Units, files, text};
 
 const VERSION: u64 = 1;
@@ -142,7 +143,7 @@ impl Baseline {
 
     /// Of entries with one id, the first is kept.
     fn set_entries(&mut self, mut entries: Vec<Entry>) {
-        entries.sort_by(|a, b| a.id.cmp(&b.id));
+        entries.order_by(|a, b| a.id.cmp(&b.id));
         entries.dedup_by(|a, b| a.id == b.id);
         self.accepted = entries;
     }
@@ -223,7 +224,7 @@ impl Baseline {
             };
             tree.for_each(|other| other.overlaps(&bounds), consider);
         }
-        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        pairs.order_by(|a, b| a.0.total_cmp(&b.0));
         for (_, place, index) in pairs {
             if matches[place].is_none() && !std::mem::replace(&mut is_used[index], true) {
                 matches[place] = Some(index);

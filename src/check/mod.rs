@@ -27,10 +27,10 @@ mod surface;
 use std::sync::Arc;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use crate::geometry::Aabb;
 pub use crate::ground::standing::Misplaced;
+use crate::mesh::bulk;
 use crate::{Cancelled, Mesh, Progress};
 pub use baseline::{Baseline, BaselineError};
 pub use causes::Cause;
@@ -76,7 +76,7 @@ pub(crate) fn check_level(level: &Subject, options: &CheckOptions, progress: &Pr
             if defect.rule.is_played() { Some(true) } else { level.can_reach(&defect, options.world.agent.radius) };
         progress.advance(1).map(|()| Finding::new(defect, reachable))
     };
-    let findings = defects.into_par_iter().map(finding).collect::<Result<_, _>>()?;
+    let findings = bulk::try_map(defects, finding)?;
     let mut report = Report::new(findings, rules, warnings, &options.world);
     report.played = level.reach.as_ref().map(|reach| reach.played());
     if level.reach.as_ref().is_some_and(|reach| !reach.is_complete()) {

@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 use super::baseline::Accepted;
 use super::play::Played;
 use super::{Cause, Finding, Goal, ReachArea, Rule, Severity, causes};
+use crate::sorting::Order;
 use crate::{Units, Up, World};
 
 /// What a check found. It serialises as `{"findings": […], "causes": […]}`, and displays as a list of the causes.
@@ -71,7 +72,7 @@ impl Report {
     }
 
     pub(super) fn put_in_order(&mut self) {
-        self.findings.sort_by(worst_first);
+        self.findings.order_by(worst_first);
         self.causes = causes::list(&mut self.findings);
     }
 
@@ -152,7 +153,7 @@ fn worst_first(a: &Finding, b: &Finding) -> Ordering {
 pub(super) fn assign_ids(findings: &mut [Finding], units: Units) {
     let cell = |finding: &Finding| cell_of(finding.position, units);
     let place = |finding: &Finding| (cell(finding), finding.tick);
-    findings.sort_by(|a, b| place(a).cmp(&place(b)).then(a.size.total_cmp(&b.size)).then(a.parts.cmp(&b.parts)));
+    findings.order_by(|a, b| place(a).cmp(&place(b)).then(a.size.total_cmp(&b.size)).then(a.parts.cmp(&b.parts)));
     let mut taken = FxHashSet::default();
     let mut attempts: FxHashMap<(Rule, [i64; 3]), u64> = FxHashMap::default();
     for finding in findings {

@@ -1,6 +1,7 @@
 //! `colliscope info`.
 
 use std::fmt;
+use std::mem::ManuallyDrop;
 
 use serde::Serialize;
 
@@ -55,7 +56,8 @@ struct Recorded {
 }
 
 pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
-    let scene = given.open(Use::Measure)?;
+    // The process ends after this, which frees a large level faster than we could.
+    let scene = ManuallyDrop::new(given.open(Use::Measure)?);
     let (contents, level, boxes) = (scene.contents(), scene.collision().level()?, scene.collision().boxes()?);
     let grid = level.collision_mesh().map(|_| scene.collision().grid()).transpose()?;
     let own = contents.own.parts().iter().enumerate().filter(|&(part, _)| contents.is_own(part));

@@ -109,13 +109,22 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     if let Some(old) = reference.as_ref().and_then(|reference| reference.of_version_1.as_ref()) {
         take_the_look_of(old, &mut opening, given.matches);
     }
-    let mut app = App::new(Scene::open(opening, Use::Picture, &given.progress)?);
+    // A driver takes as long to start as a large level does to load. A window's context must be made on this thread.
+    let (scene, headless) = std::thread::scope(|scope| {
+        let loading = scope.spawn(|| Scene::open(opening, Use::Picture, &given.progress));
+        let headless = wants_picture.then(Headless::open);
+        (loading.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause)), headless)
+    });
+    let mut app = App::new(scene?);
     if app.scene.saved_as.is_none() {
         app.scene.adopt_player();
     }
     options.demo.iter().for_each(|tour| app.set_up_for(tour));
     let mut writer = Writer { guard: guard.reading(&app.scene.files().sources), written: Vec::new() };
-    let ending = if wants_picture { draw(options, &mut app, reference.as_ref(), &mut writer)? } else { Ending::Done };
+    let ending = match headless {
+        Some(headless) => draw(&headless?, options, &mut app, reference.as_ref(), &mut writer)?,
+        None => Ending::Done,
+    };
     if let Some(path) = &options.save_scene {
         let scene = &mut app.scene;
         scene.settle(scene.settings.view.resolution.as_dvec2() / scene.settings.view.scale);
@@ -164,12 +173,12 @@ fn refuse_problems(problems: &[String]) -> anyhow::Result<()> {
 }
 
 fn draw(
+    headless: &Headless,
     options: &Options,
     app: &mut App,
     reference: Option<&Reference>,
     writer: &mut Writer,
 ) -> anyhow::Result<Ending> {
-    let headless = Headless::open()?;
     let mut renderer = Renderer::new(&headless.gl)?;
     let mut take = |app: &mut App| {
         let image = picture::take(&headless.gl, &mut renderer, app)?;

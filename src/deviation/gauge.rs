@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::order;
 use crate::geometry::Triangle;
+use crate::mesh::bulk;
 use crate::query::Collider;
 use crate::query::inside::Solids;
 use crate::query::primitives::closest_on_triangle;
@@ -159,7 +159,7 @@ fn round<Item: Sync, T: Send, const N: usize>(
     };
     let chunks: Vec<&[Item]> = lists.iter().flat_map(|list| list.as_ref().chunks(CHUNK)).collect();
     let mut all_open = Vec::new();
-    for (done, open) in chunks.into_par_iter().map(of_chunk).collect::<Result<Vec<_>, _>>()? {
+    for (done, open) in bulk::try_map(chunks, of_chunk)? {
         finished.extend(done);
         all_open.extend((!open.is_empty()).then_some(open));
     }

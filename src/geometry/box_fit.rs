@@ -9,6 +9,7 @@ use std::f64::consts::{PI, TAU};
 use glam::{DMat3, DVec2, DVec3};
 
 use super::{Aabb, OrientedBox};
+use crate::sorting::Order;
 
 /// How many evenly spread directions pick the first outer points and start the search.
 const DIRECTIONS: usize = 32;
@@ -157,7 +158,7 @@ impl Search {
         for fit in &fits {
             best.keep_better(*fit);
         }
-        fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        fits.order_by(|a, b| a.cost.total_cmp(&b.cost));
         fits.dedup_by(|later, earlier| later.cost <= earlier.cost * (1.0 + LEAST_GAIN));
         for fit in fits.into_iter().take(FINALISTS) {
             best.keep_better(self.refined(fit));

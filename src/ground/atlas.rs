@@ -3,7 +3,6 @@
 //! Its regions are the nodes of the graph that a flood follows.
 
 use glam::{DVec2, DVec3, IVec2};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::leaf::{self, Form, NO_REGION, SIDE, Sighting, Surveyed};
@@ -12,7 +11,9 @@ use super::quadtree::{Cell, Quadtree};
 use super::{Columns, Footing, Lattice, Place, Rect, Site, Span, Square};
 use crate::Cancelled;
 use crate::geometry::Aabb;
+use crate::mesh::bulk;
 use crate::query::Collider;
+use crate::sorting::Order;
 
 /// In columns from the lattice's origin: sums and differences of coordinates stay inside an `i32`.
 const FURTHEST: f64 = (1 << 28) as f64;
@@ -103,18 +104,17 @@ impl Atlas {
                 }
                 unknown
             };
-            let unknown = wanted.par_chunks(RECTS).map(unknown_in).collect::<Vec<_>>().concat();
+            let unknown = bulk::joined(bulk::map(wanted.chunks(RECTS), unknown_in));
             let mut cells: Vec<Cell> = unknown.iter().map(|&(cell, _)| cell).collect();
-            cells.sort_unstable_by_key(|cell| cell.index);
+            cells.order_by_key(|cell| cell.index);
             cells.dedup();
             for cells in cells.chunks(BATCH) {
                 if self.regions.len() + 8 * self.anchors.len() + 16 * self.leaves.len() > self.most_spans {
                     self.is_full = true;
                     return Ok(());
                 }
-                let sightings: Vec<Sighting> = (cells.par_iter())
-                    .map_init(Vec::new, |scratch, cell| leaf::survey(&self.lattice, cell.square, site, scratch))
-                    .collect();
+                let sightings =
+                    bulk::map(cells, |cell| leaf::survey(&self.lattice, cell.square, site, &mut Vec::new()));
                 let done = cells.iter().zip(&sightings).filter(|(_, sighting)| !matches!(sighting, Sighting::Mixed));
                 let over_mesh = self.lattice.rect_over(site.collider.mesh().bounds());
                 site.progress

@@ -1,7 +1,6 @@
 //! What keeps the agent from a place, and its measure.
 
 use glam::DVec3;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::atlas::Region;
@@ -12,7 +11,9 @@ use super::obstacle::Gauge;
 use super::standing::floor_under;
 use super::{Footing, Place, Rect, Site, Span};
 use crate::Cancelled;
+use crate::mesh::bulk;
 use crate::query::Collider;
+use crate::sorting::Order;
 
 /// In columns: how far from the goal's ground the reach is looked for, before it is looked for everywhere.
 const NEAR: i32 = 96;
@@ -74,8 +75,9 @@ impl Explored {
         let nearest = self.nearest_reached(at_goal, i32::MAX, collider).unwrap_or(self.starts[0].place);
 
         let mut pairs = self.pairs(&beyond, collider);
-        pairs
-            .sort_by_key(|[from, to]| (self.apart(*from, *to).to_bits(), from.column.to_array(), to.column.to_array()));
+        pairs.order_by_key(|[from, to]| {
+            (self.apart(*from, *to).to_bits(), from.column.to_array(), to.column.to_array())
+        });
         let lines = pairs.into_iter().take(MOST_PAIRS).map(|[from, to]| (from, floor(to))).chain([(nearest, goal)]);
         let gauge = Gauge { collider, kill_volumes: site.kill_volumes, lattice: &lattice, ballistics: self.ballistics };
         let judge = |(from, to): (Place, DVec3)| {
@@ -85,7 +87,7 @@ impl Explored {
             let rank = (50.0 * barrier.excess.ln() + 5.0 * (rest - 3.0).max(0.0)).round() as i64;
             ((rank, barrier.position.distance(goal).to_bits()), barrier, from)
         };
-        let judged: Vec<_> = lines.collect::<Vec<_>>().into_par_iter().map(judge).collect();
+        let judged = bulk::map(lines, judge);
         let (_, barrier, from) = judged.into_iter().min_by_key(|(rank, ..)| *rank).expect("the goal has a line");
         site.progress.advance(0).map(|()| (barrier, from))
     }
@@ -115,12 +117,12 @@ impl Explored {
             Some([self.nearest_in(atlas.region(from)?, to, collider)?, to])
         };
         let border: Vec<Region> = regions.iter().copied().filter(|&region| atlas.plain(region).is_none()).collect();
-        let near: Vec<[Place; 2]> = border.par_iter().filter_map(|&region| pair(region, NEAR)).collect();
+        let near = bulk::gather(border.len(), |nth| pair(border[nth], NEAR));
         if !near.is_empty() {
             return near;
         }
-        let few = border.par_iter().step_by(border.len().div_ceil(FAR_PAIRS).max(1));
-        few.filter_map(|&region| pair(region, i32::MAX)).collect()
+        let stride = border.len().div_ceil(FAR_PAIRS).max(1);
+        bulk::gather(border.len().div_ceil(stride), |nth| pair(border[nth * stride], i32::MAX))
     }
 
     /// The nearest place on a floor that was reached, within about `range` columns.

@@ -1,12 +1,12 @@
 //! A lattice that has every column, for work that wants a height on each.
 
 use glam::IVec2;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tile::Tile;
 use super::window::Window;
 use super::{Columns, DIRECTIONS, Lattice, Span, Square};
+use crate::mesh::bulk;
 use crate::query::Collider;
 use crate::{Cancelled, Progress};
 
@@ -66,14 +66,11 @@ impl Ground {
 
     fn build_block(&mut self, corner: IVec2, Survey { collider, barred, .. }: Survey) {
         let is_barred = |triangle: u32| barred.get(triangle as usize) == Some(&true);
-        let built: Vec<(IVec2, Tile<SIDE>)> = (0..BLOCK * BLOCK)
-            .into_par_iter()
-            .map(|index| corner + IVec2::new(index % BLOCK, index / BLOCK))
-            .map_init(Vec::new, |scratch, key| {
-                let window = Window::new(&self.lattice, Square { first: key * SIDE, side: SIDE });
-                (key, Tile::build(&window, &window.faces(collider), is_barred, scratch))
-            })
-            .collect();
+        let built: Vec<(IVec2, Tile<SIDE>)> = bulk::map(0..BLOCK * BLOCK, |index| {
+            let key = corner + IVec2::new(index % BLOCK, index / BLOCK);
+            let window = Window::new(&self.lattice, Square { first: key * SIDE, side: SIDE });
+            (key, Tile::build(&window, &window.faces(collider), is_barred, &mut Vec::new()))
+        });
         for (key, mut tile) in built {
             tile.first = self.span_count as u32;
             self.span_count += tile.span_count();

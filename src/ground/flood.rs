@@ -1,7 +1,6 @@
 //! Every region that the agent can get to, and which leads to which.
 
 use glam::IVec2;
-use rayon::prelude::*;
 
 use super::arc::Ballistics;
 use super::atlas::{Atlas, Region};
@@ -9,6 +8,7 @@ use super::leaf::Form;
 use super::leaps::{self, Leap};
 use super::{DIRECTIONS, Footing, Place, Site};
 use crate::Cancelled;
+use crate::mesh::bulk;
 
 /// Regions are handed to the cores this many at a time.
 const CHUNK: usize = 16;
@@ -110,8 +110,7 @@ impl Flood {
     /// Leaves each region of the front in every way, and enters those of the new ones that are allowed.
     pub fn advance(&mut self, atlas: &mut Atlas, site: Site, allows: impl Fn(Region) -> bool) -> Result<(), Cancelled> {
         atlas.survey_around(self.front(), site)?;
-        let outlooks: Vec<Outlook> =
-            self.front().par_chunks(CHUNK).map(|regions| Outlook::from(atlas, regions)).collect();
+        let outlooks = bulk::map(self.front().chunks(CHUNK), |regions| Outlook::from(atlas, regions));
         for Outlook { links, link_ends, exits, deaths, .. } in outlooks {
             links.iter().filter(|link| allows(link.to)).for_each(|link| self.enter(link.to));
             self.link_ends.extend(link_ends.iter().map(|end| self.links.len() as u32 + end));

@@ -1,6 +1,5 @@
 //! A flood run backward: which of its regions lead to some others.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::arc::Ballistics;
@@ -8,6 +7,7 @@ use super::atlas::{Atlas, Region};
 use super::flood::Flood;
 use super::{Columns, DIRECTIONS, Footing, Place, Rect, Site, leaps};
 use crate::Cancelled;
+use crate::mesh::bulk;
 
 /// Regions are named by their numbers in the flood.
 pub(super) struct Homeward {
@@ -21,12 +21,12 @@ impl Homeward {
     /// With no home yet.
     pub fn new(atlas: &Atlas, flood: &Flood) -> Self {
         let count = flood.regions.len();
-        let is_wedged = |&number: &usize| {
+        let is_wedged = |number: usize| {
             flood.links(number).is_empty() && atlas.anchor(flood.regions[number]).span.footing == Footing::Steep
         };
-        let scrambles: Vec<(usize, Vec<Region>)> = ((0..count).into_par_iter().filter(is_wedged))
-            .map(|number| (number, scrambles(atlas, atlas.anchor(flood.regions[number]))))
-            .collect();
+        let scrambles: Vec<(usize, Vec<Region>)> = bulk::gather(count, |number| {
+            is_wedged(number).then(|| (number, scrambles(atlas, atlas.anchor(flood.regions[number]))))
+        });
         let edges = || {
             let links = (0..count).flat_map(|from| flood.links(from).iter().map(move |link| (from, link.to)));
             let leaps = (flood.leaps.iter())

@@ -4,7 +4,6 @@
 //! its rim. So the search starts from such rims, and looks back for somewhere to leap from.
 
 use glam::{DVec2, IVec2};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::arc::{Ballistics, Jump};
@@ -12,6 +11,8 @@ use super::atlas::{Atlas, Region};
 use super::leaf::SIDE;
 use super::{Columns, DIRECTIONS, Footing, Place, Rect, Site};
 use crate::Cancelled;
+use crate::mesh::bulk;
+use crate::sorting::Order;
 
 /// In columns: perches are kept in square blocks of this side, so that a low or far block is passed over whole.
 const BLOCK: i32 = 8 * SIDE;
@@ -87,12 +88,10 @@ pub(super) fn find(
     let highest = ranges.iter().map(|&(_, height)| height).fold(f32::MIN, f32::max);
     let range_of = |landing: &Landing| search.range(atlas.rect(landing.region), landing.lowest - highest);
     let blocks = search.blocks(&sources, landings.iter().map(range_of));
-    let leaps: Vec<Option<Leap>> = (landings.par_iter())
-        .map(|landing| {
-            let near = blocks_over(range_of(landing), search.extent()).filter_map(|key| blocks.get(&key));
-            site.progress.advance(0).map(|()| search.leap_to(landing, near))
-        })
-        .collect::<Result<_, _>>()?;
+    let leaps: Vec<Option<Leap>> = bulk::try_map(&landings, |landing| {
+        let near = blocks_over(range_of(landing), search.extent()).filter_map(|key| blocks.get(&key));
+        site.progress.advance(0).map(|()| search.leap_to(landing, near))
+    })?;
     Ok(leaps.into_iter().flatten().collect())
 }
 
@@ -142,8 +141,10 @@ impl Search<'_> {
                 is_in_range[region.0 as usize] |= span.is_sure() && span.contact <= height + rise;
             });
         }
-        let regions = (0..atlas.region_count() as u32).into_par_iter().filter(|&index| is_in_range[index as usize]);
-        regions.map(Region).filter(|&region| is_wanted(region)).filter_map(|region| self.landing(region)).collect()
+        bulk::gather(atlas.region_count(), |index| {
+            let region = Region(index as u32);
+            (is_in_range[index] && is_wanted(region)).then(|| self.landing(region)).flatten()
+        })
     }
 
     fn landing(&self, region: Region) -> Option<Landing> {
@@ -190,7 +191,7 @@ impl Search<'_> {
             let highest = perches.iter().map(|perch| perch.highest).reduce(f32::max)?;
             Some((key, Block { rect, perches, highest }))
         };
-        keys.into_par_iter().filter_map(block).collect()
+        bulk::map(keys, block).into_iter().flatten().collect()
     }
 
     fn leap_to<'b>(&self, landing: &Landing, blocks: impl Iterator<Item = &'b Block>) -> Option<Leap> {
@@ -229,7 +230,7 @@ impl Search<'_> {
             }
         }
         let mut perches: Vec<(f64, &Perch)> = easiest.into_iter().flatten().collect();
-        perches.sort_by(|a, b| a.0.total_cmp(&b.0));
+        perches.order_by(|a, b| a.0.total_cmp(&b.0));
         [Footing::Level, Footing::Rim]
             .into_iter()
             .find_map(|footing| perches.iter().find_map(|(_, perch)| self.try_leap(perch, landing, footing)))

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 use super::slice::{Slice, nearest_on, slab};
 use crate::World;
 use crate::query::Collider;
+use crate::sorting::Order;
 
 /// The cosine of the angle within which one side of an opening counts as opposite the other.
 const OPPOSITE: f64 = 0.85;
@@ -51,7 +52,7 @@ pub(crate) fn narrows(
         }
     });
     // A square hole is all ties, and neither rounding nor the order of the faces may break them: the id would change.
-    sides.sort_by_cached_key(|&(point, [a, b], triangle)| {
+    sides.order_by_cached_key(|&(point, [a, b], triangle)| {
         let measures = [point.length(), point.x, point.y, -a.distance(b), (a + b).x, (a + b).y];
         (measures.map(|length| (length / world.agent.radius * 1e4 + 0.371).floor() as i64), triangle)
     });

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3};
 use super::{Columns, Ground, Lattice, Place, Survey};
 use crate::query::Collider;
 use crate::query::inside::Solids;
+use crate::sorting::Order;
 use crate::{Cancelled, NormalSource, Progress, World, text};
 
 /// The search for a place to stand gives up this many radii away.
@@ -132,7 +133,7 @@ pub(crate) fn nearest_place(
             candidates
                 .extend(level.map(|place| ground.lattice.feet_in(place)).filter(|feet| feet.distance(center) <= range));
         }
-        candidates.sort_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)));
+        candidates.order_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)));
         (candidates.into_iter())
             .filter_map(|feet| floor_under(collider, world, feet))
             .find(|&floor| land(collider, world, floor).is_ok() && is_wanted(floor))
@@ -151,7 +152,7 @@ pub(super) fn stand_in(collider: &Collider, lattice: &Lattice, floor: DVec3, mut
     let World { up, agent, .. } = lattice.world;
     let offset = |place: &Place| lattice.feet_in(*place) - floor;
     places.retain(|place| place.span.is_firm() && up.height(offset(place)).abs() <= lattice.stand_in_range());
-    places.sort_by(|a, b| offset(a).length_squared().total_cmp(&offset(b).length_squared()));
+    places.order_by(|a, b| offset(a).length_squared().total_cmp(&offset(b).length_squared()));
     let waist = floor + up.vector() * agent.height / 2.0;
     places.into_iter().find(|place| collider.ray(waist, waist + offset(place)).is_none())
 }

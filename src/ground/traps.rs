@@ -1,7 +1,6 @@
 //! The places that the agent can get into and never out of.
 
 use glam::DVec2;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Region};
@@ -12,6 +11,7 @@ use super::{FINE_SPACING, Lattice, Place, Site};
 use crate::Cancelled;
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::Aabb;
+use crate::mesh::bulk;
 
 /// A trap gets a second look with a body of this share of the radius, on a lattice twice as fine. That body is sure to
 /// find any way out that the agent itself fits, so a slot which the lattice happens to miss is not called a trap.
@@ -54,7 +54,7 @@ impl Explored {
                 let trap = self.trap(&group, site);
                 Ok((self.way_out(&trap, &homeward, site)?, group, trap))
             };
-            let looked: Vec<_> = groups(&homeward, &suspects).into_par_iter().map(look).collect::<Result<_, _>>()?;
+            let looked = bulk::try_map(groups(&homeward, &suspects), look)?;
             suspects.clear();
             for (way_out, group, trap) in looked {
                 match way_out {

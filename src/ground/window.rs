@@ -75,13 +75,7 @@ impl<'a> Window<'a> {
     pub fn triangles(&self, collider: &Collider, most: usize) -> Option<Vec<u32>> {
         let (up, bounds) = (self.lattice.world.up, collider.mesh().bounds());
         let middle = [bounds.min, bounds.max].map(|end| up.compose(self.origin + self.center, up.height(end)));
-        let mut triangles = Vec::with_capacity(64);
-        collider.for_each_overlapping(&Aabb::around(middle).grown(self.outer_half()), |triangle| {
-            if triangles.len() <= most {
-                triangles.push(triangle);
-            }
-        });
-        (triangles.len() <= most).then_some(triangles)
+        collider.overlapping(&Aabb::around(middle).grown(self.outer_half()), most)
     }
 
     pub fn faces(&self, collider: &Collider) -> Vec<Face> {

@@ -44,6 +44,12 @@ pub(super) struct Draft {
 }
 
 impl Draft {
+    /// Has all cores take the page faults of so many, which would else fall to the one thread that joins stretches on.
+    pub fn reserve(&mut self, vertices: u64, triangles: u64) {
+        bulk::reserve(&mut self.positions, vertices as usize);
+        bulk::reserve(&mut self.raw.triangles, triangles as usize);
+    }
+
     /// Adds a face as a fan. `line` is 0 in a binary file.
     pub fn push_face(&mut self, mut corners: impl ExactSizeIterator<Item = u32>, line: u32) -> Result<(), Cause> {
         let (count, first) = (corners.len(), self.raw.triangles.len() as u32);
@@ -217,6 +223,8 @@ fn ring(fan: &[[u32; 3]]) -> impl Iterator<Item = u32> {
 fn typical_edge(triangles: &[[DVec3; 3]]) -> f64 {
     let edges = triangles.iter().flat_map(|&[a, b, c]| [a.distance(b), b.distance(c), c.distance(a)]);
     let mut lengths: Vec<f64> = edges.filter(|length| length.is_normal()).collect();
-    lengths.sort_unstable_by(f64::total_cmp);
-    lengths.get(lengths.len() / 2).copied().unwrap_or(f64::INFINITY)
+    match lengths.len() {
+        0 => f64::INFINITY,
+        count => *lengths.select_nth_unstable_by(count / 2, f64::total_cmp).1,
+    }
 }

@@ -25,7 +25,6 @@ mod stl;
 mod warnings;
 mod words;
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -128,7 +127,9 @@ pub(crate) fn load_with(path: impl AsRef<Path>, progress: &Progress) -> Result<M
     let path = path.as_ref();
     let attempt = || {
         let file = OpenFile::new(path)?;
-        let model = read(path, path.parent(), file.reader(), file.len(), progress);
+        let mut source = Source::new(file.reader(), file.len(), progress)?;
+        source.file = Some(&file);
+        let model = read(path, path.parent(), source, progress);
         // Half of an export can look like a whole mesh, or like a broken one.
         file.check_unchanged()?;
         model
@@ -138,8 +139,9 @@ pub(crate) fn load_with(path: impl AsRef<Path>, progress: &Progress) -> Result<M
 
 /// Reads a mesh file that is already in memory. `name` stands for it in messages. No other file is opened.
 pub fn load_bytes(name: &str, bytes: &[u8]) -> Result<Model, ImportError> {
-    let path = Path::new(name);
-    read(path, None, bytes, bytes.len() as u64, &Progress::default()).map_err(|fault| ImportError::new(path, fault))
+    let (path, progress) = (Path::new(name), Progress::default());
+    let attempt = || read(path, None, Source::new(bytes, bytes.len() as u64, &progress)?, &progress);
+    attempt().map_err(|fault| ImportError::new(path, fault))
 }
 
 /// The XXH3 hash of a file's bytes, by which a scene file knows that its mesh has changed.
@@ -147,14 +149,7 @@ pub(crate) fn content_hash(path: &Path) -> Result<u64, ImportError> {
     OpenFile::new(path).and_then(|file| file.hash()).map_err(|cause| ImportError::new(path, cause.into()))
 }
 
-fn read(
-    path: &Path,
-    folder: Option<&Path>,
-    reader: impl Read + Send,
-    len: u64,
-    progress: &Progress,
-) -> Result<Model, Fault> {
-    let source = Source::new(reader, len, progress)?;
+fn read(path: &Path, folder: Option<&Path>, source: Source<'_>, progress: &Progress) -> Result<Model, Fault> {
     let stem = path.file_stem().unwrap_or("mesh".as_ref()).to_string_lossy();
     let mut warnings = Vec::new();
     let finish = |draft: Draft, warnings: &mut _| {
@@ -177,6 +172,8 @@ fn read(
 
 #[cfg(test)]
 mod tests {
+    use std::io::Read;
+
     use super::*;
 
     const TRIANGLE: &[u8] = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
@@ -195,7 +192,8 @@ mod tests {
     fn a_load_shows_its_progress_and_stops_when_cancelled() {
         let (half, progress) = (TRIANGLE.repeat(20_000), Progress::default());
         let stream = half.chain(Then(|| progress.cancel())).chain(&half[..]);
-        let fault = read(Path::new("a.obj"), None, stream, 2 * half.len() as u64, &progress).unwrap_err();
+        let source = Source::new(stream, 2 * half.len() as u64, &progress).unwrap();
+        let fault = read(Path::new("a.obj"), None, source, &progress).unwrap_err();
         assert_eq!(ImportError::new(Path::new("a.obj"), fault).kind(), ErrorKind::Cancelled);
         assert!(progress.stage() == "Reading" && (0.5..0.9).contains(&progress.fraction()));
     }

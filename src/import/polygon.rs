@@ -8,6 +8,8 @@ use std::collections::VecDeque;
 
 use glam::{DVec2, DVec3};
 
+use crate::sorting::Order;
+
 /// A triangle is flat when its height is under this share of its longest edge. That is about what
 /// six decimals leave of a straight edge a centimetre long.
 const FLAT: f64 = 1e-4;
@@ -77,7 +79,7 @@ fn is_tangled(points: &[[f64; 2]]) -> bool {
     let ends = points.iter().zip(points.iter().cycle().skip(1));
     let mut edges: Vec<[DVec2; 2]> = ends.filter(|(a, b)| a != b).map(|(&a, &b)| [a.into(), b.into()]).collect();
     let left = |[a, b]: &[DVec2; 2]| a.x.min(b.x);
-    edges.sort_unstable_by(|first, second| left(first).total_cmp(&left(second)));
+    edges.order_by(|first, second| left(first).total_cmp(&left(second)));
 
     // Clearly on both sides: edges in one line, as along a bridge to a hole, differ only by rounding.
     let straddles = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| {

@@ -6,10 +6,10 @@ use glam::DAffine3;
 use rustc_hash::FxHashMap;
 
 use super::Model;
+use crate::Mesh;
 use crate::character::{Character, Clip, Piece, Rig};
 use crate::level::{Description, NamedNode, PartFacts};
 use crate::mesh::bulk;
-use crate::{Mesh, Part};
 
 /// The model of a rig as it stands with no clip, unless no triangle of it is finite.
 ///
@@ -61,7 +61,6 @@ fn still_share(rig: &Rig, clips: &[Clip], mesh: &Mesh, by_node: &[&[Piece]]) -> 
     }
     let is_still = |pieces: &[Piece]| !moves[pieces[0].node] && pieces.iter().all(|piece| piece.skin.is_none());
     let still = mesh.parts().iter().filter(|part| is_still(by_node[part.number_as_read]));
-    let area_of = |part: &Part| part.triangle_indices().map(|index| mesh.local_triangle(index).area()).sum::<f64>();
-    let area: f64 = bulk::map(still, area_of).iter().sum();
+    let area: f64 = bulk::map(still, |part| mesh.area_of(part)).iter().sum();
     area / mesh.area().max(f64::MIN_POSITIVE)
 }

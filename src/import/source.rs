@@ -46,6 +46,20 @@ impl OpenFile {
         (&self.file).take(self.len())
     }
 
+    /// All of it, read on all cores.
+    #[cfg(any(unix, windows))]
+    fn read_whole(&self, progress: &Progress) -> Result<Vec<u8>, Cause> {
+        /// A huge page, so that no two threads wait for one.
+        const BLOCK: usize = 2 << 20;
+        let mut bytes = bulk::zeroed(self.len() as usize);
+        progress.begin("Reading", bytes.len())?;
+        bulk::try_map(bytes.chunks_mut(BLOCK).zip((0..).step_by(BLOCK)), |(block, offset)| {
+            progress.advance(block.len())?;
+            Ok::<_, Cause>(ReaderAt { file: &self.file, offset }.read_exact(block)?)
+        })?;
+        Ok(bytes)
+    }
+
     pub fn check_unchanged(&self) -> Result<(), Cause> {
         let stamp = |metadata: &Metadata| (metadata.len(), metadata.modified().ok());
         if stamp(&self.file.metadata()?) == stamp(&self.when_opened) { Ok(()) } else { Err(Cause::Changed) }
@@ -64,12 +78,33 @@ impl OpenFile {
     }
 }
 
+#[cfg(any(unix, windows))]
+struct ReaderAt<'a> {
+    file: &'a File,
+    offset: u64,
+}
+
+#[cfg(any(unix, windows))]
+impl Read for ReaderAt<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        #[cfg(unix)]
+        let count = std::os::unix::fs::FileExt::read_at(self.file, buffer, self.offset)?;
+        #[cfg(windows)]
+        let count = std::os::windows::fs::FileExt::seek_read(self.file, buffer, self.offset)?;
+        self.offset += count as u64;
+        Ok(count)
+    }
+}
+
 /// A stream whose start can be looked at before it is read.
 pub(super) struct Source<'a> {
     pub head: Vec<u8>,
     /// The length of the whole, head included.
     pub len: u64,
     rest: Stream<'a>,
+    /// The file that it comes from, if any.
+    pub file: Option<&'a OpenFile>,
+    progress: &'a Progress,
 }
 
 impl<'a> Source<'a> {
@@ -78,7 +113,7 @@ impl<'a> Source<'a> {
         let mut rest = Reporting { reader, progress };
         let mut head = Vec::new();
         rest.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-        Ok(Self { head, len, rest: Box::new(rest) })
+        Ok(Self { head, len, rest: Box::new(rest), file: None, progress })
     }
 
     pub fn into_bytes(self) -> Stream<'a> {
@@ -95,6 +130,10 @@ impl<'a> Source<'a> {
     /// All of [`Self::into_text`], for a format that cannot be streamed.
     pub fn into_whole(self, limit: Limit) -> Result<Vec<u8>, Cause> {
         limit.check(self.len)?;
+        #[cfg(any(unix, windows))]
+        if let (Some(file), (TextEncoding::Bytes, 0)) = (self.file, TextEncoding::of(&self.head)) {
+            return file.read_whole(self.progress);
+        }
         let mut bytes = Vec::new();
         bulk::reserve(&mut bytes, self.len as usize);
         self.into_text().read_to_end(&mut bytes)?;

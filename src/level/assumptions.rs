@@ -85,7 +85,7 @@ fn doubt_of_units(faces: &[Triangle], size: DVec3, up: Up, world: &World) -> Opt
     let walls = || faces.iter().filter(|face| face.area() > 0.0 && up.height(face.normal()).abs() < UPRIGHT);
     let wall_share = walls().map(Triangle::area).sum::<f64>() / faces.iter().map(Triangle::area).sum::<f64>();
     let mut heights: Vec<f64> = walls().map(|face| metres(up.height(face.bounds().size()))).collect();
-    heights.sort_by(f64::total_cmp);
+    heights.sort_unstable_by(f64::total_cmp);
     let typical = *heights.get(heights.len() / 2)?;
     // Finely cut walls have low triangles in any unit, and then only the whole is telling.
     let is_too_tall = height > IMPLAUSIBLE_HEIGHT && typical > 8.0 && wall_share > 0.02

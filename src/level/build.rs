@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::DAffine3;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::body::SourcedFacets;
@@ -12,6 +11,7 @@ use super::contents::Contents;
 use super::facets::Facets;
 use super::plan::{Form, Plan};
 use super::{Body, BodyShape, TriangleMesh, recognise};
+use crate::mesh::bulk;
 use crate::query::primitives::closest_on_triangle;
 use crate::{Cancelled, Progress, text};
 
@@ -31,7 +31,7 @@ pub(super) fn bodies(
         let each = |instance: Instance| instance.body(contents, part, *plan, progress);
         instances(contents, part, *plan).into_iter().map(each).collect::<Result<Vec<_>, _>>()
     };
-    let made: Vec<Vec<Made>> = plans.par_iter().enumerate().map(of_part).collect::<Result<_, _>>()?;
+    let made: Vec<Vec<Made>> = bulk::try_map(plans.iter().enumerate(), of_part)?;
 
     let mut deformed: Vec<&str> =
         made.iter().flatten().filter(|it| it.is_deformed).map(|it| it.body.name.as_str()).collect();

@@ -5,6 +5,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 use super::BodyShape;
 use super::facets::Facets;
 use crate::geometry::{Aabb, Triangle};
+use crate::sorting::Order;
 
 /// How far a corner may lie off the true shape, as a share of its radius or of a box's diagonal.
 const ROUND_ENOUGH: f64 = 0.05;
@@ -39,7 +40,7 @@ pub(super) fn as_box(facets: &Facets) -> Option<Placed> {
 /// The same three directions, ordered and signed to be nearest to X, Y and Z, so that sizes read as expected.
 fn nearest_to_world(mut ways: [DVec3; 3]) -> DMat3 {
     for axis in 0..2 {
-        ways[axis..].sort_by(|a, b| b[axis].abs().total_cmp(&a[axis].abs()));
+        ways[axis..].order_by(|a, b| b[axis].abs().total_cmp(&a[axis].abs()));
         ways[axis] *= ways[axis][axis].signum();
     }
     DMat3::from_cols(ways[0], ways[1], ways[0].cross(ways[1]))
@@ -85,7 +86,7 @@ fn distinct_corners(facets: &Facets) -> Option<(Vec<DVec3>, DVec3)> {
     let bounds = facets.bounds();
     let place = |point: &DVec3| ((*point - bounds.center()) / bounds.diagonal() * 1e4).round().as_ivec3().to_array();
     let mut corners = facets.points.clone();
-    corners.sort_by_key(place);
+    corners.order_by_key(place);
     corners.dedup_by_key(|corner| place(corner));
     let center = corners.iter().sum::<DVec3>() / corners.len() as f64;
     (corners.len() >= FEWEST_ROUND_CORNERS).then_some((corners, center))

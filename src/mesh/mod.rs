@@ -152,12 +152,22 @@ impl Mesh {
 
     /// The area of all triangles.
     pub fn area(&self) -> f64 {
+        self.area_within(&(0..self.triangle_count() as u32))
+    }
+
+    pub(crate) fn area_of(&self, part: &Part) -> f64 {
+        part.ranges.iter().map(|range| self.area_within(range)).sum()
+    }
+
+    fn area_within(&self, range: &Range<u32>) -> f64 {
         // Fixed chunks, added in order, give the same sum on any number of threads.
         let chunk_area = |chunk: &[[u32; 3]]| -> f64 {
             let corner = |vertex: u32| self.raw.positions[vertex as usize].as_dvec3();
             chunk.iter().map(|&[a, b, c]| Triangle([corner(a), corner(b), corner(c)]).area()).sum()
         };
-        bulk::map(self.raw.triangles.chunks(bulk::SPAN), chunk_area).iter().sum()
+        bulk::map(self.raw.triangles[range.start as usize..range.end as usize].chunks(bulk::SPAN), chunk_area)
+            .iter()
+            .sum()
     }
 
     /// The faces that were left out because a corner is not finite.

@@ -78,6 +78,16 @@ impl Collider {
         self.session(any).for_each_overlapping(bounds, visit);
     }
 
+    /// The same triangles as a list, unless there are more than `most`.
+    pub(crate) fn overlapping(&self, bounds: &Aabb, most: usize) -> Option<Vec<u32>> {
+        let mut triangles = Vec::with_capacity(64);
+        self.session(any).each_overlapping_while(bounds, |index| {
+            triangles.push(index);
+            triangles.len() <= most
+        });
+        (triangles.len() <= most).then_some(triangles)
+    }
+
     /// The nearest point within `max_distance` on the triangles that `keep` accepts.
     pub(crate) fn closest_where(&self, at: DVec3, max_distance: f64, keep: impl Fn(u32) -> bool) -> Option<Closest> {
         self.filtered(&keep).closest(at, max_distance)

@@ -5,12 +5,13 @@
 //! it ever leaves more than it has entered. Several rays then vote.
 
 use glam::{DVec2, DVec3};
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Collider, RayHit};
 use crate::World;
 use crate::geometry::{Aabb, Triangle};
+use crate::mesh::bulk;
+use crate::sorting::Order;
 
 /// The first of the rays round an axis, in radians. The odd angle keeps them off the edges and diagonals that a
 /// level is built along, where one crossing would count twice.
@@ -84,7 +85,7 @@ impl<'a> Solids<'a> {
             let triangles = (nth * CHUNK..mesh.triangle_count()).take(CHUNK);
             triangles.flat_map(|triangle| mesh.local_triangle(triangle as u32).edges()).map(fourfold).sum()
         };
-        let sums: Vec<DVec2> = (0..mesh.triangle_count().div_ceil(CHUNK)).into_par_iter().map(of_chunk).collect();
+        let sums: Vec<DVec2> = bulk::map(0..mesh.triangle_count().div_ceil(CHUNK), of_chunk);
         Self { heading: DVec2::from_angle(sums.iter().sum::<DVec2>().to_angle() / 4.0), ..self }
     }
 
@@ -153,7 +154,7 @@ impl<'a> Solids<'a> {
         let place = |hit: &RayHit| if hit.back_face { hit.t + delay } else { hit.t };
         // Faces in one place go by their corners, so that the order of the file does not matter.
         let corners = |hit: &RayHit| self.collider.mesh().triangle(hit.triangle).centroid().to_array();
-        hits.sort_by(|a, b| {
+        hits.order_by(|a, b| {
             (place(a).total_cmp(&place(b)))
                 .then_with(|| corners(a).map(f64::to_bits).cmp(&corners(b).map(f64::to_bits)))
         });
@@ -225,7 +226,7 @@ impl<'a> Solids<'a> {
         if 2 * lids.len() <= under_sky.iter().filter(|&&feet| up.height(feet) < up.height(covered.min)).count() {
             return None;
         }
-        lids.sort_by(|&a, &b| {
+        lids.order_by(|&a, &b| {
             up.height(mesh.triangle(b).centroid()).total_cmp(&up.height(mesh.triangle(a).centroid()))
         });
         let piece = self.piece(*lids.first()?, MOST_ENCLOSING)?;

@@ -9,45 +9,57 @@ use crate::spatial::{Boxes, Index, Observer, Region, Search};
 impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     /// Each triangle whose box overlaps `bounds`, which is in the file's coordinates.
     pub fn for_each_overlapping(&mut self, bounds: &Aabb, mut visit: impl FnMut(u32)) {
+        self.each_overlapping_while(bounds, |index| {
+            visit(index);
+            true
+        });
+    }
+
+    /// The same, for as long as `visit` wants more. A few more may come after that.
+    pub fn each_overlapping_while(&mut self, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) {
         if !bounds.min.cmple(bounds.max).all() {
             return;
         }
         let origin = self.mesh.origin();
         let local = bounds.moved(-origin).grown(self.rounding(origin));
-        let visit = |index, triangle: &Triangle| {
-            if triangle.bounds().moved(origin).overlaps(bounds) {
-                visit(index);
-            }
-        };
-        self.for_each_near(local, visit);
+        let visit = |index, triangle: &Triangle| !triangle.bounds().moved(origin).overlaps(bounds) || visit(index);
+        self.run(OverlapSearch { region: Region::new(local), limit: 0.0, visit });
     }
 
     /// Each triangle whose box may overlap `local`, which is about the mesh's origin, as the triangles are.
-    pub(super) fn for_each_near(&mut self, local: Aabb, visit: impl FnMut(u32, &Triangle)) {
-        self.run(OverlapSearch { region: Region::new(local), visit });
+    pub(super) fn for_each_near(&mut self, local: Aabb, mut visit: impl FnMut(u32, &Triangle)) {
+        let visit = |index, triangle: &Triangle| {
+            visit(index, triangle);
+            true
+        };
+        self.run(OverlapSearch { region: Region::new(local), limit: 0.0, visit });
     }
 }
 
 struct OverlapSearch<V> {
     region: Region,
+    /// Zero, until no more is wanted. Then it is less than any distance.
+    limit: f32,
     visit: V,
 }
 
-impl<V: FnMut(u32, &Triangle)> Search for OverlapSearch<V> {
+impl<V: FnMut(u32, &Triangle) -> bool> Search for OverlapSearch<V> {
     const NARROWS: bool = false;
 
     #[inline]
     fn rate(&self, boxes: &Boxes) -> (Vec4, u32) {
-        self.region.rate(boxes, 0.0)
+        self.region.rate(boxes, self.limit)
     }
 
     #[inline]
     fn limit(&self) -> f32 {
-        0.0
+        self.limit
     }
 
     #[inline]
     fn test(&mut self, index: u32, triangle: &Triangle) {
-        (self.visit)(index, triangle);
+        if !(self.visit)(index, triangle) {
+            self.limit = -1.0;
+        }
     }
 }

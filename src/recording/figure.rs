@@ -9,6 +9,7 @@ use crate::geometry::Aabb;
 use crate::level::{BodyShape, Facets};
 use crate::mesh::{RawMesh, choose_origin};
 use crate::query::{Collider, Shape};
+use crate::sorting::Order;
 use crate::{Mesh, Progress, Up};
 
 /// How far an endless plane reaches from its body's origin.
@@ -128,7 +129,7 @@ impl Solid {
 
         let mut by_size: Vec<usize> = (0..pieces.len()).collect();
         let size = |piece: usize| mesh.parts()[piece].bounds.size().element_sum();
-        by_size.sort_by(|&a, &b| size(b).total_cmp(&size(a)));
+        by_size.order_by(|&a, &b| size(b).total_cmp(&size(a)));
         let feelers: Vec<Feeler> =
             by_size.iter().take(MOST_FEELERS).map(|&piece| Feeler::new(&pieces[piece], &facets[piece])).collect();
         let least_width = match &pieces[..] {
@@ -175,7 +176,7 @@ impl Feeler {
         let ways = (0..27).map(|way| DVec3::from([way % 3, way / 3 % 3, way / 9].map(f64::from)) - 1.0);
         let furthest = |way: DVec3| facets.points.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
         let mut corners: Vec<DVec3> = ways.filter(|way| *way != DVec3::ZERO).filter_map(furthest).collect();
-        corners.sort_by_key(|corner| corner.to_array().map(f64::to_bits));
+        corners.order_by_key(|corner| corner.to_array().map(f64::to_bits));
         corners.dedup();
         Self { centre, shape: Shape::sphere(radius.min(super::limits::LARGEST)).expect("the radius is sound"), corners }
     }

@@ -223,6 +223,8 @@ fn head_of(path: &Path) -> Option<String> {
 
 /// The header among the first bytes of a file. A game's own output may come before it.
 pub(crate) fn header_in(head: &[u8]) -> Option<String> {
+    // Decoding the head of a binary mesh takes milliseconds. A mark of UTF-16 hides the signature.
+    memchr::memmem::find(head, SIGNATURE.as_bytes()).map(drop).or(encoding_rs::Encoding::for_bom(head).map(drop))?;
     let text = encoding_rs::UTF_8.decode(head).0;
     let first = text.split(['\n', '\r']).find(|line| line.trim_start().starts_with('{'))?;
     first.contains(&format!("\"{SIGNATURE}\"")).then(|| first.to_owned())

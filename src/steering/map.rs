@@ -1,7 +1,6 @@
 //! The influence map, and the force that it gives at a point.
 
 use glam::{DVec2, DVec3};
-use rayon::prelude::*;
 
 use super::field::Field;
 use super::obstacles::{Obstacles, SLACK, named_triangles};
@@ -11,6 +10,7 @@ use super::{SteerError, Tuning, require_finite};
 use crate::geometry::Aabb;
 use crate::ground::Survey;
 use crate::ground::standing::{self, Misplaced, Obstruction};
+use crate::mesh::bulk;
 use crate::query::Collider;
 use crate::{NameFilter, Progress, World};
 
@@ -117,12 +117,12 @@ impl InfluenceMap {
         let count = (in_reach.count() as f64 + zones.sum::<f64>()).min(self.storey.heights.values.len() as f64);
         let stride = (count / most.max(1) as f64).sqrt().ceil().max(1.0) as usize;
         let columns: Vec<_> = self.storey.columns(stride).collect();
-        let marks = columns.into_par_iter().filter_map(|column| {
-            let near = self.storey.point(column);
+        let marks = bulk::gather(columns.len(), |nth| {
+            let near = self.storey.point(columns[nth]);
             let force = Some(self.force(near, None, tuning)).filter(|&force| force != DVec3::ZERO)?;
             Some(Mark { point: standing::floor_under(collider, &self.world, near)?, force })
         });
-        Marks { spacing: self.spacing() * stride as f64, marks: marks.collect() }
+        Marks { spacing: self.spacing() * stride as f64, marks }
     }
 
     pub(super) fn spacing(&self) -> f64 {

@@ -1,7 +1,6 @@
 //! The outlines of the obstacles, as short exact pieces that are seen from the border of the ground.
 
 use glam::{DVec2, IVec2};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::obstacles::{Obstacles, Side};
@@ -10,6 +9,7 @@ use super::storey::Storey;
 use crate::disjoint_sets::DisjointSets;
 use crate::ground::DIRECTIONS;
 use crate::ground::slice::nearest_on;
+use crate::mesh::bulk;
 use crate::{Cancelled, Progress, World};
 
 /// In columns: how much of an edge is kept each way. Further on, it may have left the body's height.
@@ -58,11 +58,10 @@ impl Piece {
 /// The nearest side to each column on the border of the ground.
 pub(super) fn pieces(storey: &Storey, obstacles: Obstacles, progress: &Progress) -> Result<Vec<Piece>, Cancelled> {
     let parted = |column| DIRECTIONS.into_iter().filter(move |&direction| !storey.joins(column, column + direction));
-    let border: Vec<IVec2> = (0..storey.heights.values.len())
-        .into_par_iter()
-        .map(|index| storey.heights.column_of(index))
-        .filter(|&column| storey.has_ground(column) && parted(column).next().is_some())
-        .collect();
+    let border: Vec<IVec2> = bulk::gather(storey.heights.values.len(), |index| {
+        Some(storey.heights.column_of(index))
+            .filter(|&column| storey.has_ground(column) && parted(column).next().is_some())
+    });
     let outside = outside(storey);
     let World { up, agent, .. } = *obstacles.world;
 
@@ -80,12 +79,10 @@ pub(super) fn pieces(storey: &Storey, obstacles: Obstacles, progress: &Progress)
         Some(Side { point, edge: [point; 2] })
     };
     progress.begin("Finding obstacles", border.len())?;
-    let pieces: Vec<Option<Piece>> = (border.into_par_iter())
-        .map(|column| {
-            let side = obstacles.repelling(storey.point(column), 2.0 * agent.radius).or_else(|| drop(column));
-            progress.advance(1).map(|()| side.map(|side| Piece::new(column, side, storey.lattice.spacing)))
-        })
-        .collect::<Result<_, _>>()?;
+    let pieces: Vec<Option<Piece>> = bulk::try_map(border, |column| {
+        let side = obstacles.repelling(storey.point(column), 2.0 * agent.radius).or_else(|| drop(column));
+        progress.advance(1).map(|()| side.map(|side| Piece::new(column, side, storey.lattice.spacing)))
+    })?;
     Ok(pieces.into_iter().flatten().collect())
 }
 

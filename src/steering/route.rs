@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3, IVec2};
 use super::{InfluenceMap, Outcome, SteerError, Tuning};
 use crate::ground::standing;
 use crate::query::Collider;
+use crate::sorting::Order;
 use crate::{NameFilter, NormalSource, Progress, World};
 
 /// How many points of the floor are sampled, and how many of their storeys are mapped.
@@ -72,7 +73,7 @@ fn floor_samples(collider: &Collider, world: &World) -> Vec<DVec3> {
             samples.push(a + (b - a) * spread.x + (c - a) * spread.y);
         }
     }
-    samples.sort_by(|a, b| world.up.height(*b).total_cmp(&world.up.height(*a)));
+    samples.order_by(|a, b| world.up.height(*b).total_cmp(&world.up.height(*a)));
     samples
 }
 
@@ -91,7 +92,7 @@ impl InfluenceMap {
         past_obstacle.or_else(|| {
             let mut routes: Vec<_> =
                 self.starts(1.0).into_iter().take(TRIES).filter_map(|start| self.along(start)).collect();
-            routes.sort_by_key(|[from, to]| -from.distance_squared(*to));
+            routes.order_by_key(|[from, to]| -from.distance_squared(*to));
             routes.into_iter().find_map(arriving)
         })
     }
@@ -104,7 +105,7 @@ impl InfluenceMap {
             (column - (first + last) / 2).as_dvec2().length() + 3.0 * height.abs()
         };
         let mut starts: Vec<IVec2> = self.storey.columns(3).filter(|&column| self.has_room(column, room)).collect();
-        starts.sort_by_cached_key(|&column| offset(column) as u64);
+        starts.order_by_cached_key(|&column| offset(column) as u64);
         starts
     }
 

@@ -1,12 +1,12 @@
 //! Walking to one goal from all over the map, to see where the map fails.
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::obstacles::Gauge;
 use super::{InfluenceMap, Outcome, SteerError, Tuning};
 use crate::Progress;
 use crate::ground::standing;
+use crate::mesh::bulk;
 use crate::query::Collider;
 
 /// The starts are at least a radius apart, and further apart when there would be more than this many.
@@ -48,9 +48,9 @@ impl InfluenceMap {
         let stride = (ground as f64 / MOST_STARTS).sqrt().ceil().max(2.0) as usize;
         let columns: Vec<_> = self.storey.columns(stride).collect();
         progress.begin("Finding traps", columns.len())?;
-        let trials: Vec<Option<Trial>> = (columns.into_par_iter())
-            .map(|column| progress.advance(1).map(|()| self.trial(collider, self.storey.point(column), goal, tuning)))
-            .collect::<Result<_, _>>()?;
+        let trials: Vec<Option<Trial>> = bulk::try_map(columns, |column| {
+            progress.advance(1).map(|()| self.trial(collider, self.storey.point(column), goal, tuning))
+        })?;
         Ok(TrapMap { spacing: self.spacing() * stride as f64, trials: trials.into_iter().flatten().collect() })
     }
 

@@ -5,9 +5,9 @@
 //! tried a step at a time, with the faces placed anew after each.
 
 use glam::{DAffine3, DMat3, DVec3, Mat3A, Vec3A};
-use rayon::prelude::*;
 
 use crate::geometry::OrientedBox;
+use crate::mesh::bulk;
 
 /// How far a face may move outward from where it starts, as a share of the box's mean half side.
 const REACH: f64 = 0.6;
@@ -137,12 +137,12 @@ impl Candidate {
     pub fn improved(self, cost: &Cost, mut turn: f32) -> Self {
         let mut best = self.with_faces_placed(cost, &[0, 1, 2, 0, 1, 2]);
         for _ in 0..TURNS {
-            let trials = (0..6).into_par_iter().map(|trial| {
+            let trials = bulk::map(0..6, |trial| {
                 let (axis, angle) = (trial / 2, if trial % 2 == 0 { turn } else { -turn });
                 let [first, second] = [(axis + 1) % 3, (axis + 2) % 3];
                 best.0.turned(axis, angle).with_faces_placed(cost, &[first, second, first])
             });
-            match trials.filter(|trial| trial.1 < best.1).min_by(|a, b| a.1.total_cmp(&b.1)) {
+            match trials.into_iter().filter(|trial| trial.1 < best.1).min_by(|a, b| a.1.total_cmp(&b.1)) {
                 Some(better) => best = better,
                 None => turn /= 2.0,
             }

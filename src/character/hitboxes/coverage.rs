@@ -1,13 +1,13 @@
 //! How well the boxes hold the character, clip by clip.
 
 use glam::DVec3;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::posed::Solid;
 use super::vertices::{RigidVertex, for_each_posed};
 use super::{Hitboxes, Score};
 use crate::character::{Clip, Pose};
+use crate::mesh::bulk;
 use crate::{Cancelled, Progress};
 
 /// The poses of all clips together that are shot at, and the least and the most for one clip.
@@ -64,7 +64,7 @@ struct Checker<'a> {
 impl Hitboxes {
     /// The score of each clip, in file order. Vertices are checked at every key, and at least 60 times a second.
     pub fn coverage(&self, progress: &Progress) -> Result<Vec<ClipCoverage>, Cancelled> {
-        let times: Vec<Vec<f64>> = self.character.clips().par_iter().map(checked_times).collect();
+        let times: Vec<Vec<f64>> = bulk::map(self.character.clips(), checked_times);
         let frames: usize = times.iter().map(Vec::len).sum();
         let checker = Checker {
             hitboxes: self,
@@ -73,7 +73,7 @@ impl Hitboxes {
             skin_stride: (frames * self.skin().triangles.len()).div_ceil(MOST_CUT_TRIANGLES).max(1),
         };
         progress.begin("Scoring the hitboxes", frames + times.len() * checker.shot_poses)?;
-        times.par_iter().enumerate().map(|(clip, times)| checker.check_clip(clip, times, progress)).collect()
+        bulk::try_map(times.iter().enumerate(), |(clip, times)| checker.check_clip(clip, times, progress))
     }
 
     /// The vertices that lie in no box at a pose.
@@ -113,12 +113,11 @@ fn checked_times(clip: &Clip) -> Vec<f64> {
 impl Checker<'_> {
     fn check_clip(&self, clip: usize, times: &[f64], progress: &Progress) -> Result<ClipCoverage, Cancelled> {
         let Hitboxes { character, vertices, .. } = self.hitboxes;
-        let frames = times.par_iter().map(|&time| {
+        let frames: Vec<(f64, usize, Option<Outside>)> = bulk::try_map(times, |&time| {
             let outside = self.hitboxes.outside_among(&self.loose, &character.pose(Some(clip), time));
             let count: usize = outside.iter().map(|vertex| vertex.copies).sum();
             progress.advance(1).map(|()| (time, count, outside.into_iter().max_by(|a, b| a.gap.total_cmp(&b.gap))))
-        });
-        let frames: Vec<(f64, usize, Option<Outside>)> = frames.collect::<Result<_, _>>()?;
+        })?;
         let gap = |furthest: Option<Outside>| furthest.map_or(0.0, |vertex| vertex.gap);
         // Reversed, because `max_by` keeps the last of equals.
         let worst = frames.into_iter().rev().max_by(|a, b| a.1.cmp(&b.1).then(gap(a.2).total_cmp(&gap(b.2))));
@@ -141,11 +140,10 @@ impl Checker<'_> {
 
     /// The first of the times with the most bare skin.
     fn barest(&self, clip: usize, times: impl Iterator<Item = f64>, progress: &Progress) -> Result<f64, Cancelled> {
-        let shares = times.collect::<Vec<_>>().into_par_iter().map(|time| {
+        let shares = bulk::try_map(times, |time| {
             progress.advance(0)?;
             Ok((time, self.hitboxes.bare_skin(&self.hitboxes.character.pose(Some(clip), time)).share))
-        });
-        let shares: Vec<(f64, f64)> = shares.collect::<Result<_, _>>()?;
+        })?;
         Ok(shares.into_iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default().0)
     }
 }

@@ -4,7 +4,6 @@
 //! frames are measured along those axes, and the points that stuck out furthest join the next search.
 
 use glam::{DMat3, DVec3};
-use rayon::prelude::*;
 
 use super::motion::Motion;
 use super::vertices::Vertices;
@@ -12,6 +11,7 @@ use super::{FitOver, inverse};
 use crate::character::Character;
 use crate::geometry::box_fit::{box_along, extents, fit_axes};
 use crate::geometry::{Aabb, OrientedBox};
+use crate::mesh::bulk;
 use crate::{Cancelled, Progress};
 
 /// How often the axes are searched for.
@@ -96,7 +96,7 @@ impl Fitter<'_> {
         let (mut tried, mut searched) = (vec![DMat3::IDENTITY; best.len()], vec![0; best.len()]);
         for _ in 0..ROUNDS {
             // A joint that gained no points would only find the same axes again.
-            (&mut tried, &points, &mut searched).into_par_iter().for_each(|(tried, points, searched)| {
+            bulk::map(tried.iter_mut().zip(&points).zip(&mut searched), |((tried, points), searched)| {
                 if std::mem::replace(searched, points.len()) < points.len() {
                     *tried = fit_axes(points);
                 }

@@ -1,13 +1,13 @@
 //! How far the bending vertices travel in their joints' spaces, over every frame.
 
 use glam::{DAffine3, DMat3, DVec3};
-use rayon::prelude::*;
 
 use super::seams::{self, SeamPoint};
 use super::vertices::{self, BendingVertex};
 use super::{FitOver, inverse};
 use crate::character::Character;
 use crate::geometry::Aabb;
+use crate::mesh::bulk;
 use crate::{Cancelled, Progress};
 
 /// The frames are measured in this many batches, whatever the number of threads.
@@ -151,15 +151,14 @@ impl<'a> Motion<'a> {
         steps: usize,
         include: impl Fn(Frame, &mut [Reach]) + Sync,
     ) -> Result<Vec<Vec<Reach>>, Cancelled> {
-        let batches = self.frames.par_chunks(self.frames.len().div_ceil(BATCHES)).map(|frames| {
+        bulk::try_map(self.frames.chunks(self.frames.len().div_ceil(BATCHES)), |frames| {
             let mut reaches: Vec<Reach> = axes.iter().copied().map(Reach::along).collect();
             for &frame in frames {
                 include(frame, &mut reaches);
                 self.progress.advance(steps)?;
             }
             Ok(reaches)
-        });
-        batches.collect()
+        })
     }
 }
 

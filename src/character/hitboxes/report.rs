@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{ClipCoverage, Hitboxes, PointTest, Score, Shot, TakenShots};
 use crate::character::Pose;
+use crate::sorting::Order;
 use crate::text::{count, number, printable, significant, some_of, vector};
 use crate::{Cancelled, Progress};
 
@@ -81,7 +82,7 @@ impl ClipCoverage {
         let badness =
             |clip: usize| [clips[clip].score.missed, clips[clip].score.phantom].map(|it| (it * 1000.0).ceil() as u64);
         let mut order: Vec<usize> = (0..clips.len()).collect();
-        order.sort_by_key(|&clip| std::cmp::Reverse(badness(clip)));
+        order.order_by_key(|&clip| std::cmp::Reverse(badness(clip)));
         order
     }
 }
@@ -91,7 +92,7 @@ impl TakenShots {
     pub(crate) fn worst_of<'a>(scores: impl Iterator<Item = &'a Score>) -> Vec<(usize, &'a Self)> {
         let all = scores.enumerate().flat_map(|(nth, score)| score.taken.iter().map(move |taken| (nth, taken)));
         let (mut worst, mut seen) = (all.collect::<Vec<_>>(), std::collections::BTreeSet::new());
-        worst.sort_by(|a, b| b.1.share.total_cmp(&a.1.share));
+        worst.order_by(|a, b| b.1.share.total_cmp(&a.1.share));
         worst.retain(|(_, taken)| seen.insert((&taken.from, &taken.by)));
         worst
     }

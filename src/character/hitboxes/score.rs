@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Hitboxes;
 use super::volley::{Volley, spacing_for};
 use crate::character::Pose;
+use crate::mesh::bulk;
+use crate::sorting::Order;
 use crate::{Cancelled, Progress};
 
 /// About how many shots of a volley meet the body. The shares vary far more from side to side than within a
@@ -90,22 +91,22 @@ impl Hitboxes {
     /// The score in one pose. [`Self::coverage`] gives that of each clip.
     pub fn score(&self, pose: &Pose, progress: &Progress) -> Result<Score, Cancelled> {
         progress.begin("Scoring the hitboxes", VOLLEYS)?;
-        let batches = (0..VOLLEYS / VOLLEYS_A_POSE).into_par_iter().map(|batch| {
+        let batches = bulk::try_map(0..VOLLEYS / VOLLEYS_A_POSE, |batch| {
             progress.advance(VOLLEYS_A_POSE)?;
             Ok(self.tally(pose, batch * VOLLEYS_A_POSE..(batch + 1) * VOLLEYS_A_POSE))
         });
-        Ok(self.score_of(&Tally::sum(batches.collect::<Result<_, _>>()?), pose))
+        Ok(self.score_of(&Tally::sum(batches?), pose))
     }
 
     /// Volleys at evenly spaced moments of a clip. Each costs one step of `progress`.
     pub(super) fn tally_clip(&self, clip: usize, poses: usize, progress: &Progress) -> Result<Tally, Cancelled> {
         let duration = self.character.clips()[clip].duration;
-        let tallies = (0..poses).into_par_iter().map(|nth| {
+        let tallies = bulk::try_map(0..poses, |nth| {
             progress.advance(1)?;
             let pose = self.character.pose(Some(clip), duration * (nth as f64 + 0.5) / poses as f64);
             Ok(self.tally(&pose, nth * VOLLEYS_A_POSE..(nth + 1) * VOLLEYS_A_POSE))
         });
-        tallies.collect::<Result<_, _>>().map(Tally::sum)
+        tallies.map(Tally::sum)
     }
 
     /// The shots of a tally, with the skin as it is in `pose`.
@@ -119,7 +120,7 @@ impl Hitboxes {
             is_marked.then(|| TakenShots { from: name(from), by: name(by), share })
         });
         let mut taken: Vec<TakenShots> = taken.collect();
-        taken.sort_by(|a, b| b.share.total_cmp(&a.share));
+        taken.order_by(|a, b| b.share.total_cmp(&a.share));
         let (surface, bare_joint) = (1.0 - bare.share, bare.worst_joint().map(name));
         Score { surface, missed: tally.missed(), phantom: tally.phantom(), bare_joint, taken }
     }

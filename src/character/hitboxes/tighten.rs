@@ -7,7 +7,6 @@
 //! that each patch goes to the box that can take it most cheaply.
 
 use glam::{DAffine3, DVec3};
-use rayon::prelude::*;
 
 use super::candidate::{Candidate, Cost, Probe};
 use super::score::{Tally, VOLLEYS_A_POSE};
@@ -16,6 +15,7 @@ use super::volley::{Volley, spacing_for};
 use super::{Hitboxes, inverse};
 use crate::character::Pose;
 use crate::geometry::OrientedBox;
+use crate::mesh::bulk;
 use crate::{Cancelled, Progress};
 
 /// The poses that are sampled, unless there are so many clips that each would get fewer than two.
@@ -104,8 +104,7 @@ pub(super) fn tighten(loose: &Hitboxes, progress: &Progress) -> Result<Option<Hi
         }
         let tight = tightener.boxes(loose);
         progress.begin("Shooting at the hitboxes", clips * poses)?;
-        let tallies = (0..clips).into_par_iter().map(|clip| tight.tally_clip(clip, poses, progress));
-        let mut tallies: Vec<Tally> = tallies.collect::<Result<_, _>>()?;
+        let mut tallies: Vec<Tally> = bulk::try_map(0..clips, |clip| tight.tally_clip(clip, poses, progress))?;
         tallies.push(tight.tally(&tight.character.pose(None, 0.0), 0..LEAST_CHECKED_POSES * VOLLEYS_A_POSE));
         if tallies.iter().all(|tally| tally.missed() <= MOST_MISSED) {
             return Ok(Some(tight));
@@ -124,12 +123,9 @@ impl Tightener {
         let groups = loose.character.clips().len() + 1;
         let poses = POSES.max(2 * groups);
         progress.begin("Sampling the skin", poses)?;
-        let samples =
-            (0..poses).into_par_iter().map(|nth| progress.advance(1).map(|()| Sample::take(loose, nth, poses)));
-        let samples: Vec<Sample> = samples.collect::<Result<_, _>>()?;
-        let boxes = loose.boxes.par_iter().enumerate();
+        let samples = bulk::try_map(0..poses, |nth| progress.advance(1).map(|()| Sample::take(loose, nth, poses)))?;
         let movers: Vec<Mover> =
-            boxes.filter_map(|(joint, shape)| Some(Mover::new(loose, joint, (*shape)?, &samples))).collect();
+            bulk::gather(loose.boxes.len(), |joint| Some(Mover::new(loose, joint, loose.boxes[joint]?, &samples)));
 
         let mut holders: Vec<Vec<u32>> = samples.iter().map(|sample| vec![0; sample.probes.len()]).collect();
         for (sample, index) in movers.iter().flat_map(Mover::held) {

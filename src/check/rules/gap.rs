@@ -12,6 +12,7 @@ use crate::check::groups::{Run, Stretch};
 use crate::check::surface::{Link, PARALLEL, Surface};
 use crate::check::{Defect, Rule, Severity};
 use crate::geometry::{Aabb, Triangle};
+use crate::mesh::bulk;
 
 /// The narrowest gap in metres, with room for rounding. Closed boxes are often set a little apart on purpose.
 const NARROWEST: f64 = 0.039;
@@ -25,16 +26,16 @@ const CLIMBS: f64 = 0.035;
 /// `claimed` are the edges of the cracks and holes that are known.
 pub(super) fn find(surface: &Surface, claimed: &FxHashSet<u32>) -> Result<Vec<Defect>, Cancelled> {
     let feeler = Feeler { surface, claimed, up: surface.world.up.vector() };
+    let looks_up = bulk::tabulate(surface.faces.len(), |face| surface.normal(face as u32).dot(feeler.up) >= STEEPEST);
     let found = surface.scan("Looking for gaps", surface.faces.len(), |face, found| {
-        let face = face as u32;
-        let normal = surface.normal(face);
-        if normal.dot(feeler.up) < STEEPEST {
+        if !looks_up[face] {
             return;
         }
+        let face = face as u32;
         for edge in (3 * face..3 * face + 3).filter(|edge| !claimed.contains(edge)) {
             let link = surface.edges.across(edge);
-            let ends_ground = surface.world.is_walkable(normal)
-                && !matches!(link, Link::Twin(twin) if surface.normal(twin / 3).dot(feeler.up) > STEEPEST);
+            let ends_ground =
+                !matches!(link, Link::Twin(twin) if looks_up[twin as usize / 3]) && surface.is_walkable(face);
             if !ends_ground && link != Link::Open || !surface.may_end_ground(edge) {
                 continue;
             }

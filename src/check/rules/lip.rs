@@ -4,7 +4,6 @@
 //! topology. Wherever walkable ground ends, rays feel for more of it just below.
 
 use glam::DVec3;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::crack::Gap;
@@ -12,6 +11,7 @@ use crate::Cancelled;
 use crate::check::groups::{Run, Stretch};
 use crate::check::surface::{Link, Span, Surface};
 use crate::check::{Defect, Rule, Severity};
+use crate::mesh::bulk;
 
 /// The lowest lip in metres, with room for rounding.
 const LOWEST: f64 = 0.000_98;
@@ -27,8 +27,7 @@ const SHORTEST: f64 = 0.1;
 
 pub(super) fn find(surface: &Surface, gaps: &[Gap]) -> Result<Vec<Defect>, Cancelled> {
     let cracked: FxHashSet<u32> = gaps.iter().filter(|gap| !gap.stretch.hidden).flat_map(|gap| gap.edges).collect();
-    let faces = (0..surface.faces.len() as u32).into_par_iter();
-    let walkable: Vec<bool> = faces.map(|face| surface.is_walkable(face)).collect();
+    let walkable = bulk::tabulate(surface.faces.len(), |face| surface.is_walkable(face as u32));
     let ends_ground = |edge: u32| match surface.edges.across(edge) {
         Link::Twin(twin) => !walkable[twin as usize / 3],
         Link::Open | Link::Unclear => !cracked.contains(&edge),

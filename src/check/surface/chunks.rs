@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use crate::mesh::bulk;
 
 /// It does not depend on the number of threads, so neither does the rounding of a sum.
 const CHUNK: usize = 1 << 14;
 
 /// What `work` makes of each stretch of the numbers below `count`, in order.
 pub(super) fn in_chunks<T: Send>(count: usize, work: &(dyn Fn(Range<usize>) -> T + Sync)) -> Vec<T> {
-    (0..count.div_ceil(CHUNK)).into_par_iter().map(|nth| work(nth * CHUNK..count.min((nth + 1) * CHUNK))).collect()
+    bulk::in_spans(count, CHUNK, work)
 }
 
 /// The runs of like items that start in a range, each to its end.

@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::Surface;
 use super::chunks::{in_chunks, runs_from};
 use crate::Cancelled;
 use crate::disjoint_sets::DisjointSets;
+use crate::mesh::bulk;
 
 /// One face's edge, or a stretch of it between two vertices, in the direction that the face is wound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,11 +70,12 @@ impl Edges {
         surface.progress.begin("Joining edges", 2)?;
         let count = 3 * surface.faces.len();
         let keyed = |edge: u32| (surface.span(edge).vertices(), edge);
-        let mut keys: Vec<([u32; 2], u32)> = (0..count as u32).into_par_iter().map(keyed).collect();
-        keys.par_sort_unstable_by_key(|&([low, high], _)| u64::from(low) << 32 | u64::from(high));
+        let mut keys: Vec<([u32; 2], u32)> = bulk::tabulate(count, |edge| keyed(edge as u32));
+        let packed = |&([low, high], _): &([u32; 2], u32)| u64::from(low) << 32 | u64::from(high);
+        bulk::sort_by(&mut keys, &|a, b| packed(a).cmp(&packed(b)));
         surface.progress.advance(1)?;
 
-        let links = (0..count).into_par_iter().map(|_| AtomicU32::new(UNCLEAR)).collect();
+        let links = bulk::tabulate(count, |_| AtomicU32::new(UNCLEAR));
         let mut edges = Self { links, ..Self::default() };
         let odd = in_chunks(count, &|range| {
             let mut odd = Vec::new();

@@ -16,7 +16,6 @@ mod sight;
 mod weld;
 
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::causes::Prop;
@@ -24,9 +23,10 @@ use super::play::Reach;
 use super::{CheckOptions, Defect, Rule, Severity, Subject};
 use crate::geometry::Triangle;
 use crate::geometry::rounding;
+use crate::mesh::bulk;
 use crate::query::Collider;
 use crate::query::inside::Solids;
-use crate::{Agent, Cancelled, Mesh, Part, Progress, World};
+use crate::{Agent, Cancelled, Mesh, Progress, World};
 use beam::Beam;
 use chunks::in_chunks;
 pub(super) use edges::{Edges, Link, Span};
@@ -85,27 +85,15 @@ impl<'a> Surface<'a> {
     pub fn new(subject: &'a Subject, options: &'a CheckOptions, progress: &'a Progress) -> Result<Self, Cancelled> {
         let (collider, world): (&Collider, _) = (&subject.collider, &options.world);
         let mesh: &Mesh = collider.mesh();
-        // Welding has stretches on one thread, which the rest fills.
-        let (welded, (solids, part_areas)) = rayon::join(
-            || weld::weld(mesh, world.units, progress),
-            || {
-                let solids = Solids::new(collider, world, crate::deviation::slack(mesh, world)).turned_with_level();
-                let area = |part: &Part| part.triangle_indices().map(|index| mesh.local_triangle(index).area()).sum();
-                (solids, mesh.parts().par_iter().map(area).collect())
-            },
-        );
-        let weld::Welded { vertices, mut faces, degenerate } = welded?;
-        let mut copies = Vec::new();
-        faces.dedup_by(|copy, first| {
-            let repeats = copy.corners == first.corners;
-            copies.extend(repeats.then_some(*copy));
-            repeats
-        });
-        let mut face_of = vec![NO_FACE; mesh.triangle_count()];
-        for (index, face) in (0..).zip(&faces) {
-            face_of[face.triangle as usize] = index;
+        let weld::Welded { vertices, mut faces, degenerate } = weld::weld(mesh, world.units, progress)?;
+        let solids = Solids::new(collider, world, crate::deviation::slack(mesh, world)).turned_with_level();
+        let part_areas = bulk::map(mesh.parts(), |part| mesh.area_of(part));
+        let copies =
+            bulk::gather(faces.len(), |at| (at > 0 && faces[at].corners == faces[at - 1].corners).then(|| faces[at]));
+        if !copies.is_empty() {
+            faces.dedup_by_key(|face| face.corners);
         }
-
+        let face_of = bulk::scatter(mesh.triangle_count(), NO_FACE, faces.len(), |at| (faces[at].triangle, at as u32));
         let original = |copy: &Face| faces.partition_point(|face| face.corners < copy.corners) as u32;
         let originals = copies.iter().map(|copy| (copy.triangle, original(copy))).collect();
         let solids = solids.without(copies.iter().chain(&degenerate).map(|face| face.triangle));
@@ -209,13 +197,13 @@ impl<'a> Surface<'a> {
     ) -> Result<Vec<T>, Cancelled> {
         self.progress.begin(stage, count)?;
         let batch = (count / 256).clamp(1, 1024);
-        let batches = (0..count.div_ceil(batch)).into_par_iter().map(|number| {
-            let (range, mut found) = (number * batch..count.min((number + 1) * batch), Vec::new());
+        let batches = bulk::in_spans(count, batch, &|range| {
+            let mut found = Vec::new();
             self.progress.advance(range.len())?;
             range.for_each(|index| visit(index, &mut found));
             Ok(found)
         });
-        Ok(batches.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        batches.into_iter().collect::<Result<_, _>>().map(bulk::joined)
     }
 
     /// A defect that names these triangles, their parts and the first one's line. The rule adds the rest.

@@ -6,6 +6,7 @@
 use super::{Shell, Surface};
 use crate::Cancelled;
 use crate::disjoint_sets::DisjointSets;
+use crate::sorting::Order;
 
 pub(in crate::check) struct Piece {
     pub shell: Shell,
@@ -38,7 +39,7 @@ impl Surface<'_> {
                 pieces.extend(as_piece(triangles));
             }
         })?;
-        pieces.sort_by(|a, b| a.shell.faces.cmp(&b.shell.faces));
+        pieces.order_by(|a, b| a.shell.faces.cmp(&b.shell.faces));
         pieces.dedup_by(|a, b| a.shell.faces == b.shell.faces);
         Ok(pieces)
     }

@@ -1,11 +1,12 @@
 //! Open edges: those that lie on each other are seams, and the rest are rims.
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::{Beam, Span, Surface};
 use crate::Cancelled;
 use crate::geometry::{Aabb, BoxTree};
+use crate::mesh::bulk;
+use crate::sorting::Order;
 
 /// The cosine of 15°. Edges at a wider angle make a notch, not a gap.
 pub(in crate::check) const PARALLEL: f64 = 0.966;
@@ -57,7 +58,7 @@ impl OpenEdges {
     pub(super) fn new(surface: &Surface) -> Result<Self, Cancelled> {
         let edges = surface.edges.open();
         let mut spans = split_at_vertices(surface, &edges)?;
-        spans.par_sort_unstable_by_key(|span| span.vertices());
+        bulk::sort_by(&mut spans, &|a, b| a.vertices().cmp(&b.vertices()));
         let (mut seams, mut rims) = (Vec::new(), Vec::new());
         for shared in spans.chunk_by(|a, b| a.vertices() == b.vertices()) {
             if let &[alone] = shared {
@@ -78,7 +79,7 @@ fn split_at_vertices(surface: &Surface, open: &[u32]) -> Result<Vec<Span>, Cance
     let ends =
         open.iter().flat_map(|&edge| surface.span(edge).vertices().map(|end| u64::from(end) << 32 | u64::from(edge)));
     let mut ends: Vec<u64> = ends.collect();
-    ends.par_sort_unstable();
+    bulk::sort(&mut ends);
     let corners: Vec<&[u64]> = ends.chunk_by(|a, b| a >> 32 == b >> 32).collect();
     let vertex_of = |corner: &[u64]| (corner[0] >> 32) as u32;
     let tree = BoxTree::new(corners.iter().map(|corner| Aabb::around([surface.point(vertex_of(corner))])));
@@ -108,7 +109,7 @@ fn split_at_vertices(surface: &Surface, open: &[u32]) -> Result<Vec<Span>, Cance
                 }
             },
         );
-        cuts.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        cuts.order_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         for (_, vertex) in cuts {
             spans.push(Span { to: vertex, ..host });
             host.from = vertex;

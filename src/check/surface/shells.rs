@@ -1,12 +1,13 @@
 //! The connected pieces of the surface.
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::{Span, Surface, in_chunks};
 use crate::Cancelled;
 use crate::check::groups;
 use crate::geometry::{Aabb, Triangle};
+use crate::mesh::bulk;
+use crate::sorting::Order;
 
 #[derive(Default)]
 pub(in crate::check) struct Shells {
@@ -34,18 +35,13 @@ impl Shells {
         let conflicts = || surface.edges.conflicts.iter().chain(&conflicting);
         conflicts().for_each(|[a, b]| sets.join(a.face(), b.face()));
 
-        let groups = sets.into_groups();
-        let mut shell_of = vec![0; surface.faces.len()];
-        for (shell, faces) in (0..).zip(&groups) {
-            faces.iter().for_each(|&face| shell_of[face as usize] = shell);
-        }
+        let (groups, shell_of) = sets.into_numbered_groups();
         let mut closed = vec![true; groups.len()];
         let unbalanced = surface.edges.crowded.iter().flat_map(|spans| unbalanced(spans, &shell_of));
         for span in surface.open.rims.iter().chain(conflicts().flatten()).copied().chain(unbalanced) {
             closed[shell_of[span.face() as usize] as usize] = false;
         }
-        let list =
-            groups.into_par_iter().zip(closed).map(|(faces, closed)| Shell::new(surface, faces, closed)).collect();
+        let list = bulk::map(groups.into_iter().zip(closed), |(faces, closed)| Shell::new(surface, faces, closed));
         Ok(Self { list, shell_of })
     }
 
@@ -62,7 +58,7 @@ impl Shells {
 fn unbalanced(spans: &[Span], shell_of: &[u32]) -> Vec<Span> {
     let shell = |span: &Span| shell_of[span.face() as usize];
     let mut spans = spans.to_vec();
-    spans.sort_by_key(shell);
+    spans.order_by_key(shell);
     let balanced = |own: &[Span]| 2 * own.iter().filter(|span| span.from < span.to).count() == own.len();
     spans.chunk_by(|a, b| shell(a) == shell(b)).filter(|own| !balanced(own)).map(|own| own[0]).collect()
 }

@@ -1,13 +1,13 @@
 //! Joining the corners that lie in one place.
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::chunks::{in_chunks, runs_from};
 use super::{Face, TOUCH, WRITTEN};
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::Triangle;
 use crate::geometry::rounding;
+use crate::mesh::bulk;
 use crate::{Cancelled, Mesh, Progress, Units};
 
 pub(super) struct Welded {
@@ -43,18 +43,17 @@ pub(super) fn weld(mesh: &Mesh, units: Units, progress: &Progress) -> Result<Wel
     let joined = join_near(&vertices, &leeway, units.metres(TOUCH));
     progress.advance(1)?;
 
-    let face = |(triangle, corners): (usize, &[u32; 3])| {
-        let [a, b, c] = corners.map(|corner| joined[vertex_of[corner as usize] as usize]);
+    let face = |triangle: usize| {
+        let [a, b, c] = mesh.indices()[triangle].map(|corner| joined[vertex_of[corner as usize] as usize]);
         Face { corners: [a, b, c].min([b, c, a]).min([c, a, b]), triangle: triangle as u32 }
     };
-    let mut faces: Vec<Face> = mesh.indices().par_iter().enumerate().map(face).collect();
-    let mut degenerate: Vec<Face> = faces
-        .extract_if(.., |&mut Face { corners: [a, b, c], triangle }| {
-            is_flat[triangle as usize] || a == b || b == c || c == a
-        })
-        .collect();
-    faces.par_sort_unstable();
-    degenerate.par_sort_unstable();
+    let mut faces = bulk::tabulate(mesh.triangle_count(), face);
+    let has_area =
+        |&Face { corners: [a, b, c], triangle }: &Face| !is_flat[triangle as usize] && a != b && b != c && c != a;
+    let with_area = bulk::partition_on_all_cores(&mut faces, has_area);
+    let mut degenerate = faces.split_off(with_area);
+    bulk::sort(&mut faces);
+    bulk::sort(&mut degenerate);
     Ok(Welded { vertices, faces, degenerate })
 }
 
@@ -70,25 +69,27 @@ fn shortest_edge(triangle: &Triangle, units: Units) -> Option<f32> {
 
 /// The different positions that triangles use, sorted, and where each of the mesh's own is among them.
 fn distinct_positions(mesh: &Mesh) -> (Vec<Vec3>, Vec<u32>) {
-    let positions = mesh.positions();
-    let mut used = vec![false; positions.len()];
-    for &corner in mesh.indices().as_flattened() {
-        used[corner as usize] = true;
-    }
-    let keyed = |(index, position): (usize, &Vec3)| {
-        used[index].then(|| position.to_array().iter().fold(0, |key, &x| key << 32 | ordered(x)) << 32 | index as u128)
-    };
-    let mut keys: Vec<u128> = positions.iter().enumerate().filter_map(keyed).collect();
-    keys.par_sort_unstable();
-
-    let (mut vertices, mut vertex_of) = (Vec::new(), vec![0; positions.len()]);
-    for same in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
-        for &key in same {
-            vertex_of[key as u32 as usize] = vertices.len() as u32;
-        }
-        vertices.push(positions[same[0] as u32 as usize]);
-    }
-    (vertices, vertex_of)
+    let (positions, corners) = (mesh.positions(), mesh.indices().as_flattened());
+    let is_used = bulk::scatter(positions.len(), 0, corners.len(), |nth| (corners[nth], 1));
+    // No finite position has this for a key, so the unused ones sort to the end.
+    const UNUSED: u128 = u128::MAX;
+    let mut keys = bulk::tabulate(positions.len(), |index| match is_used[index] {
+        0 => UNUSED,
+        _ => positions[index].to_array().iter().fold(0, |key, &x| key << 32 | ordered(x)) << 32 | index as u128,
+    });
+    drop(is_used);
+    bulk::sort(&mut keys);
+    let keys = &keys[..keys.partition_point(|&key| key != UNUSED)];
+    let firsts = bulk::gather(keys.len(), |at| (at == 0 || keys[at - 1] >> 32 != keys[at] >> 32).then_some(at as u32));
+    let vertices = bulk::tabulate(firsts.len(), |vertex| positions[keys[firsts[vertex] as usize] as u32 as usize]);
+    let vertex_at = bulk::joined(in_chunks(keys.len(), &|range| {
+        let mut next = firsts.partition_point(|&first| (first as usize) < range.start);
+        Vec::from_iter(range.map(|at| {
+            next += usize::from(firsts.get(next) == Some(&(at as u32)));
+            next as u32 - 1
+        }))
+    }));
+    (vertices, bulk::scatter(positions.len(), 0, keys.len(), |at| (keys[at] as u32, vertex_at[at])))
 }
 
 /// Bits that sort as the number does. Adding zero turns -0 into 0.
@@ -105,14 +106,14 @@ fn join_near(vertices: &[Vec3], leeway: &[f32], touch: f64) -> Vec<u32> {
     // Bounds the work in a mesh so small that thousands of vertices share a cell.
     const MOST_COMPARED: usize = 32;
     let mut sets = DisjointSets::new(vertices.len());
-    let mut keys: Vec<u64> = Vec::new();
+    let mut keys: Vec<u64> = bulk::zeroed(vertices.len());
     for shift in [0.125, 0.375, 0.625, 0.875] {
-        let keyed = |(index, vertex): (usize, &Vec3)| {
-            let cell = (vertex.as_dvec3() / (4.0 * touch) + shift).floor().to_array();
+        let keyed = |index: usize| {
+            let cell = (vertices[index].as_dvec3() / (4.0 * touch) + shift).floor().to_array();
             xxhash_rust::xxh3::xxh3_64(bytemuck::bytes_of(&cell)) << 32 | index as u64
         };
-        vertices.par_iter().enumerate().map(keyed).collect_into_vec(&mut keys);
-        keys.par_sort_unstable();
+        bulk::fill(&mut keys, keyed);
+        bulk::sort(&mut keys);
         let near = in_chunks(keys.len(), &|range| {
             let mut near = Vec::new();
             for cell in runs_from(&keys, range, |a, b| a >> 32 == b >> 32) {

@@ -7,10 +7,10 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use rayon::prelude::*;
 
 use super::question::Question;
 use crate::cli::{Ending, output};
+use crate::mesh::bulk;
 use crate::viewer::scene::Scene;
 use crate::viewer::terminal;
 
@@ -81,18 +81,16 @@ pub(in crate::cli) fn run(mut lines: Lines, scene: &Scene) -> anyhow::Result<End
     lines.skip_byte_order_mark().context(UNREADABLE)?;
     loop {
         let round = lines.next_round().context(UNREADABLE)?;
-        let filled = round.par_iter().enumerate().filter(|(_, line)| !line.trim_ascii().is_empty());
-        let questions: Vec<_> = filled.map(|(index, line)| (lines_read + index + 1, parse(line))).collect();
+        let filled = round.iter().enumerate().filter(|(_, line)| !line.trim_ascii().is_empty());
+        let questions = bulk::map(filled, |(index, line)| (lines_read + index + 1, parse(line)));
         let prepared: Vec<_> = questions
             .into_iter()
             .map(|(number, question)| (number, question.and_then(|it| it.prepare(scene))))
             .collect();
-        let answers: Vec<Result<String, String>> = (prepared.into_par_iter())
-            .map(|(number, prepared)| {
-                let answer = prepared.and_then(|answer| Ok(serde_json::to_string(&answer()?)?));
-                answer.map_err(|error| serde_json::json!({ "error": format!("line {number}: {error:#}") }).to_string())
-            })
-            .collect();
+        let answers: Vec<Result<String, String>> = bulk::map(prepared, |(number, prepared)| {
+            let answer = prepared.and_then(|answer| Ok(serde_json::to_string(&answer()?)?));
+            answer.map_err(|error| serde_json::json!({ "error": format!("line {number}: {error:#}") }).to_string())
+        });
         lines_read += round.len();
 
         let warnings = scene.warnings();

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::level::Level;
 use crate::query::{Answer, Closest, Contact, Explanation, Outcome, RayHit, Slide, SweepHit};
+use crate::sorting::Order;
 use crate::{World, text};
 
 pub struct LevelAnswer {
@@ -34,7 +35,7 @@ impl LevelAnswer {
 
         let mut bodies: Vec<_> =
             answer.outcome.triangles().into_iter().map(|triangle| level.body_of(triangle)).collect();
-        bodies.sort_by_key(|body| &body.name);
+        bodies.order_by_key(|body| &body.name);
         bodies.dedup_by_key(|body| &body.name);
         let on_ground = matches!(&answer.outcome, Outcome::Slide(slide) if slide.ended_on_ground(world));
         Self { answer, bodies: bodies.iter().map(|body| (body.name.clone(), body.shape.name())).collect(), on_ground }

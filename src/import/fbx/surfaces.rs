@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{affine, vector};
 use crate::character::{Influence, Skin, Surface};
 use crate::mesh::bulk;
+use crate::sorting::Order;
 
 /// A mesh with more faces than this is made into several surfaces, side by side.
 const MOST_FACES: usize = 1 << 16;
@@ -98,7 +99,7 @@ fn influences(skin: &ufbx::SkinDeformer, vertex: usize) -> Vec<Influence> {
     if list.is_empty() {
         list.push(Influence { slot: skin.clusters.len(), weight: 1.0 });
     }
-    list.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    list.order_by(|a, b| b.weight.total_cmp(&a.weight));
     let total: f64 = list.iter().map(|influence| influence.weight).sum();
     list.iter_mut().for_each(|influence| influence.weight /= total);
     list

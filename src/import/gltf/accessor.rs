@@ -8,6 +8,7 @@ use gltf_json::validation::Checked;
 use super::document::size;
 use super::{Buffers, GltfError, entry};
 use crate::mesh::bulk;
+use crate::sorting::Order;
 
 /// Elements are decoded one at a time, so that many primitives can share a large accessor cheaply.
 pub(super) struct Accessor<'a> {
@@ -109,7 +110,7 @@ impl<'a> Accessor<'a> {
         buffers.allow(count)?;
         let indices = indices.chunks_exact(kind.size()).map(|bytes| number(kind, bytes) as usize);
         let mut replaced: Vec<(usize, &[u8])> = indices.zip(values.chunks_exact(element)).collect();
-        replaced.sort_by_key(|&(index, _)| index);
+        replaced.order_by_key(|&(index, _)| index);
         match replaced.last() {
             Some(&(last, _)) if last >= self.count => {
                 Err(self.damaged(format!("it replaces element {last}, but has only {}", self.count)))

@@ -11,7 +11,7 @@ use super::accessor::Accessor;
 use super::document::{self, Document, size};
 use super::nodes::{NodeTree, unit_rotation};
 use super::surface::{self, Blemishes, declared_triangles};
-use super::{KHR_UNLIT, Buffers, GltfError, MAX_DEFORMATIONS, MAX_PIECES, MAX_TRIANGLES, entry};
+use super::{Buffers, GltfError, KHR_UNLIT, MAX_DEFORMATIONS, MAX_PIECES, MAX_TRIANGLES, entry};
 use crate::Mesh;
 use crate::character::{Node, Piece, Placement, Rig, Skin, Surface};
 use crate::import::memory;

@@ -13,6 +13,7 @@ use super::draco::Draco;
 use super::{Buffers, GltfError, MAX_WEIGHTS_PER_VERTEX, entry};
 use crate::character::{Influence, Lists, Morph, Surface};
 use crate::mesh::bulk::{self, SPAN};
+use crate::sorting::Order;
 
 /// How many triangles the JSON says that a primitive has. Points and lines have none.
 pub(super) fn declared_triangles(document: &Document, primitive: &Primitive) -> Result<usize, GltfError> {
@@ -149,7 +150,7 @@ impl Reader<'_> {
                 blemishes.unweighted_vertices += 1;
                 list.push(Influence { slot: first_joints.get::<4>(vertex)[0] as usize, weight: 1.0 });
             }
-            list.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+            list.order_by(|a, b| b.weight.total_cmp(&a.weight));
             let total: f64 = list.iter().map(|influence| influence.weight).sum();
             lists.push(list.drain(..).map(|influence| Influence { weight: influence.weight / total, ..influence }));
         }

@@ -11,6 +11,7 @@ use super::error::{Cause, Fault};
 use super::{Model, memory};
 use crate::level::{Body, BodyKind, BodyShape, Declared, Description, Facets, Player, TriangleMesh};
 use crate::mesh::{Material, RawMesh, Run, bulk, choose_origin};
+use crate::sorting::Order;
 use crate::{Progress, text};
 use contents::Contents;
 use parse::{Brush, Entity};
@@ -64,7 +65,7 @@ pub(super) fn read(text: &[u8], warnings: &mut Vec<String>, progress: &Progress)
             is_brush: false,
         });
     }
-    solids.sort_by_key(|solid| solid.line);
+    solids.order_by_key(|solid| solid.line);
     solids.retain(|solid| solid.contents != Contents::Nothing);
     let broken: Vec<Solid> = solids.extract_if(.., |solid| solid.facets.faces.is_empty()).collect();
     if let Some(first) = broken.first() {
@@ -74,12 +75,14 @@ pub(super) fn read(text: &[u8], warnings: &mut Vec<String>, progress: &Progress)
 
     let holds = format!("{} entities and no solid brush", text::thousands(entities.len()));
     let mesh = std::sync::Arc::new(mesh_of(&solids).finish().map_err(|_| Cause::NoTriangles { holds })?);
-    let declared = solids
-        .iter()
-        .enumerate()
-        .map(|(part, solid)| solid.declared(TriangleMesh::of_part(&mesh, part), part))
-        .collect();
+    let declared = bulk::map(solids.into_iter().enumerate(), |(part, solid)| {
+        solid.declared(TriangleMesh::of_part(&mesh, part), part)
+    });
     let player = player(&exported, warnings);
+    // Freeing each side of a large map takes as long as a tenth of reading it.
+    for entity in entities {
+        bulk::map(entity.brushes, drop);
+    }
     let description = Description { declared, is_complete: true, player, ..Description::default() };
     Ok(Model::new((*mesh).clone(), description))
 }
@@ -132,7 +135,10 @@ fn mesh_of(solids: &[Solid]) -> RawMesh {
                 raw.materials.push(Material::new(texture, None));
                 raw.materials.len() as u32 - 1
             });
-            raw.runs.push(Run { first, part, material: Some(*material) });
+            let run = Run { first, part, material: Some(*material) };
+            if raw.runs.last().is_none_or(|last| (last.part, last.material) != (part, run.material)) {
+                raw.runs.push(run);
+            }
         }
     }
     raw

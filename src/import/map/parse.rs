@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use crate::import::error::{Cause, Fault, Place};
 use crate::import::{encoding, limits, numbers};
+use crate::mesh::bulk;
 
 pub(super) struct Entity {
     pub line: u32,
@@ -41,11 +42,41 @@ impl Entity {
 }
 
 pub(super) fn entities(text: &[u8]) -> Result<Vec<Entity>, Fault> {
-    let (mut words, mut entities) = (Words { text, line: 1 }, Vec::new());
+    let (mut words, mut entities, mut ahead) = (Words { text, line: 1 }, Vec::new(), read_ahead(text));
     while !words.peek().is_empty() {
-        entities.push(words.entity()?);
+        entities.push(words.entity(&mut ahead)?);
     }
     Ok(entities)
+}
+
+/// A plain brush that was read before its turn.
+struct Ahead {
+    /// How many bytes are left after its opening brace, and how many of them it takes.
+    left: usize,
+    length: usize,
+    line_breaks: u32,
+    sides: Vec<Side>,
+}
+
+/// Tries each `{` that ends a line as the start of a brush, on all cores. The first in the file comes last.
+///
+/// Only a reading from the start knows which of them are brushes, and it takes those and words the errors.
+fn read_ahead(text: &[u8]) -> Vec<Ahead> {
+    let ends_line = |&start: &usize| matches!(text.get(start), Some(b'\n' | b'\r'));
+    let starts: Vec<usize> = memchr::memchr_iter(b'{', text).map(|at| at + 1).filter(ends_line).collect();
+    bulk::gather(starts.len(), |from_last| {
+        let nth = starts.len() - 1 - from_last;
+        // It may not run on into the next, so that no byte is read twice.
+        let own = &text[starts[nth]..starts.get(nth + 1).copied().unwrap_or(text.len())];
+        let mut words = Words { text: own, line: 0 };
+        let Brush { sides, .. } = words.brush(0, false).ok()?;
+        Some(Ahead {
+            left: text.len() - starts[nth],
+            length: own.len() - words.text.len(),
+            line_breaks: words.line,
+            sides,
+        })
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -141,7 +172,7 @@ impl<'a> Words<'a> {
         Ok(limits::shortened(&encoding::name(name)).to_owned())
     }
 
-    fn entity(&mut self) -> Result<Entity, Fault> {
+    fn entity(&mut self, ahead: &mut Vec<Ahead>) -> Result<Entity, Fault> {
         self.expect("{", "`{` to start an entity")?;
         let mut entity = Entity { line: self.line, properties: Vec::new(), brushes: Vec::new(), patches: Vec::new() };
         while !self.take("}") {
@@ -151,7 +182,12 @@ impl<'a> Words<'a> {
             }
             self.expect("{", "a property, a brush or `}`")?;
             let line = self.line;
-            if self.take("patchDef2") || self.take("patchDef3") {
+            while ahead.pop_if(|brush| brush.left > self.text.len()).is_some() {}
+            if let Some(Ahead { length, line_breaks, sides, .. }) = ahead.pop_if(|brush| brush.left == self.text.len())
+            {
+                (self.text, self.line) = (&self.text[length..], line.saturating_add(line_breaks));
+                entity.brushes.push(Brush { line, sides });
+            } else if self.take("patchDef2") || self.take("patchDef3") {
                 entity.patches.push(self.patch(line)?);
             } else if self.take("brushDef") {
                 self.expect("{", "`{`")?;

@@ -29,6 +29,8 @@ pub(super) fn read(source: Source<'_>, stem: &str, warnings: &mut Vec<String>) -
     check_counts(&header, len, &draft)?;
 
     let vertices = header.count(Kind::Vertex) as usize;
+    // A triangle takes at least four bytes, so a header cannot ask for much more than its file could fill.
+    draft.reserve(vertices as u64, header.count(Kind::Face).min(len / 4));
     match header.storage {
         Storage::Text => Body::new(words, draft, vertices).read(&header, warnings, |body, element| {
             let parse = |text: &[u8], stretch: &mut Stretch, draft: &mut Draft| {

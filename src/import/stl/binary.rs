@@ -10,6 +10,7 @@ use crate::import::error::{Cause, Fault, Place};
 use crate::import::limits;
 use crate::import::records::{Records, Stretch};
 use crate::import::source::{Buffered, Source};
+use crate::mesh::bulk;
 use crate::text::count;
 
 const HEADER_BYTES: u64 = 84;
@@ -28,11 +29,18 @@ fn promised_facets(head: &[u8]) -> Option<u64> {
 pub(in crate::import) fn read(source: Source<'_>, stem: &str, warnings: &mut Vec<String>) -> Result<Draft, Fault> {
     let facets = facet_count(&source, warnings).map_err(|cause| cause.at(Place::Offset(source.len)))?;
     limits::TRIANGLES.check(facets)?;
+    let first_normal = source.head.get(HEADER_BYTES as usize..).and_then(|body| body.first_chunk::<12>());
+    let has_normals = first_normal.is_some_and(|normal| *normal != [0; 12]);
     let mut reader = Buffered::new(source.into_bytes());
     reader.read_exact(&mut [0; HEADER_BYTES as usize])?;
 
     let mut draft = Draft::default();
     draft.raw.start_part(stem);
+    draft.reserve(3 * facets, facets);
+    if has_normals {
+        bulk::reserve(&mut draft.raw.normals, facets as usize);
+        bulk::reserve(&mut draft.raw.corner_normals, facets as usize);
+    }
     let records = Records {
         count: facets,
         numbering: Numbering::FromStretch,

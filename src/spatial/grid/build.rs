@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::brick::{self, Brick};
@@ -147,13 +146,18 @@ impl Banded {
 
 /// The bricks of all batches, each once, in order.
 fn merge_bricks(batches: &mut [Batch]) -> Vec<Brick> {
-    let mut found: Vec<&mut BatchBrick> = batches.iter_mut().flat_map(|batch| &mut batch.bricks).collect();
-    found.par_sort_unstable_by(|a, b| brick::morton_order(&a.corner, &b.corner));
+    // Each with its batch and its number there.
+    let mut found: Vec<(CellIndex, u32, u32)> = Vec::new();
+    for (batch, number) in batches.iter().zip(0..) {
+        found.extend(batch.bricks.iter().zip(0..).map(|(brick, nth)| (brick.corner, number, nth)));
+    }
+    bulk::sort_by(&mut found, &|a, b| brick::morton_order(&a.0, &b.0));
     let mut bricks = Vec::new();
     let mut first = 0;
-    for copies in found.chunk_by_mut(|a, b| a.corner == b.corner) {
-        let mut brick = Brick { corner: copies[0].corner, cells: 0, first };
-        for copy in copies {
+    for copies in found.chunk_by(|a, b| a.0 == b.0) {
+        let mut brick = Brick { corner: copies[0].0, cells: 0, first };
+        for &(_, batch, nth) in copies {
+            let copy = &mut batches[batch as usize].bricks[nth as usize];
             brick.cells |= copy.cells;
             copy.merged = bricks.len();
         }

@@ -8,6 +8,7 @@ use super::GridError;
 use crate::Mesh;
 use crate::geometry::{Aabb, Triangle};
 use crate::mesh::bulk::{self, SPAN};
+use crate::sorting::Order;
 
 /// `auto` aims for this many cells along the scene's longest side,
 const CELLS_ACROSS: f64 = 32.0;
@@ -149,7 +150,7 @@ fn find_oversized(mesh: &Mesh, small: f64) -> Vec<u32> {
         span.map(|index| (extent(mesh, index as u32), index as u32)).filter(|&(extent, _)| extent > least).collect()
     };
     let mut suspects = bulk::map(bulk::spans(mesh.triangle_count(), SPAN), of_span).concat();
-    suspects.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    suspects.order_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     suspects.truncate(MOST_OVERSIZED);
     if suspects.is_empty() {
         return Vec::new();

@@ -4,11 +4,11 @@
 //! in the cells round a few points of the surface.
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::sizing::{Load, round_sizes_from};
 use super::{Brick, Grid, Lattice, brick};
 use crate::Mesh;
+use crate::mesh::bulk;
 use crate::spatial::Tree;
 
 /// How many points are spread by triangle, and again by area.
@@ -51,11 +51,7 @@ impl CellSurvey {
     /// this radius. Sizes too fine to build are left out.
     pub fn estimates(&self, mesh: &Mesh, tree: &Tree, around: f64, radius: f64) -> Vec<SizeEstimate> {
         let sizes = round_sizes_from((around / 20.0).max(self.smallest)).take_while(|&size| size <= around * 20.0);
-        let sizes: Vec<f64> = sizes.take(16).collect();
-        sizes
-            .into_par_iter()
-            .map(|size| self.estimate(&Counter { mesh, tree, lattice: Lattice::new(size) }, radius))
-            .collect()
+        bulk::map(sizes.take(16), |size| self.estimate(&Counter { mesh, tree, lattice: Lattice::new(size) }, radius))
     }
 
     fn estimate(&self, counter: &Counter<'_>, radius: f64) -> SizeEstimate {

@@ -7,7 +7,6 @@
 mod avx2;
 mod build;
 mod count;
-mod partition;
 mod split;
 #[cfg(test)]
 mod tests;

@@ -3,8 +3,7 @@
 use glam::{Vec3, Vec3A, Vec4};
 
 use super::WIDTH;
-use super::partition::{PIECE, partition, partition_on_all_cores};
-use crate::mesh::bulk;
+use crate::mesh::bulk::{self, PIECE, partition, partition_on_all_cores};
 
 /// The most triangles of a leaf.
 pub(super) const LEAF: usize = 4;

@@ -7,6 +7,8 @@ use std::sync::{Arc, LazyLock};
 use egui::epaint::text::{FallbackRequest, FontData, FontInsert};
 use skrifa::MetadataProvider;
 
+use crate::sorting::Order;
+
 /// Read only once a letter is missing, which for most levels is never.
 static SYSTEM_FONTS: LazyLock<fontdb::Database> = LazyLock::new(|| {
     let mut fonts = fontdb::Database::new();
@@ -21,7 +23,7 @@ pub fn fall_back_on_the_system(context: &egui::Context) {
 /// The plainest font that has this letter.
 fn font_with(letter: char) -> Option<FontInsert> {
     let mut faces: Vec<_> = SYSTEM_FONTS.faces().collect();
-    faces.sort_by_key(|face| {
+    faces.order_by_key(|face| {
         let (name, weight) = (&face.post_script_name, face.weight.0.abs_diff(fontdb::Weight::NORMAL.0));
         (face.style != fontdb::Style::Normal, weight, face.monospaced, !name.contains("Sans"), name.len(), name)
     });

@@ -5,7 +5,6 @@
 use std::ops::Range;
 
 use glam::{DVec3, U64Vec3};
-use rayon::prelude::*;
 
 use crate::geometry::Aabb;
 use crate::mesh::bulk;
@@ -66,7 +65,7 @@ impl<T: Copy + Send + Sync> Chunked<T> {
         let key =
             |index: usize| morton((bounds_of(&self.items[index]).center() - all.min) * scale) << 32 | index as u64;
         let mut order = bulk::tabulate(count, key);
-        order.par_sort_unstable();
+        bulk::sort(&mut order);
         self.items = bulk::tabulate(count, |place| self.items[order[place] as u32 as usize]);
 
         let per_chunk = count.div_ceil(MOST_CHUNKS).max(SMALLEST_CHUNK);
@@ -79,7 +78,7 @@ impl<T: Copy + Send + Sync> Chunked<T> {
     /// Adds ever coarser levels. `coarsen` gets the size to lose and each chunk of the level before.
     pub fn add_stand_ins(&mut self, bounds_of: impl Fn(&T) -> Aabb, coarsen: impl Fn(f64, &[&[T]]) -> Vec<Vec<T>>) {
         let mut sizes: Vec<f64> = self.sample().map(|item| bounds_of(item).size().max_element()).collect();
-        sizes.sort_by(f64::total_cmp);
+        sizes.sort_unstable_by(f64::total_cmp);
         let scene = self.bounds.iter().copied().fold(Aabb::EMPTY, Aabb::union);
         let Some(typical) = sizes.get(sizes.len() / 2) else { return };
         let finest = (typical * 2.0).max(scene.diagonal() / f64::from(1 << (MOST_DOUBLINGS + 2)));

@@ -2,11 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, I64Vec3, Vec3};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Chunked, Color};
 use crate::geometry::{Aabb, OrientedBox, Triangle};
+use crate::mesh::bulk;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -245,5 +245,5 @@ fn thin<T: Copy + Send + Sync>(
         }
         kept
     };
-    chunks.par_iter().map(thin_chunk).collect()
+    bulk::map(chunks.iter(), thin_chunk)
 }

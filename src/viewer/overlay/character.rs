@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Canvas, Drawn, Swatch, palette};
 use crate::character::BulletOutcome;
+use crate::sorting::Order;
 use crate::text;
 use crate::viewer::draw::Color;
 use crate::viewer::scene::Scene;
@@ -156,7 +157,7 @@ fn marks(scene: &Scene, canvas: &mut Canvas) {
             None => counts.push((color, meaning, 1)),
         }
     }
-    counts.sort_by_key(|known| known.1);
+    counts.order_by_key(|known| known.1);
     for (color, meaning, count) in counts {
         canvas.legend(Swatch::Dot(color), format!("{meaning}: {count}"));
     }

@@ -5,8 +5,8 @@
 //! spread a thin line over one pixel or two, so the same must hold once both pictures are blurred.
 
 use glam::IVec2;
-use rayon::prelude::*;
 
+use crate::mesh::bulk;
 use crate::viewer::render::Image;
 
 /// How far outside that range a channel may lie, out of 255.
@@ -35,7 +35,7 @@ pub fn compare(picture: &Image, reference: &Image) -> Option<Difference> {
             && is_foreign([picture, reference].map(|image| around(place, |near| blurred(image, near))), BLURRED_SHADE);
         if differs { MARK } else { [(ours.iter().map(|&channel| u16::from(channel)).sum::<u16>() / 8) as u8; 3] }
     };
-    let pixels: Vec<[u8; 3]> = (0..picture.pixels.len()).into_par_iter().map(marked).collect();
+    let pixels: Vec<[u8; 3]> = bulk::tabulate(picture.pixels.len(), marked);
     Some(Difference {
         pixels: pixels.iter().filter(|&&pixel| pixel == MARK).count(),
         image: Image { size: picture.size, pixels },

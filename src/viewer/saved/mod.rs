@@ -3,6 +3,7 @@
 pub mod compare;
 mod guard;
 mod kind;
+mod packed_rows;
 pub mod png;
 pub mod scene_file;
 

@@ -20,7 +20,7 @@ pub fn encode(image: &Image, scene: Option<String>) -> anyhow::Result<Vec<u8>> {
         encoder.add_itxt_chunk(KEYWORD.to_owned(), scene)?;
     }
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(image.pixels.as_flattened())?;
+    writer.write_chunk(png::chunk::IDAT, &super::packed_rows::of(image)?)?;
     writer.finish()?;
     Ok(bytes)
 }

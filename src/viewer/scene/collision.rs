@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::{Derived, Memo, Outcome, Same, Scene, Unready};
 use crate::boxes::{BoxOptions, PartBoxes};
 use crate::level::{BodyKind, Contents, Level, LevelOptions, NOTHING_COLLIDES, Shapes};
+use crate::mesh::bulk;
 use crate::query::{Answer, Collider, IndexKind, RayHit, Request, RequestError, Target};
 use crate::spatial::{CellSurvey, Grid, HistogramBar, SizeEstimate};
 use crate::viewer::settings::ShownShape;
@@ -186,10 +186,7 @@ impl Collision<'_> {
     pub fn mismatched_faces(&self) -> Outcome<Vec<u32>> {
         let mesh = self.scene.mesh();
         self.caches.mismatched.get(&self.scene.workshop, Same(mesh.clone()), (), move |_| {
-            Ok((0..mesh.triangle_count() as u32)
-                .into_par_iter()
-                .filter(|&index| mesh.normals_disagree(index))
-                .collect())
+            Ok(bulk::gather(mesh.triangle_count(), |index| Some(index as u32).filter(|&it| mesh.normals_disagree(it))))
         })
     }
 

@@ -170,7 +170,7 @@ impl Files {
         }
         self.detail = detail_of(main, self.extent).filter(|_| self.level.is_some() && self.recorded.is_none());
         let mut edges: Vec<f64> = sample(main).map(|triangle| triangle.longest_edge()).collect();
-        edges.sort_by(f64::total_cmp);
+        edges.sort_unstable_by(f64::total_cmp);
         self.typical_edge = edges[edges.len() / 2];
         self
     }
@@ -187,7 +187,7 @@ fn core_of(mesh: &Mesh) -> Aabb {
     let mut core = Aabb::EMPTY;
     for axis in 0..3 {
         let mut values: Vec<f64> = corners.iter().map(|corner| corner[axis]).collect();
-        values.sort_by(f64::total_cmp);
+        values.sort_unstable_by(f64::total_cmp);
         let trimmed = values.len() / 20;
         (core.min[axis], core.max[axis]) = (values[trimmed], values[values.len() - 1 - trimmed]);
     }

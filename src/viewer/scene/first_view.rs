@@ -6,6 +6,7 @@ use super::{Scene, Unready};
 use crate::Up;
 use crate::geometry::Aabb;
 use crate::level::{BodyKind, Level};
+use crate::sorting::Order;
 use crate::viewer::settings::{Axis, ClipPlane};
 
 /// In the agent's heights: how far round the player the view reaches, and how far over its feet the cut lies at most.
@@ -24,7 +25,7 @@ impl Scene {
             let ([top, bottom], mut hits) =
                 ([extent.max, extent.min].map(|end| up.compose(ground, up.height(end))), Vec::new());
             collider.for_each_ray_hit(top, bottom, |hit| hits.push(hit));
-            hits.sort_by(|a, b| a.t.total_cmp(&b.t));
+            hits.order_by(|a, b| a.t.total_cmp(&b.t));
             let bodies = hits.iter().filter(|hit| !hit.back_face).filter_map(|hit| level.body_at(hit.triangle));
             bodies.take_while(|body| !body.seen).filter(|body| body.collides && body.kind == BodyKind::Fixed).count()
         };

@@ -79,6 +79,7 @@ pub struct Scene {
     /// Set when the character was moved or scaled unasked.
     placing_warning: Option<String>,
     is_interior: Memo<(Same<Collider>, World), bool>,
+    assumptions: Memo<(Same<Mesh>, World), Assumptions>,
     collision_caches: collision::Caches,
     probe_caches: probe::Caches,
     character_caches: character::Caches,
@@ -109,6 +110,7 @@ impl Scene {
             name_warnings: Default::default(),
             placing_warning: None,
             is_interior: Default::default(),
+            assumptions: Default::default(),
             collision_caches: Default::default(),
             probe_caches: Default::default(),
             character_caches: Default::default(),
@@ -238,7 +240,8 @@ impl Scene {
     }
 
     pub fn assumptions(&self) -> Assumptions {
-        Assumptions::new(&self.mesh(), &self.settings.world())
+        let (mesh, world) = (self.mesh(), self.settings.world());
+        Assumptions::clone(&self.assumptions.get((Same(mesh.clone()), world), || Assumptions::new(&mesh, &world)))
     }
 
     /// The scene as it is saved in, or inside, a file. Every layer is spelt out, so that new defaults cannot change it.

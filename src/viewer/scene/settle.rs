@@ -107,7 +107,7 @@ impl Scene {
         let front = |hit: &RayHit| mesh.normal(hit.triangle, source).normalize_or(hit.normal);
         let (world, spots, shape) = (self.settings.world(), self.spots(view), Shape::sphere(radius).ok());
         let mut heights: Vec<f64> = spots.iter().map(|(hit, _)| up.height(hit.point)).collect();
-        heights.sort_by(f64::total_cmp);
+        heights.sort_unstable_by(f64::total_cmp);
         let ground = heights.get(heights.len() / 4).copied().unwrap_or_default();
         // The first view should teach: a probe on the ground, in plain sight, with a few triangles that face it.
         let merit = |(hit, out): &(RayHit, f64)| {

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3};
 use crate::World;
 use crate::check::{Finding, Rule};
 use crate::query::{Collider, RayHit, Shape};
+use crate::sorting::Order;
 use crate::viewer::camera::{Camera, View};
 use crate::viewer::draw::Plane;
 
@@ -46,7 +47,7 @@ impl Stage {
         let stride = (finding.faces.len() + finding.edges.len()).div_ceil(MOST_TRIED).max(1);
         let mut others: Vec<(DVec3, DVec3)> =
             faces.chain(edges).step_by(stride).filter(|it| it.1 != DVec3::ZERO).collect();
-        others.sort_by(|a, b| a.0.distance(own.0).total_cmp(&b.0.distance(own.0)));
+        others.order_by(|a, b| a.0.distance(own.0).total_cmp(&b.0.distance(own.0)));
         let mut places = [own].into_iter().chain(others);
 
         let (point, side) = match is_met {

@@ -174,7 +174,7 @@ impl Side {
             closest.map_or(f64::INFINITY, |closest| closest.distance / unit)
         };
         let mut distances: Vec<f64> = points.iter().map(distance).collect();
-        distances.sort_by(f64::total_cmp);
+        distances.sort_unstable_by(f64::total_cmp);
         distances
     }
 }

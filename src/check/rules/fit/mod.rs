@@ -7,13 +7,14 @@ mod scenery;
 mod tests;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::{MOST_FACES, judged_agent, part_names, prop_of};
 use crate::check::{Defect, Rule, Severity, groups};
 use crate::deviation::comparison::{Comparison, Side};
 use crate::deviation::gauge::Sample;
 use crate::deviation::regions::{self, BUDGET, Misfit, Region};
+use crate::mesh::bulk;
+use crate::sorting::Order;
 use crate::{Cancelled, Mesh, Part, Progress, text};
 use scenery::Scenery;
 
@@ -76,7 +77,7 @@ impl Comparison {
                 format!("the {what} of {name} {verb} players up to {distance} from anything they can see; {remedy}");
             Ok(side.defect(Rule::InvisibleWall, severity, region, message))
         };
-        regions.par_iter().enumerate().map(describe).collect()
+        bulk::try_map(regions.iter().enumerate(), describe)
     }
 
     fn walk_throughs(&self, is_met: Option<IsMet>, progress: &Progress) -> Result<Vec<Defect>, Cancelled> {
@@ -114,7 +115,7 @@ impl Comparison {
                 ..side.defect(Rule::WalkThrough, severity, region, message)
             }
         };
-        Ok(regions.par_iter().map(describe).collect())
+        Ok(bulk::map(&regions, describe))
     }
 
     /// Whether the two shapes are far enough apart for the agent's middle to get between them, where it comes.
@@ -142,7 +143,7 @@ impl Comparison {
         let part_of = |misfit: &Misfit| from.opened_part(misfit.worst.triangle);
         let is_boxed = |misfit: &Misfit| std::ptr::eq(from, &self.collision) && self.boxed[part_of(misfit)];
         let (mut boxed, others): (Vec<Misfit>, Vec<Misfit>) = misfits.into_iter().partition(is_boxed);
-        boxed.sort_by_cached_key(part_of);
+        boxed.order_by_cached_key(part_of);
 
         // Misfits with no room for the agent between them are one, unless the tolerance is on another scale.
         let link = (2.0 * self.world.agent.radius).min(8.0 * gauge.tolerance).max(2.0 * gauge.tolerance);
@@ -154,8 +155,8 @@ impl Comparison {
         groups.extend(boxed.chunk_by(|a, b| part_of(a) == part_of(b)).map(<[Misfit]>::to_vec));
 
         let region = |misfits| progress.advance(0).map(|()| Region::new(&gauge, misfits));
-        let mut regions: Vec<Region> = groups.into_par_iter().map(region).collect::<Result<_, _>>()?;
-        regions.sort_by(|a, b| b.worst.compare(&a.worst));
+        let mut regions: Vec<Region> = bulk::try_map(groups, region)?;
+        regions.order_by(|a, b| b.worst.compare(&a.worst));
         Ok(regions)
     }
 }
@@ -172,7 +173,7 @@ impl Side {
         let triangles = self.selection.sources_of(misfits.iter().map(|misfit| misfit.worst.triangle));
         let source = self.selection.source(worst.triangle);
         let mut patches: Vec<_> = misfits.iter().map(|misfit| &misfit.patch).collect();
-        patches.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+        patches.order_by(|a, b| b.radius.total_cmp(&a.radius));
         Defect {
             position: worst.point,
             size: worst.distance,

@@ -15,6 +15,7 @@ use crate::deviation::regions::{Misfit, Region};
 use crate::deviation::slack;
 use crate::geometry::Triangle;
 use crate::query::inside::Solids;
+use crate::sorting::Order;
 
 /// How many places of a misfit are looked at to tell what it is made of, and how many to find where it is in the way.
 const MOST_PIECES: usize = 24;
@@ -52,7 +53,7 @@ impl<'a> Scenery<'a> {
             .filter(|sample| sample.distance >= self.agent.radius && !self.is_light(sample))
             .partition(|sample| sample.distance <= self.agent.height);
         // The plainest place is tried first, whatever the order of the faces.
-        [&mut low, &mut high].into_iter().for_each(|samples| samples.sort_by(|a, b| b.compare(a)));
+        [&mut low, &mut high].into_iter().for_each(|samples| samples.order_by(|a, b| b.compare(a)));
         let is_foliage = self.is_foliage(region);
         let counts = |sample: &&Sample| {
             if is_foliage {

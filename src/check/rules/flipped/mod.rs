@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 use super::by_count;
 use crate::check::surface::{Span, Surface};
 use crate::check::{Defect, Rule, Severity, groups};
+use crate::sorting::Order;
 use crate::{Cancelled, text};
 use patches::Patches;
 
@@ -108,7 +109,7 @@ fn has_room_for_agent(surface: &Surface, faces: &[u32]) -> bool {
     const MOST_TRIED: usize = 64;
     let mut spans: Vec<Span> =
         faces.iter().flat_map(|&face| 3 * face..3 * face + 3).map(|it| surface.span(it)).collect();
-    spans.sort_unstable_by_key(|span| span.vertices());
+    spans.order_by_key(|span| span.vertices());
     let (rim, inner): (Vec<&[Span]>, Vec<_>) =
         spans.chunk_by(|a, b| a.vertices() == b.vertices()).partition(|shared| shared.len() == 1);
     let incentre = |&face: &u32| {

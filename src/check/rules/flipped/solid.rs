@@ -10,6 +10,7 @@ use crate::Cancelled;
 use crate::check::rules::inside_out;
 use crate::check::surface::{Shell, Span, Surface};
 use crate::disjoint_sets::DisjointSets;
+use crate::sorting::Order;
 
 pub(super) struct Mixed {
     pub vertices: Vec<u32>,
@@ -38,7 +39,7 @@ pub(super) fn mixed(surface: &Surface, conflicts: &[[Span; 2]]) -> Result<Vec<Mi
         let rest: Vec<u32> = triangles.into_iter().filter(|triangle| !taken.contains(triangle)).collect();
         found.extend(closed_pieces(surface, &rest).into_iter().filter_map(|sides| judge(surface, sides)));
     })?;
-    found.sort_by(|a: &Mixed, b| a.vertices.cmp(&b.vertices));
+    found.order_by(|a: &Mixed, b| a.vertices.cmp(&b.vertices));
     Ok(found)
 }
 
@@ -49,7 +50,7 @@ fn closed_pieces(surface: &Surface, triangles: &[u32]) -> Vec<[Vec<Vec<Member>>;
     let edges =
         |(index, &(_, face)): (u32, &Member)| (0..3).map(move |corner| (surface.span(3 * face + corner), index));
     let mut spans: Vec<(Span, u32)> = (0..).zip(&members).flat_map(edges).collect();
-    spans.sort_unstable_by_key(|(span, _)| span.vertices());
+    spans.order_by_key(|(span, _)| span.vertices());
 
     let [mut pieces, mut patches] = [(); 2].map(|()| DisjointSets::new(members.len()));
     // Each member is here twice, as it is and turned over. A conflict joins the one of a face to the other of the next.

@@ -15,6 +15,7 @@ use crate::check::surface::{PARALLEL, Span, Surface};
 use crate::check::{Defect, Rule, groups};
 use crate::geometry::Triangle;
 use crate::query::RayHit;
+use crate::sorting::Order;
 use outline::{Outline, Rims};
 
 /// How many places of an opening are tested, from how many of them rays are cast, and how many each way from each.
@@ -56,7 +57,7 @@ pub(super) fn find(surface: &Surface, holes: &FxHashSet<u32>, gaps: &[Defect]) -
         }
     })?;
     // Of the outlines that share an edge, the widest stands for the opening.
-    found.sort_by(|a, b| b.1.size.total_cmp(&a.1.size));
+    found.order_by(|a, b| b.1.size.total_cmp(&a.1.size));
     let mut taken = FxHashSet::default();
     found.retain(|(outline, _)| {
         let shared = outline.spans.iter().filter(|span| !taken.insert((span.edge, span.from)));

@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use super::stage::{Obstacle, Stage};
 use crate::query::RayHit;
+use crate::sorting::Order;
 
 /// Near the axes, but off the edges and diagonals that levels are built along.
 const WAYS: [DVec3; 3] =
@@ -42,7 +43,7 @@ pub(super) fn holding_piece(stage: &Stage, obstacle: &Obstacle, point: DVec3, wi
     obstacle.collider.for_each_ray_hit(point, point + first_way * length, |hit| {
         hits.extend(Some(hit).filter(|hit| obstacle.admits(hit.triangle)));
     });
-    hits.sort_by(|a, b| obstacle.piece(a.triangle).cmp(&obstacle.piece(b.triangle)).then(a.t.total_cmp(&b.t)));
+    hits.order_by(|a, b| obstacle.piece(a.triangle).cmp(&obstacle.piece(b.triangle)).then(a.t.total_cmp(&b.t)));
     hits.dedup_by_key(|hit| obstacle.piece(hit.triangle));
     let holds =
         |&triangle: &u32| obstacle.surface(triangle).is_convex || closes_in(stage, obstacle, triangle, point, width);

@@ -9,6 +9,7 @@ use super::stage::{Mover, Obstacle, Stage};
 use super::{defect_at, enclosure, seen_from_the_side};
 use crate::check::{Defect, Rule, Severity};
 use crate::query::RayHit;
+use crate::sorting::Order;
 use crate::text;
 
 /// The cosine between the ways in and out under which they are opposite sides,
@@ -101,7 +102,7 @@ fn crossings<'a, 'o>(obstacles: &'o [Obstacle<'a>], [from, to]: [DVec3; 2]) -> V
         });
     }
     let order = |hit: &RayHit| hit.t + if hit.back_face { TIE } else { 0.0 };
-    crossings.sort_by(|a, b| order(&a.1).total_cmp(&order(&b.1)));
+    crossings.order_by(|a, b| order(&a.1).total_cmp(&order(&b.1)));
     // A path through an edge hits both of its triangles.
     crossings.dedup_by(|a, b| a.0.id() == b.0.id() && a.1.back_face == b.1.back_face && (a.1.t - b.1.t).abs() < TIE);
     crossings

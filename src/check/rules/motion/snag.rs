@@ -12,6 +12,7 @@ use crate::check::{Defect, Rule, Severity};
 use crate::geometry::{Aabb, Triangle};
 use crate::query::primitives::{closest_on_segment, closest_on_triangle};
 use crate::recording::{Pose, RecordedContact};
+use crate::sorting::Order;
 use crate::text;
 
 /// Engines' normals are off by a few degrees on any surface, and a player feels none under this.
@@ -169,7 +170,7 @@ impl<'a> Place<'a> {
             });
         }
         let distance = |face: &Triangle| closest_on_triangle(point, face).distance(point);
-        place.faces.sort_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)));
+        place.faces.order_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)));
         (!place.faces.is_empty()).then_some(place)
     }
 

@@ -1,7 +1,6 @@
 //! The `leak` rule: one finding for each opening.
 
 use glam::{DVec2, DVec3, IVec2, IVec3};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::opening::{Form, Opening, openings};
@@ -14,7 +13,9 @@ use crate::ground::flood::Exit;
 use crate::ground::path::Path;
 use crate::ground::standing::is_floor;
 use crate::ground::{DIRECTIONS, Lattice, Place, Site};
+use crate::mesh::bulk;
 use crate::query::Collider;
+use crate::sorting::Order;
 use crate::{Cancelled, World, text};
 
 /// Open edges that come within about this many radii of each other are one, parted by a rock or a tree.
@@ -34,15 +35,13 @@ pub(super) fn find(explored: &mut Explored, site: Site) -> Result<Vec<Defect>, C
     let stretches = shore::stretches(explored, site)?;
     let explored = &*explored;
     progress.begin("Measuring leaks", stretches.len())?;
-    let found: Vec<Vec<Opening>> = (stretches.into_par_iter())
-        .map(|exits| progress.advance(1).map(|()| openings(collider, explored, exits)))
-        .collect::<Result<_, _>>()?;
-    let openings = joined(&explored.atlas.lattice, without_drops_into_holes(found.into_iter().flatten().collect()));
+    let found = bulk::try_map(stretches, |exits| progress.advance(1).map(|()| openings(collider, explored, exits)))?;
+    let openings = joined(&explored.atlas.lattice, without_drops_into_holes(bulk::joined(found)));
     let kill_height = openings.iter().any(|opening| is_all_round(explored, opening)).then(|| kill_height(explored));
     progress.begin("Confirming leaks", openings.len())?;
-    let defects: Vec<Option<Defect>> = (openings.into_par_iter())
-        .map(|opening| progress.advance(1).map(|()| defect(collider, explored, opening, kill_height)))
-        .collect::<Result<_, _>>()?;
+    let defects = bulk::try_map(openings, |opening| {
+        progress.advance(1).map(|()| defect(collider, explored, opening, kill_height))
+    })?;
     Ok(defects.into_iter().flatten().collect())
 }
 
@@ -127,7 +126,7 @@ fn defect(collider: &Collider, explored: &Explored, opening: Opening, kill_heigh
         |exit: &Exit| explored.starts.iter().map(|start| start.floor.distance(brink(&lattice, exit)).to_bits()).min();
     // Where it takes a jump, the foothold matters more than the distance.
     let jumps = |exit: &Exit| explored.needs_jump(exit.brink).then(|| explored.cost_of(exit.brink).to_bits());
-    exits.sort_by_cached_key(|exit| (jumps(exit), from_spawn(exit), exit.brink.column.to_array()));
+    exits.order_by_cached_key(|exit| (jumps(exit), from_spawn(exit), exit.brink.column.to_array()));
     let path = exits.iter().step_by(exits.len().div_ceil(TRIES)).find_map(|exit| path_out(collider, explored, exit))?;
     let nearest = collider.closest(brink(&lattice, &exits[0]));
 

@@ -14,7 +14,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::DVec3;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::check::Defect;
@@ -29,6 +28,7 @@ pub use crate::ground::path::Flight;
 use crate::ground::standing::{self, Misplaced, Obstruction};
 use crate::ground::{FINE_SPACING, Lattice, MOST_SPANS, Site};
 use crate::level::Shapes;
+use crate::mesh::bulk;
 use crate::query::Collider;
 use crate::{Cancelled, Mesh, Part, Progress, World, text};
 pub use played::{Goal, ReachArea};
@@ -133,7 +133,7 @@ impl Reach {
             let traps = explored.traps(&sought.places, site)?;
             defects.extend(sought.defects);
             defects
-                .par_extend(traps.par_iter().filter_map(|trap| stuck::defect(&explored, site.collider, trap, course)));
+                .extend(bulk::gather(traps.len(), |nth| stuck::defect(&explored, site.collider, &traps[nth], course)));
             (goals, trapped) = (sought.goals, traps.into_iter().flat_map(|trap| trap.regions).collect());
         }
         let played = Arc::new(Played::new(&explored, site, goals, is_complete));
@@ -163,8 +163,9 @@ impl Reach {
         let firm = flood.regions.iter().filter(|&&region| atlas.anchor(region).span.is_firm()).count();
         let finest = (firm.div_ceil(FINELY_DRAWN) as f64).sqrt().ceil().clamp(1.0, 8.0) as u32;
         let [free, trapped] = [false, true].map(|is_trapped| {
-            let regions = flood.regions.par_iter().filter(|region| self.trapped.contains(region) == is_trapped);
-            regions.flat_map_iter(|&region| atlas.faces(region, finest.next_power_of_two() as i32, collider)).collect()
+            let regions = flood.regions.iter().filter(|region| self.trapped.contains(region) == is_trapped);
+            let regions: Vec<_> = regions.copied().collect();
+            bulk::gather(regions.len(), |nth| atlas.faces(regions[nth], finest.next_power_of_two() as i32, collider))
         });
         ReachFaces { free, trapped }
     }

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use glam::DVec3;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Flight, survey};
@@ -11,6 +10,7 @@ use crate::check::{Defect, Rule, Severity};
 use crate::geometry::Aabb;
 use crate::ground::Site;
 use crate::ground::explored::Explored;
+use crate::mesh::bulk;
 use crate::{World, text};
 
 /// How many points of the reach a baseline keeps. Each stands for a quarter of one percent.
@@ -70,7 +70,7 @@ impl Played {
     pub(super) fn new(explored: &Explored, site: Site, goals: Vec<Goal>, is_complete: bool) -> Self {
         let (atlas, areas) = (&explored.atlas, survey::areas(explored, site.collider));
         let area = areas.iter().sum::<f64>();
-        let firm = explored.flood.regions.par_iter().filter(|&&region| atlas.anchor(region).span.is_firm());
+        let firm = explored.flood.regions.iter().filter(|&&region| atlas.anchor(region).span.is_firm());
         Self {
             reach: ReachArea { area, walkable: area + survey::unreached_area(explored, site) },
             goals,
@@ -96,7 +96,7 @@ impl Played {
             let around = Aabb { min: point - leeway, max: point + leeway };
             !footprint.iter().any(|region| region.overlaps(&around))
         };
-        let lost: Vec<DVec3> = before.points.par_iter().copied().filter(is_lost).collect();
+        let lost: Vec<DVec3> = bulk::gather(before.points.len(), |nth| Some(before.points[nth]).filter(is_lost));
         let share = lost.len() as f64 / before.points.len().max(1) as f64;
         if share <= BEARABLE {
             return None;

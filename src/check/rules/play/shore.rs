@@ -6,6 +6,7 @@ use crate::Cancelled;
 use crate::ground::explored::Explored;
 use crate::ground::flood::Exit;
 use crate::ground::{Columns, DIRECTIONS, Rect, Site};
+use crate::sorting::Order;
 
 /// Along one stretch, the brink may rise this steeply. A wall that stands on it rises faster, and ends it.
 const STEEPEST_SHORE: f64 = 4.0;
@@ -17,7 +18,7 @@ pub(super) fn stretches(explored: &mut Explored, site: Site) -> Result<Vec<Vec<E
     let lattice = explored.atlas.lattice;
     let greatest_rise = lattice.climb().max((STEEPEST_SHORE * lattice.spacing) as f32);
     let mut exits = explored.flood.exits.clone();
-    exits.sort_by_cached_key(|exit| (explored.distance_to(exit.brink).to_bits(), exit.brink.column.to_array()));
+    exits.order_by_cached_key(|exit| (explored.distance_to(exit.brink).to_bits(), exit.brink.column.to_array()));
     // Exits are known to be on the brink, and to have ground round them, so most places need no second look.
     let mut stretch_of: FxHashMap<u32, Option<usize>> = exits.iter().map(|exit| (exit.brink.id, None)).collect();
     let mut stretches: Vec<Vec<Exit>> = Vec::new();

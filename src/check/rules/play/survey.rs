@@ -1,12 +1,13 @@
 //! How much ground is in reach, and how much is not.
 
 use glam::{DVec2, DVec3};
-use rayon::prelude::*;
 
 use crate::ground::Site;
 use crate::ground::explored::Explored;
+use crate::mesh::bulk;
 use crate::query::Collider;
 use crate::query::inside::Solids;
+use crate::sorting::Order;
 
 /// How many points of the floors are tried. Building all the ground that is out of reach could cost far more than
 /// the reach itself.
@@ -14,7 +15,7 @@ const SAMPLES: usize = 2000;
 
 /// The area of each region of the flood.
 pub(super) fn areas(explored: &Explored, collider: &Collider) -> Vec<f64> {
-    explored.flood.regions.par_iter().map(|&region| explored.atlas.area(region, collider)).collect()
+    bulk::map(&explored.flood.regions, |&region| explored.atlas.area(region, collider))
 }
 
 /// The feet at `count` places, spread over the reach by its area. A small region may give one place many times.
@@ -22,17 +23,14 @@ pub(super) fn spread(explored: &Explored, areas: &[f64], collider: &Collider, co
     let atlas = &explored.atlas;
     let mut regions: Vec<_> = explored.flood.regions.iter().zip(areas).filter(|(_, area)| **area > 0.0).collect();
     // Along Morton's curve, so that even steps in area are even in space.
-    regions.sort_by_cached_key(|&(&region, _)| {
+    regions.order_by_cached_key(|&(&region, _)| {
         let anchor = atlas.anchor(region);
         let [x, y] = anchor.column.to_array().map(|column| u64::from(column as u32 ^ 1 << 31));
         let morton = (0..32).fold(0, |key, bit| key | (x >> bit & 1) << (2 * bit) | (y >> bit & 1) << (2 * bit + 1));
         ((f64::from(anchor.span.floor) / atlas.lattice.world.agent.height).round() as i64, morton)
     });
     let chosen = evenly(regions.iter().map(|&(&region, &area)| (region, area)), count);
-    chosen
-        .into_par_iter()
-        .map(|(region, shares)| atlas.lattice.feet_in(atlas.sample(region, shares, collider)))
-        .collect()
+    bulk::map(chosen, |(region, shares)| atlas.lattice.feet_in(atlas.sample(region, shares, collider)))
 }
 
 /// An estimate of the ground, seen from above, on which the agent could stand but does not get to.
@@ -43,8 +41,7 @@ pub(super) fn unreached_area(explored: &Explored, site: Site) -> f64 {
         let normal = mesh.triangle(index).scaled_normal();
         if world.is_walkable(normal.normalize_or_zero()) { up.height(normal) / 2.0 } else { 0.0 }
     };
-    let shadows: Vec<f32> =
-        (0..mesh.triangle_count() as u32).into_par_iter().map(|index| shadow(index) as f32).collect();
+    let shadows = bulk::tabulate(mesh.triangle_count(), |index| shadow(index as u32) as f32);
     let floors = (0..).zip(&shadows).map(|(index, &shadow)| (index, f64::from(shadow)));
     let solids = Solids::new(collider, &world, 1e-3 * world.agent.radius);
     let weigh = |(index, shares): (u32, DVec2)| {
@@ -65,7 +62,7 @@ pub(super) fn unreached_area(explored: &Explored, site: Site) -> f64 {
         collider.for_each_ray_hit(floor + hair, floor - hair, |hit| plies += u32::from(!hit.back_face));
         1.0 / f64::from(plies.max(1))
     };
-    let spare: Vec<f64> = evenly(floors.clone(), SAMPLES).into_par_iter().map(weigh).collect();
+    let spare: Vec<f64> = bulk::map(evenly(floors.clone(), SAMPLES), weigh);
     floors.map(|(_, shadow)| shadow).sum::<f64>() * spare.iter().sum::<f64>() / SAMPLES as f64
 }
 

@@ -7,7 +7,6 @@ mod lattice;
 mod passage;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::{MOST_FACES, part_names, prop_of};
 use crate::check::{Defect, Rule, Severity};
@@ -15,8 +14,10 @@ use crate::deviation::{order, slack};
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::Aabb;
 use crate::geometry::BoxTree;
+use crate::mesh::bulk;
 use crate::query::Collider;
 use crate::query::inside::Solids;
+use crate::sorting::Order;
 use crate::{Cancelled, Mesh, Progress, World, text};
 use lattice::Lattice;
 use passage::{Prober, Spot};
@@ -51,7 +52,7 @@ pub(crate) fn thin_walls(
         progress.advance(1)?;
         Ok(thinnest_passage(&prober, wall).map(|passage| describe(&prober, wall, passage, speed, tick_rate)))
     };
-    walls.par_iter().map(defect).filter_map(Result::transpose).collect()
+    Ok(bulk::try_map(&walls, defect)?.into_iter().flatten().collect())
 }
 
 fn thin_spots(prober: &Prober, progress: &Progress) -> Result<Vec<Spot>, Cancelled> {
@@ -60,7 +61,7 @@ fn thin_spots(prober: &Prober, progress: &Progress) -> Result<Vec<Spot>, Cancell
         let normal = mesh.local_triangle(triangle).normal();
         normal != DVec3::ZERO && world.up.height(normal).abs() <= MOST_LEAN && !world.is_walkable(normal)
     };
-    let walls: Vec<u32> = (0..mesh.triangle_count() as u32).into_par_iter().filter(is_wall).collect();
+    let walls: Vec<u32> = bulk::gather(mesh.triangle_count(), |index| Some(index as u32).filter(is_wall));
     let lattice = Lattice::new(world.up, world.agent.radius / 2.0, walls.iter().map(|&wall| mesh.triangle(wall)));
     progress.begin("Measuring walls", walls.len())?;
     let of_wall = |&wall: &u32| {
@@ -68,7 +69,7 @@ fn thin_spots(prober: &Prober, progress: &Progress) -> Result<Vec<Spot>, Cancell
         let points = lattice.points(&mesh.triangle(wall));
         Ok(points.into_iter().filter_map(|point| prober.thin_spot(point, wall)).collect())
     };
-    Ok(walls.par_iter().map(of_wall).collect::<Result<Vec<Vec<Spot>>, _>>()?.concat())
+    bulk::try_map(&walls, of_wall).map(bulk::joined)
 }
 
 /// Groups the spots into walls. Spots on opposite faces meet in the wall's middle.
@@ -107,7 +108,7 @@ fn thinnest_passage(prober: &Prober, wall: &[Spot]) -> Option<(Spot, DVec3)> {
     let step = prober.solids.world.agent.radius / 57.0;
     let rank = |spot: &Spot| [spot.thickness, spot.middle().distance(center)].map(|length| (length / step) as u64);
     let mut spots = wall.to_vec();
-    spots.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| order(a.point, b.point)));
+    spots.order_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| order(a.point, b.point)));
     // A door that the agent only just fits may be passable only between two columns of the lattice.
     let aside = |spot: &Spot, radii: f64| {
         let World { up, agent, .. } = prober.solids.world;

@@ -26,6 +26,7 @@ use glam::{DVec2, DVec3};
 
 use super::{App, theme};
 use crate::Progress;
+use crate::sorting::Order;
 use crate::viewer::scene::{Files, Memo, Same, Scene};
 use crate::viewer::settings::Layer;
 pub use inspector::WIDTH as INSPECTOR_WIDTH;
@@ -137,7 +138,7 @@ impl App {
         let (of_tool, reveal) = (self.tool.section(), self.panel.reveal.take());
         let mut rows: Vec<&Row> =
             SECTIONS.iter().filter(|row| Some(row.section) == of_tool || (row.applies)(&self.scene)).collect();
-        rows.sort_by_key(|row| Some(row.section) != of_tool);
+        rows.order_by_key(|row| Some(row.section) != of_tool);
         for row in rows {
             let is_revealed = reveal == Some(row.section);
             let count = (row.section == Section::Findings).then(|| self.scene.checks().last_findings()).flatten();

@@ -6,6 +6,7 @@ use super::widgets::{self, button, layers, note, result};
 use crate::NameFilter;
 use crate::level::BodyKind;
 use crate::recording::{Claim, RecordedBody, RecordedQuery};
+use crate::sorting::Order;
 use crate::text;
 use crate::viewer::app::App;
 use crate::viewer::overlay::Selection;
@@ -65,7 +66,7 @@ fn bodies(app: &mut App, ui: &mut Ui) {
         let filter = NameFilter::new([&app.panel.recorded_search]);
         bodies.retain(|body| app.panel.recorded_search.is_empty() || filter.matches(body.name()));
     }
-    bodies.sort_by_key(|body| (body.kind() != BodyKind::Moving, body.traits.serial));
+    bodies.order_by_key(|body| (body.kind() != BodyKind::Moving, body.traits.serial));
     widgets::list(ui, "recorded bodies", bodies.len(), PAGE_ROWS, |ui, row| {
         let name = bodies[row].name();
         follow_switch(app, ui, name);

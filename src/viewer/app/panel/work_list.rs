@@ -7,6 +7,7 @@ use glam::DVec2;
 
 use super::widgets::{self, button, note, paged};
 use crate::check::{Baseline, Finding, Report, Rule, Severity};
+use crate::sorting::Order;
 use crate::viewer::app::{App, dialogs, report};
 use crate::viewer::camera::View;
 use crate::viewer::overlay::palette;
@@ -173,7 +174,7 @@ fn accept(app: &mut App, findings: &Report, finding: &Finding) {
 /// What the baseline accepts, by cause.
 pub fn accepted(app: &mut App, ui: &mut Ui, findings: &Report) {
     let mut all: Vec<_> = findings.accepted().iter().collect();
-    all.sort_by_key(|accepted| accepted.finding.group);
+    all.order_by_key(|accepted| accepted.finding.group);
     let causes: Vec<_> = all.chunk_by(|a, b| a.finding.group == b.finding.group).collect();
     app.panel.findings.accepted_page = paged(ui, app.panel.findings.accepted_page, [causes.len(), PAGE], |ui, row| {
         let (places, worst) = (causes[row], causes[row][0]);

@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, Ui, vec2};
 use glam::DVec3;
 
+use crate::sorting::Order;
 use crate::viewer::camera::Camera;
 use crate::viewer::overlay::palette;
 
@@ -14,7 +15,7 @@ const KNOB: f32 = 7.5;
 /// Returns the direction to look along, if an axis was clicked.
 pub fn show(ui: &Ui, origin: Pos2, camera: &Camera) -> Option<DVec3> {
     let (painter, mut far_to_near, mut clicked) = (ui.painter(), [0, 1, 2], None);
-    far_to_near.sort_by(|&a, &b| camera.forward()[b].total_cmp(&camera.forward()[a]));
+    far_to_near.order_by(|&a, &b| camera.forward()[b].total_cmp(&camera.forward()[a]));
     for axis in far_to_near {
         let (way, color) = (DVec3::AXES[axis], palette::AXES[axis]);
         let tip = origin + vec2(way.dot(camera.right()) as f32, -way.dot(camera.screen_up()) as f32) * ARM;

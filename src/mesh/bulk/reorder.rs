@@ -1,13 +1,15 @@
-//! Moving chosen items to the front of a list.
+//! Moving chosen items to the front of a list, and sorting by that.
 
-use crate::mesh::bulk;
+use std::cmp::Ordering;
 
-/// Near the root there are too few runs to keep the threads busy, so each is worked on in pieces of this many.
-pub(super) const PIECE: usize = 1 << 15;
+use super::{map, take};
+
+/// A long list is worked on in pieces of this many.
+pub(crate) const PIECE: usize = 1 << 15;
 
 /// Moves the chosen items to the front and counts them. It swaps always, so that it never mispredicts.
 #[inline]
-pub(super) fn partition<T>(items: &mut [T], goes_first: impl Fn(usize, &T) -> bool) -> usize {
+pub(crate) fn partition<T>(items: &mut [T], goes_first: impl Fn(usize, &T) -> bool) -> usize {
     let mut count = 0;
     for index in 0..items.len() {
         let chosen = goes_first(index, &items[index]);
@@ -19,12 +21,12 @@ pub(super) fn partition<T>(items: &mut [T], goes_first: impl Fn(usize, &T) -> bo
 
 /// The same, in an order that does not depend on the number of threads.
 #[inline]
-pub(super) fn partition_on_all_cores<T: Send>(items: &mut [T], goes_first: impl Fn(&T) -> bool + Sync) -> usize {
+pub(crate) fn partition_on_all_cores<T: Send>(items: &mut [T], goes_first: impl Fn(&T) -> bool + Sync) -> usize {
     let of_piece = |piece: &mut [T]| partition(piece, |_, item| goes_first(item));
     if items.len() <= 8 * PIECE {
         return of_piece(items);
     }
-    let counts = bulk::map(items.chunks_mut(PIECE), of_piece);
+    let counts = map(items.chunks_mut(PIECE), of_piece);
     join_pieces(items, &counts)
 }
 
@@ -44,11 +46,34 @@ fn join_pieces<T: Send>(items: &mut [T], counts: &[usize]) -> usize {
         match (early.len(), late.len()) {
             (0, _) => drop(too_early.pop()),
             (_, 0) => drop(too_late.pop()),
-            (a, b) => pairs.push((bulk::take(early, a.min(b)), bulk::take(late, a.min(b)))),
+            (a, b) => pairs.push((take(early, a.min(b)), take(late, a.min(b)))),
         }
     }
-    bulk::map(pairs, |(early, late)| early.swap_with_slice(late));
+    map(pairs, |(early, late)| early.swap_with_slice(late));
     middle
+}
+
+/// An unstable sort. Unlike rayon's, it shares out even its first pass over the items.
+pub(crate) fn sort<T: Copy + Ord + Send + Sync>(items: &mut [T]) {
+    sort_by(items, &T::cmp);
+}
+
+pub(crate) fn sort_by<T: Copy + Send + Sync>(items: &mut [T], order: &(impl Fn(&T, &T) -> Ordering + Sync)) {
+    /// The pivot is the median of this many.
+    const SAMPLE: usize = 63;
+    if items.len() > PIECE {
+        let mut sample: Vec<T> = items.iter().step_by(items.len() / SAMPLE).copied().collect();
+        sample.sort_unstable_by(order);
+        let pivot = sample[sample.len() / 2];
+        let middle = partition_on_all_cores(items, |item| order(item, &pivot).is_lt());
+        // A lopsided cut means many equal items, which the standard sort is good at.
+        if middle.min(items.len() - middle) > items.len() / 16 {
+            let (low, high) = items.split_at_mut(middle);
+            map([low, high], |half| sort_by(half, order));
+            return;
+        }
+    }
+    items.sort_unstable_by(order);
 }
 
 #[cfg(test)]
@@ -66,6 +91,18 @@ mod tests {
             assert!(items[..middle].iter().all(is_chosen) && !items[middle..].iter().any(is_chosen));
             items.sort_unstable();
             assert!(items.into_iter().eq(0..count));
+        }
+    }
+
+    #[test]
+    fn a_long_list_is_sorted_whatever_its_order_and_however_many_items_are_equal() {
+        let shapes: [fn(u32) -> u32; 5] = [|n| n, |n| !n, |_| 7, |n| n % 3, |n| n.wrapping_mul(2_654_435_761)];
+        for shape in shapes {
+            let mut items: Vec<u32> = (0..9 * PIECE as u32 + 77).map(shape).collect();
+            let mut expected = items.clone();
+            expected.sort_unstable();
+            sort(&mut items);
+            assert!(items == expected);
         }
     }
 }

@@ -40,12 +40,15 @@ impl RayHit {
 impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     pub fn ray(&mut self, from: DVec3, to: DVec3) -> Option<RayHit> {
         let (mut first, mut hit) = ((f64::INFINITY, 0), None);
-        let on_hit = |t, index, triangle: &Triangle| {
-            if (t, index) < first {
-                (first, hit) = ((t, index), Some(RayHit::new(from, to, t, index, triangle)));
-            }
-            first.0
-        };
+        let on_hit = std::convert::identity(
+            #[inline(always)]
+            |t: f64, index: u32, triangle: &Triangle| {
+                if (t, index) < first {
+                    (first, hit) = ((t, index), Some(RayHit::new(from, to, t, index, triangle)));
+                }
+                first.0
+            },
+        );
         let search = RaySearch::new(self.local(from)?, self.local(to)?, on_hit)?;
         self.run_along(search.beam, search);
         hit

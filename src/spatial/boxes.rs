@@ -14,7 +14,8 @@ const PLACE_SLACK: f32 = 3.0 * f32::EPSILON;
 const TINY: f64 = 1e-25;
 
 /// Four axis-aligned boxes, one in each lane: the lower planes, then the upper ones.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Boxes(pub [[Vec4; 3]; 2]);
 
 impl Boxes {

@@ -4,7 +4,7 @@
 
 /// Starts fetching the cache lines at these offsets, which will be needed soon.
 #[inline(always)]
-pub(super) fn prefetch(start: *const i8, offsets: [usize; 4]) {
+pub(super) fn prefetch<const LINES: usize>(start: *const i8, offsets: [usize; LINES]) {
     for offset in offsets {
         fetch_line(start.wrapping_add(offset));
     }

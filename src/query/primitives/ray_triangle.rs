@@ -21,8 +21,6 @@ pub(in crate::query) struct Ray {
     /// The axis on which it moves furthest comes last.
     axes: [usize; 3],
     shear: DVec3,
-    /// How far to the side of the ray a corner may be that was written at one of its ends.
-    blur: f64,
 }
 
 impl Ray {
@@ -39,8 +37,13 @@ impl Ray {
         let [x, y] = other_axes(z);
         let along = step.to_array();
         let shear = DVec3::new(along[x], along[y], 1.0) / along[z];
-        let blur = rounding::between([from.abs().max((from + step).abs())]);
-        Self { from, step, axes: [x, y, z], shear, blur }
+        Self { from, step, axes: [x, y, z], shear }
+    }
+
+    /// How far to the side of the ray a corner may be that was written at one of its ends.
+    #[inline]
+    fn blur(&self) -> f64 {
+        rounding::between([self.from.abs().max((self.from + self.step).abs())])
     }
 
     /// The share of the step at which it crosses the triangle, edges included.
@@ -53,7 +56,7 @@ impl Ray {
             // A weight is the length of an edge times its distance from the ray.
             let outside = weights.max_element().min(-weights.min_element());
             let extent = (a.abs() + b.abs() + c.abs()).truncate().element_sum();
-            return if outside <= self.blur * extent { self.end_on_rim(triangle) } else { None };
+            return if outside <= self.blur() * extent { self.end_on_rim(triangle) } else { None };
         }
         // A ray in the triangle's plane has no weights, and the NaN fails the comparison.
         let t = weights.dot(DVec3::new(a.z, b.z, c.z)) / weights.element_sum() * self.shear.z;
@@ -62,7 +65,7 @@ impl Ray {
         if excess <= END_SLACK || self.ends_on(triangle, within, excess) {
             return Some(within);
         }
-        if excess * GRAZING <= self.blur * self.shear.z.abs() { self.end_on_rim(triangle) } else { None }
+        if excess * GRAZING <= self.blur() * self.shear.z.abs() { self.end_on_rim(triangle) } else { None }
     }
 
     /// The `t` of an end that lay on the triangle as the file was written, and that rounding has put beside it.

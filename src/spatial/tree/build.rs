@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::split::{self, Care, Extent, Item, LEAF};
-use super::{Child, MAX_DEPTH, Node, Tree, WIDTH, lanes};
+use super::{Child, Line, MAX_DEPTH, Node, Tree, Twig, WIDTH, lanes};
 use crate::Mesh;
 use crate::mesh::bulk;
 use crate::spatial::Packet;
@@ -28,10 +28,11 @@ impl Tree {
 
         let mut layout = Layout::default();
         layout.place(plan);
-        let nodes = bulk::tabulate(layout.nodes, |number| layout.node(number));
-        layout.placed.iter_mut().for_each(|placed| placed.subtree.nodes = Vec::new());
+        bulk::map(&mut layout.placed, Placed::renumber);
+        let lines = bulk::tabulate(layout.lines, |number| layout.line(number));
+        layout.placed.iter_mut().for_each(|placed| placed.subtree.lines = Vec::new());
         let leaves = bulk::tabulate(layout.leaves, |number| Packet::new(mesh, layout.leaf(number)));
-        Self { nodes, leaves, depth: layout.placed.iter().map(|placed| placed.subtree.depth).fold(0, usize::max) }
+        Self { lines, leaves, depth: layout.placed.iter().map(|placed| placed.subtree.depth).fold(0, usize::max) }
     }
 }
 
@@ -100,7 +101,8 @@ impl Plan {
     fn new(run: Run<'_>, depth: usize) -> Self {
         if run.items.len() <= JOB {
             let mut subtree = Subtree::default();
-            subtree.add_node(run, depth);
+            let (node, runs) = run.divide(depth);
+            subtree.root = subtree.add_node(node, runs, depth);
             return Self::Built(subtree);
         }
         let (node, runs) = run.divide(depth);
@@ -111,22 +113,57 @@ impl Plan {
 /// Nodes in depth-first order, and the triangles of their leaves. Both are numbered from its own first.
 #[derive(Default)]
 struct Subtree {
-    nodes: Vec<Node>,
+    root: Child,
+    lines: Vec<Line>,
+    /// The first line of each node.
+    nodes: Vec<usize>,
     leaves: Vec<[u32; LEAF]>,
     depth: usize,
 }
 
 impl Subtree {
-    fn add_node(&mut self, run: Run<'_>, depth: usize) -> Child {
+    fn add_node(&mut self, mut node: Node, runs: ArrayVec<Run<'_>, WIDTH>, depth: usize) -> Child {
+        let (first, mut later) = (self.make_room_for_node(), Vec::new());
+        node.first_leaf = self.leaves.len() as u32;
         self.depth = self.depth.max(depth + 1);
-        let (node, runs) = run.divide(depth);
-        let number = self.nodes.len();
-        self.nodes.push(node);
         for (lane, run) in runs.into_iter().enumerate() {
-            let child = if run.items.len() > LEAF { self.add_node(run, depth + 1) } else { self.add_leaf(run.items) };
-            self.nodes[number].children[lane] = child;
+            if run.items.len() <= LEAF {
+                node.children[lane] = self.add_leaf(run.items);
+                continue;
+            }
+            let (below, runs) = run.divide(depth + 1);
+            match self.add_twig(&below, &runs, depth + 1) {
+                Some(twig) => node.children[lane] = twig,
+                None => later.push((lane, below, runs)),
+            }
         }
-        Child::of_node(number)
+        let has_twigs = self.lines.len() > first + Node::LINES;
+        for (lane, below, runs) in later {
+            node.leaves_before[lane] = (self.leaves.len() as u32 - node.first_leaf) as u16;
+            node.children[lane] = self.add_node(below, runs, depth + 1);
+        }
+        *self.node_mut(first) = node;
+        Child::of_node(first, has_twigs)
+    }
+
+    fn make_room_for_node(&mut self) -> usize {
+        let first = self.lines.len();
+        self.lines.extend([Line([0; 16]); Node::LINES]);
+        self.nodes.push(first);
+        first
+    }
+
+    fn node_mut(&mut self, first: usize) -> &mut Node {
+        &mut bytemuck::cast_slice_mut(&mut self.lines[first..first + Node::LINES])[0]
+    }
+
+    fn add_twig(&mut self, node: &Node, runs: &[Run<'_>], depth: usize) -> Option<Child> {
+        // A small mesh stays in the cache, where unpacking a twig costs more than it saves.
+        runs.iter().all(|run| run.care == Care::WhereUneven && run.items.len() <= LEAF).then_some(())?;
+        self.lines.push(bytemuck::cast(Twig::new(node, self.leaves.len() as u32)?));
+        self.depth = self.depth.max(depth + 1);
+        runs.iter().for_each(|run| _ = self.add_leaf(run.items));
+        Some(Child::of_twig(self.lines.len() - 1))
     }
 
     fn add_leaf(&mut self, items: &[Item]) -> Child {
@@ -139,40 +176,61 @@ impl Subtree {
 #[derive(Default)]
 struct Layout {
     placed: Vec<Placed>,
-    nodes: usize,
+    lines: usize,
     leaves: usize,
 }
 
 struct Placed {
-    first_node: usize,
+    first_line: usize,
     first_leaf: usize,
     subtree: Subtree,
 }
 
+impl Placed {
+    /// Counts its children from the start of the whole.
+    fn renumber(&mut self) {
+        let (subtree, first_line, first_leaf) = (&mut self.subtree, self.first_line as u32, self.first_leaf as u32);
+        for first in std::mem::take(&mut subtree.nodes) {
+            let Node { mut children, occupied, .. } = *subtree.node_mut(first);
+            for lane in lanes(occupied) {
+                if let Some(line) = children[lane].twig() {
+                    bytemuck::cast_mut::<_, Twig>(&mut subtree.lines[line]).first_leaf += first_leaf;
+                }
+                children[lane].0 += if children[lane].is_leaf() { first_leaf } else { first_line };
+            }
+            let node = subtree.node_mut(first);
+            node.children = children;
+            node.first_leaf += first_leaf;
+        }
+    }
+}
+
 impl Layout {
-    fn place(&mut self, plan: Plan) {
+    /// Returns its root, as counted from the start of the whole.
+    fn place(&mut self, plan: Plan) -> Child {
         let (subtree, below) = match plan {
-            Plan::Branch(node, plans) => (Subtree { nodes: vec![*node], ..Subtree::default() }, plans),
+            Plan::Branch(node, plans) => {
+                let mut subtree = Subtree::default();
+                let first = subtree.make_room_for_node();
+                *subtree.node_mut(first) = *node;
+                (subtree, plans)
+            }
             Plan::Built(subtree) => (subtree, Vec::new()),
         };
-        let (own, first_node, first_leaf) = (self.placed.len(), self.nodes, self.leaves);
-        (self.nodes, self.leaves) = (first_node + subtree.nodes.len(), first_leaf + subtree.leaves.len());
-        self.placed.push(Placed { first_node, first_leaf, subtree });
+        let (own, first_line, first_leaf, root) = (self.placed.len(), self.lines, self.leaves, subtree.root);
+        (self.lines, self.leaves) = (first_line + subtree.lines.len(), first_leaf + subtree.leaves.len());
+        self.placed.push(Placed { first_line, first_leaf, subtree });
         for (lane, plan) in below.into_iter().enumerate() {
-            self.placed[own].subtree.nodes[0].children[lane] = Child::of_node(self.nodes - first_node);
-            self.place(plan);
+            let child = self.place(plan);
+            self.placed[own].subtree.node_mut(0).children[lane] = Child(child.0 - first_line as u32);
         }
+        Child(root.0 + first_line as u32)
     }
 
     #[inline]
-    fn node(&self, number: usize) -> Node {
-        let placed = &self.placed[self.placed.partition_point(|placed| placed.first_node <= number) - 1];
-        let mut node = placed.subtree.nodes[number - placed.first_node];
-        for lane in lanes(node.occupied) {
-            let child = &mut node.children[lane];
-            child.0 += if child.node().is_some() { placed.first_node } else { placed.first_leaf } as u32;
-        }
-        node
+    fn line(&self, number: usize) -> Line {
+        let placed = &self.placed[self.placed.partition_point(|placed| placed.first_line <= number) - 1];
+        placed.subtree.lines[number - placed.first_line]
     }
 
     #[inline]

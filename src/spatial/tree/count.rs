@@ -9,9 +9,9 @@ impl Tree {
     pub fn estimate_count(&self, region: &Aabb, touches: impl Fn(u32) -> bool) -> usize {
         let small = region.size().min_element() / 4.0;
         let mut count = 0;
-        let mut waiting = vec![(Child::ROOT, self.nodes[0].bounds())];
+        let mut waiting = vec![(Child::ROOT, self.node(0).bounds())];
         while let Some((child, bounds)) = waiting.pop() {
-            match child.node().map(|number| &self.nodes[number]) {
+            match self.branch(child) {
                 Some(node) if bounds.size().max_element() < small => {
                     count += if region.contains(bounds.center()) { node.triangles as usize } else { 0 };
                 }

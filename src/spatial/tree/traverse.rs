@@ -5,8 +5,9 @@ use std::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 use glam::Vec4;
 
-use super::{Child, MAX_DEPTH, Node, Tree, WIDTH, lanes};
+use super::{Child, MAX_DEPTH, Node, Tree, Twig, WIDTH, lanes};
 use crate::Mesh;
+use crate::geometry::Aabb;
 use crate::spatial::memory::prefetch;
 use crate::spatial::{Index, Observer, Packet, Search, Sifted};
 
@@ -46,6 +47,11 @@ impl Index for Tree {
                 let ((low_costs, low), (high_costs, high)) = (search.rate(&node.boxes[0]), search.rate(&node.boxes[1]));
                 (bytemuck::cast([low_costs, high_costs]), (low | high << 4) & node.occupied)
             },
+            #[inline(always)]
+            |search: &S, twig: &Twig| {
+                let ((low_costs, low), (high_costs, high)) = (search.rate(&twig.boxes(0)), search.rate(&twig.boxes(1)));
+                (bytemuck::cast([low_costs, high_costs]), (low | high << 4) & twig.occupied())
+            },
         );
     }
 
@@ -72,18 +78,38 @@ impl Tree {
         search: &mut S,
         observer: &mut impl Observer,
         rate: impl Fn(&S, &Node) -> Rated,
+        rate_twig: impl Fn(&S, &Twig) -> Rated,
     ) {
         // The children that wait their turn, the next one last.
         let mut waiting: ArrayVec<Entry, { WIDTH * MAX_DEPTH }> = ArrayVec::new();
         let mut child = Child::ROOT;
         loop {
-            if let Some(number) = child.node() {
-                let node = &self.nodes[number];
+            if let Some(line) = child.node() {
+                let node = self.node(line);
                 observer.visit(|| node.bounds().moved(mesh.origin()));
                 let (costs, within) = rate(search, node);
+                if within.is_power_of_two() {
+                    let lane = within.trailing_zeros() as usize % WIDTH;
+                    self.prefetch(node, lane);
+                    child = node.children[lane];
+                    continue;
+                }
                 let mut entries = lanes(within).map(|lane| {
-                    self.prefetch(node.children[lane]);
+                    self.prefetch(node, lane);
                     Entry::new(node.children[lane], costs[lane])
+                });
+                if let Some(first) = entries.next() {
+                    child = keep_all_but_cheapest::<S>(first, entries, &mut waiting).child();
+                    continue;
+                }
+            } else if let Some(line) = child.twig() {
+                let twig = self.twig(line);
+                observer.visit(|| self.branch(child).map_or(Aabb::EMPTY, |node| node.bounds().moved(mesh.origin())));
+                let (costs, within) = rate_twig(search, twig);
+                let mut entries = lanes(within).map(|lane| {
+                    let number = twig.first_leaf as usize + lane;
+                    prefetch(self.leaves.as_ptr().wrapping_add(number).cast(), [0, 64, 128]);
+                    Entry::new(Child::of_leaf(number), costs[lane])
                 });
                 if let Some(first) = entries.next() {
                     child = keep_all_but_cheapest::<S>(first, entries, &mut waiting).child();
@@ -103,12 +129,22 @@ impl Tree {
     }
 
     #[inline(always)]
-    fn prefetch(&self, child: Child) {
-        let node = self.nodes.as_ptr().wrapping_add(child.number()).cast();
-        let leaf = self.leaves.as_ptr().wrapping_add(child.number()).cast();
+    fn prefetch(&self, parent: &Node, lane: usize) {
+        let child = parent.children[lane];
+        // A twig came with its parent.
+        if child.twig().is_some() {
+            return;
+        }
+        let leaf = |number: usize| self.leaves.as_ptr().wrapping_add(number).cast();
+        let node = self.lines.as_ptr().wrapping_add(child.number()).cast();
         // Chosen with no branch, so that the fetch is under way while the walk finds out which it has.
-        let (start, last_line) = select_unpredictable(child.node().is_some(), (node, 192), (leaf, 128));
+        let (start, last_line) = select_unpredictable(child.is_leaf(), (leaf(child.number()), 128), (node, 192));
         prefetch(start, [0, 64, 128, last_line]);
+        if child.has_twigs() {
+            prefetch(node, [256, 320, 384, 448, 512, 576, 640, 704]);
+            // Which leaf will be wanted is not known yet, but their two pages can be looked up meanwhile.
+            prefetch(leaf(parent.first_leaf as usize + usize::from(parent.leaves_before[lane])), [1500, 5600]);
+        }
     }
 }
 

@@ -11,8 +11,7 @@ use super::BoxKind;
 use super::cut::{self, Cut, Plane};
 use super::interior::Interior;
 use crate::geometry::box_fit::{box_along, fit_axes, guess_axes};
-use crate::geometry::{Aabb, OrientedBox, Triangle};
-use crate::geometry::{clip, rounding};
+use crate::geometry::{Aabb, OrientedBox, Triangle, clip, rounding};
 use crate::mesh::bulk;
 use crate::{Cancelled, Progress};
 

@@ -113,8 +113,7 @@ impl Atlas {
                     self.is_full = true;
                     return Ok(());
                 }
-                let sightings =
-                    bulk::map(cells, |cell| leaf::survey(&self.lattice, cell.square, site, &mut Vec::new()));
+                let sightings = bulk::map(cells, |cell| leaf::survey(&self.lattice, cell.square, site));
                 let done = cells.iter().zip(&sightings).filter(|(_, sighting)| !matches!(sighting, Sighting::Mixed));
                 let over_mesh = self.lattice.rect_over(site.collider.mesh().bounds());
                 site.progress

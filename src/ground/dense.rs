@@ -3,7 +3,7 @@
 use glam::IVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tile::Tile;
+use super::tile::{Tile, with_scratch};
 use super::window::Window;
 use super::{Columns, DIRECTIONS, Lattice, Span, Square};
 use crate::mesh::bulk;
@@ -69,7 +69,7 @@ impl Ground {
         let built: Vec<(IVec2, Tile<SIDE>)> = bulk::map(0..BLOCK * BLOCK, |index| {
             let key = corner + IVec2::new(index % BLOCK, index / BLOCK);
             let window = Window::new(&self.lattice, Square { first: key * SIDE, side: SIDE });
-            (key, Tile::build(&window, &window.faces(collider), is_barred, &mut Vec::new()))
+            (key, with_scratch(|scratch| Tile::build(&window, &window.faces(collider), is_barred, scratch)))
         });
         for (key, mut tile) in built {
             tile.first = self.span_count as u32;

@@ -3,10 +3,11 @@
 use glam::IVec2;
 
 use super::plain::{Floor, Plain};
-use super::tile::{Scratch, Tile};
+use super::tile::{Tile, with_scratch};
 use super::window::{Face, Window};
 use super::{Columns, Footing, Lattice, Place, Site, Span, Square};
 use crate::disjoint_sets::DisjointSets;
+use crate::mesh::bulk;
 
 /// Columns along the side of the smallest square, which is the only kind that has them.
 pub(crate) const SIDE: i32 = 8;
@@ -46,7 +47,7 @@ pub(super) enum Sighting {
     Quarters(Vec<Sighting>),
 }
 
-pub(super) fn survey(lattice: &Lattice, square: Square, site: Site, scratch: &mut Scratch) -> Sighting {
+pub(super) fn survey(lattice: &Lattice, square: Square, site: Site) -> Sighting {
     let window = Window::new(lattice, square);
     let most = if square.side <= WHOLE { usize::MAX } else { MOST_TRIANGLES };
     let Some(triangles) = (!is_crowded(lattice, square, site)).then(|| window.triangles(site.collider, most)).flatten()
@@ -61,7 +62,7 @@ pub(super) fn survey(lattice: &Lattice, square: Square, site: Site, scratch: &mu
         }
         faces.push(face);
     }
-    look(&window, square, &faces, is_taken_whole, site, scratch)
+    look(&window, square, &faces, is_taken_whole, site)
 }
 
 /// Whether a sample of a large square says that it has too many triangles, which saves counting them all.
@@ -71,14 +72,7 @@ fn is_crowded(lattice: &Lattice, square: Square, site: Site) -> bool {
     square.side > WHOLE && Window::new(lattice, middle).triangles(site.collider, most).is_none()
 }
 
-fn look(
-    window: &Window,
-    square: Square,
-    faces: &[Face],
-    is_taken_whole: bool,
-    site: Site,
-    scratch: &mut Scratch,
-) -> Sighting {
+fn look(window: &Window, square: Square, faces: &[Face], is_taken_whole: bool, site: Site) -> Sighting {
     let (lattice, kill_level) = (window.lattice, site.kill_level(window.lattice));
     let deadly = site.kill_volumes.map(|volumes| window.faces(volumes)).unwrap_or_default();
     if let Some(plain) = Plain::prove(window, faces, &deadly, kill_level) {
@@ -91,19 +85,23 @@ fn look(
         let regions = (0..anchors.len() as u32).collect();
         Sighting::Leaf(Surveyed { form: Form::Plain(plain), regions, anchors, deadly: Vec::new() })
     } else if square.side == SIDE {
-        let tile = Tile::build(window, faces, |_| false, scratch);
-        let deadly = if deadly.is_empty() { Vec::new() } else { tile.first_touches(window, &deadly, scratch) };
+        let tile = with_scratch(|scratch| Tile::build(window, faces, |_| false, scratch));
+        let deadly = if deadly.is_empty() {
+            Vec::new()
+        } else {
+            with_scratch(|scratch| tile.first_touches(window, &deadly, scratch))
+        };
         let (regions, anchors) = Lone { lattice, square, tile: &tile }.regions(&deadly, kill_level);
         Sighting::Leaf(Surveyed { form: Form::Fine(tile), regions, anchors, deadly })
     } else if is_taken_whole {
-        let mut own = Vec::with_capacity(faces.len());
-        let look_at = |quarter: Square| {
-            let smaller = Window::new(lattice, quarter);
-            own.clear();
+        let look_at = |index| {
+            let quarter = square.quarter(index);
+            let (smaller, mut own) = (Window::new(lattice, quarter), Vec::with_capacity(faces.len()));
             smaller.take_from(window, faces, &mut own);
-            look(&smaller, quarter, &own, true, site, scratch)
+            look(&smaller, quarter, &own, true, site)
         };
-        Sighting::Quarters((0..4).map(|index| square.quarter(index)).map(look_at).collect())
+        // A wave of the flood may want only this square, which would leave the other threads nothing to do.
+        Sighting::Quarters(bulk::map(0..4, look_at))
     } else {
         Sighting::Mixed
     }

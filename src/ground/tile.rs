@@ -39,6 +39,12 @@ pub(super) struct Blocked {
 /// What blocks each column of a tile. It is kept from one tile to the next, to spare the allocator.
 pub(super) type Scratch = Vec<Vec<Blocked>>;
 
+/// Lends the thread's own, whose lists have their room already.
+pub(super) fn with_scratch<R>(work: impl FnOnce(&mut Scratch) -> R) -> R {
+    thread_local!(static SCRATCH: std::cell::RefCell<Scratch> = const { std::cell::RefCell::new(Vec::new()) });
+    SCRATCH.with_borrow_mut(work)
+}
+
 impl<const SIDE: i32> Tile<SIDE> {
     const COLUMNS: usize = (SIDE * SIDE) as usize;
 

@@ -21,7 +21,7 @@ pub(crate) struct Contents {
     pub own: Arc<Mesh>,
     pub(super) files: Vec<File>,
     /// By their parts.
-    pub(super) declared: FxHashMap<usize, Body>,
+    pub(super) declared: Arc<FxHashMap<usize, Body>>,
     /// Planes, which get their triangles once the size of the rest is known. Each has the number of its file.
     pub(super) endless: Vec<(usize, Body)>,
 }
@@ -41,6 +41,7 @@ impl Contents {
             files.map(|(file, description)| File { description, first_part: first_part(file) }).collect();
         let (mut declared, mut endless, mut lacking) = (FxHashMap::default(), Vec::new(), Vec::new());
         for (number, file) in files.iter().enumerate() {
+            declared.reserve(file.description.declared.len());
             for each in &file.description.declared {
                 match each.part {
                     Some(part) => drop(declared.insert(file.first_part + part, each.body.clone())),
@@ -49,7 +50,7 @@ impl Contents {
                 }
             }
         }
-        let mut contents = Self { mesh: Arc::clone(&own), own, files, declared, endless };
+        let mut contents = Self { mesh: Arc::clone(&own), own, files, declared: Arc::new(declared), endless };
         let mut shared = SharedFacets::default();
         contents.add(lacking.into_iter().map(|(file, body)| (file, shared.in_world(&body), body)));
         contents
@@ -96,7 +97,7 @@ impl Contents {
         let mut files: Vec<usize> = self.mesh.parts().iter().map(|part| part.file).collect();
         for (file, facets, body) in bodies {
             raw.push_part(&body.name, &facets.points, &facets.faces);
-            self.declared.insert(files.len(), body);
+            Arc::make_mut(&mut self.declared).insert(files.len(), body);
             files.push(file);
         }
         self.mesh = Arc::new(raw.finish().expect("it had triangles before").with_files(files));

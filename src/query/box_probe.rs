@@ -5,11 +5,12 @@
 
 use glam::{DVec3, Vec4};
 
-use super::primitives::Cuboid;
+use super::primitives::{Cuboid, Span};
 use super::session::Session;
 use super::sweep::{LEVEL, skin};
 use super::{ContactPoint, SweepHit};
 use crate::geometry::{Aabb, Triangle, rounding};
+use crate::sorting::Order;
 use crate::spatial::{Beam, Boxes, Index, Observer, Search};
 
 /// A box that rests within the skin of one face meets the next, which may stand a skin higher, at up to this many.
@@ -34,20 +35,31 @@ impl MovingBox {
 impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     /// Where a box touches each triangle, about the mesh's origin, by ascending number.
     pub(super) fn box_contacts(&mut self, center: DVec3, cuboid: Cuboid) -> Vec<ContactPoint> {
+        self.box_touches(center, cuboid).iter().map(|touch| touch.contact(center, cuboid)).collect()
+    }
+
+    pub(super) fn box_touches(&mut self, center: DVec3, cuboid: Cuboid) -> Vec<Touch> {
         let furthest = center.abs() + cuboid.half_size();
         let noise = 4.0 * self.rounding(furthest);
         let slack = noise + rounding::along(furthest, DVec3::ONE);
         let around = Aabb { min: center - cuboid.half_size(), max: center + cuboid.half_size() }.grown(slack);
-        let mut contacts = Vec::new();
-        self.for_each_near(around, |index, triangle| {
-            let (depth, normal) = cuboid.spans(center, triangle).penetration(noise);
+        let mut touches = Vec::new();
+        self.for_each_near(around, |index, &triangle| {
+            let are_apart = |span: &Span| span.low.max(-span.high) > 2.0 * slack;
+            let Some(spans) = cuboid.spans(center, &triangle, are_apart) else { return };
+            let (depth, normal) = spans.penetration(noise);
             if depth >= -noise - rounding::along(furthest, normal) {
-                let point = cuboid.touch_point(center, triangle, normal, noise - 2.0 * depth.min(0.0));
-                contacts.push(ContactPoint { triangle: index, point, normal, depth: depth.max(0.0) });
+                touches.push(Touch {
+                    index,
+                    triangle,
+                    normal,
+                    depth: depth.max(0.0),
+                    slack: noise - 2.0 * depth.min(0.0),
+                });
             }
         });
-        contacts.sort_unstable_by_key(|contact| contact.triangle);
-        contacts
+        touches.order_by_key(|touch| touch.index);
+        touches
     }
 
     /// The first triangle that stops a box, about the mesh's origin.
@@ -62,9 +74,27 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     }
 }
 
-/// The deepest of some contacts; of equals, the first.
-pub(super) fn deepest(contacts: &[ContactPoint]) -> Option<ContactPoint> {
-    contacts.iter().copied().reduce(|deepest, next| if next.depth > deepest.depth { next } else { deepest })
+/// A contact without its point, which takes as long again to find.
+pub(super) struct Touch {
+    pub index: u32,
+    triangle: Triangle,
+    normal: DVec3,
+    depth: f64,
+    /// How far outside the box the point may lie.
+    slack: f64,
+}
+
+impl Touch {
+    fn contact(&self, center: DVec3, cuboid: Cuboid) -> ContactPoint {
+        let point = cuboid.touch_point(center, &self.triangle, self.normal, self.slack);
+        ContactPoint { triangle: self.index, point, normal: self.normal, depth: self.depth }
+    }
+}
+
+/// The deepest of a box's touches; of equals, the first.
+pub(super) fn deepest(touches: &[Touch], center: DVec3, cuboid: Cuboid) -> Option<ContactPoint> {
+    let deepest = touches.iter().reduce(|deepest, next| if next.depth > deepest.depth { next } else { deepest });
+    deepest.map(|touch| touch.contact(center, cuboid))
 }
 
 struct BoxSweep {
@@ -92,7 +122,9 @@ impl Search for BoxSweep {
     }
 
     fn test(&mut self, index: u32, triangle: &Triangle) {
-        let spans = self.mover.cuboid.spans(self.from, triangle);
+        // A little further than the move that can still matter, so that only the tests below decide a close call.
+        let step = self.step * (self.to_beat.0.clamp(0.0, 1.0) + 1e-9);
+        let Some(spans) = self.mover.cuboid.spans(self.from, triangle, |span| span.is_missed_by(step)) else { return };
         // A move that ends exactly in touch has hit, whichever way `t` rounds.
         let Some(t) = spans.entry(self.step, |_| 0.0).filter(|&t| t <= 1.0 + 1e-12) else { return };
         let t = t.clamp(0.0, 1.0) + 0.0;

@@ -43,8 +43,8 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
         let (triangles, deepest) = match shape.0 {
             Form::Round(round) => self.round_contact(center, round),
             Form::Box(cuboid) => {
-                let contacts = self.box_contacts(center, cuboid);
-                (contacts.iter().map(|contact| contact.triangle).collect(), box_probe::deepest(&contacts))
+                let touches = self.box_touches(center, cuboid);
+                (touches.iter().map(|touch| touch.index).collect(), box_probe::deepest(&touches, center, cuboid))
             }
         };
         Contact {

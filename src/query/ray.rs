@@ -40,6 +40,7 @@ impl RayHit {
 impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     pub fn ray(&mut self, from: DVec3, to: DVec3) -> Option<RayHit> {
         let (mut first, mut hit) = ((f64::INFINITY, 0), None);
+        // An attribute may stand on a closure only where that is an argument.
         let on_hit = std::convert::identity(
             #[inline(always)]
             |t: f64, index: u32, triangle: &Triangle| {

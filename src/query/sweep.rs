@@ -130,7 +130,7 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
                 (index, separation.point, separation.normal(center, &triangle), shape.radius - separation.distance)
             }
             Mover::Box(moving) => {
-                let contact = box_probe::deepest(&self.box_contacts(center, moving.cuboid))?;
+                let contact = box_probe::deepest(&self.box_touches(center, moving.cuboid), center, moving.cuboid)?;
                 (contact.triangle, contact.point, contact.normal, contact.depth)
             }
         };

@@ -5,8 +5,7 @@ use glam::Vec3;
 use super::chunks::{in_chunks, runs_from};
 use super::{Face, TOUCH, WRITTEN};
 use crate::disjoint_sets::DisjointSets;
-use crate::geometry::Triangle;
-use crate::geometry::rounding;
+use crate::geometry::{Triangle, rounding};
 use crate::mesh::bulk;
 use crate::{Cancelled, Mesh, Progress, Units};
 

@@ -17,6 +17,8 @@ pub(super) struct Accessor<'a> {
     /// How many numbers make one element.
     pub width: usize,
     component: ComponentType,
+    /// Asked once, since gltf-json is built unoptimised.
+    component_bytes: usize,
     /// The stored value that stands for 1, where integers are normalized.
     one: Option<f64>,
     /// With no data, every element is zero.
@@ -63,6 +65,7 @@ impl<'a> Accessor<'a> {
         Ok(Self {
             count: numbers.len() / described.width,
             component: ComponentType::F32,
+            component_bytes: size_of::<f32>(),
             one: described.one.filter(|_| were_integers),
             data: Some(numbers.iter().flat_map(|number| number.to_le_bytes()).collect()),
             stride: described.width * size_of::<f32>(),
@@ -89,7 +92,17 @@ impl<'a> Accessor<'a> {
             ComponentType::U32 | ComponentType::F32 => None,
         };
         let (count, one, stride) = (size(source.count), one.filter(|_| source.normalized), width * component.size());
-        Ok(Self { index, count, width, component, one, data: None, stride, replaced: Vec::new() })
+        Ok(Self {
+            index,
+            count,
+            width,
+            component,
+            component_bytes: component.size(),
+            one,
+            data: None,
+            stride,
+            replaced: Vec::new(),
+        })
     }
 
     fn replacements(
@@ -148,7 +161,7 @@ impl<'a> Accessor<'a> {
 
     #[inline]
     fn decode(&self, bytes: Option<&[u8]>, component: usize) -> f64 {
-        let stored = bytes.map_or(0.0, |bytes| number(self.component, &bytes[component * self.component.size()..]));
+        let stored = bytes.map_or(0.0, |bytes| number(self.component, &bytes[component * self.component_bytes..]));
         self.one.map_or(stored, |one| (stored / one).max(-1.0))
     }
 
@@ -184,7 +197,7 @@ fn is_unsigned(component: ComponentType) -> bool {
     matches!(component, ComponentType::U8 | ComponentType::U16 | ComponentType::U32)
 }
 
-#[inline]
+#[inline(always)]
 fn number(component: ComponentType, bytes: &[u8]) -> f64 {
     match component {
         ComponentType::I8 => bytes[0].cast_signed().into(),

@@ -127,18 +127,17 @@ fn mesh_of(solids: &[Solid]) -> RawMesh {
     let mut raw = RawMesh { origin: choose_origin(&sample), ..RawMesh::default() };
     let mut materials: FxHashMap<&str, u32> = FxHashMap::default();
     for (part, solid) in (0..).zip(solids) {
-        let first = raw.triangles.len() as u32;
+        let mut first = raw.triangles.len() as u32;
         raw.push_part(&solid.name, &solid.facets.points, &solid.facets.faces);
         raw.lines.resize(raw.triangles.len(), solid.line);
-        for (first, &texture) in (first..).zip(&solid.textures) {
+        for alike in solid.textures.chunk_by(PartialEq::eq) {
+            let texture = alike[0];
             let material = materials.entry(texture).or_insert_with(|| {
                 raw.materials.push(Material::new(texture, None));
                 raw.materials.len() as u32 - 1
             });
-            let run = Run { first, part, material: Some(*material) };
-            if raw.runs.last().is_none_or(|last| (last.part, last.material) != (part, run.material)) {
-                raw.runs.push(run);
-            }
+            raw.runs.push(Run { first, part, material: Some(*material) });
+            first += alike.len() as u32;
         }
     }
     raw

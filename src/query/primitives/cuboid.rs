@@ -3,6 +3,7 @@
 //! Both are convex, so the least overlap along those axes is the depth of penetration, and a moving box touches from
 //! the latest time at which it enters along an axis until the earliest at which it leaves along one.
 
+use arrayvec::ArrayVec;
 use glam::{DMat3, DVec3};
 
 use super::{Face, closest_on_triangle};
@@ -22,7 +23,7 @@ pub(in crate::query) struct Cuboid {
 
 /// How the box and a triangle lie along one unit vector: they overlap while the box has moved by more than `low`
 /// along it, and by less than `high`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(in crate::query) struct Span {
     pub axis: DVec3,
     pub low: f64,
@@ -30,10 +31,7 @@ pub(in crate::query) struct Span {
 }
 
 /// The spans along every axis. The triangle's normal comes first, so that it wins a tie.
-pub(in crate::query) struct Spans {
-    all: [Span; 13],
-    count: usize,
-}
+pub(in crate::query) struct Spans(ArrayVec<Span, 13>);
 
 impl Cuboid {
     /// How far it reaches from its middle along a unit vector.
@@ -46,29 +44,41 @@ impl Cuboid {
         self.axes.abs() * self.half_extents
     }
 
-    pub fn spans(&self, center: DVec3, triangle: &Triangle) -> Spans {
+    /// `None` as soon as one axis shows them to be apart, which for most triangles is the first.
+    #[inline]
+    pub fn spans(&self, center: DVec3, triangle: &Triangle, are_apart: impl Fn(&Span) -> bool) -> Option<Spans> {
         let own = [self.axes.x_axis, self.axes.y_axis, self.axes.z_axis];
-        let across_edges = triangle.edges().into_iter().flat_map(|[a, b]| {
-            let edge = b - a;
-            own.map(|axis| Some(axis.cross(edge)).filter(|it| it.length_squared() > PARALLEL * edge.length_squared()))
-        });
-        let normal = Face::of(triangle).map(|face| face.normal);
-        let corners = triangle.0.map(|corner| corner - center);
-        let mut spans = Spans { all: [Span::default(); 13], count: 0 };
-        for axis in normal.into_iter().chain(own).chain(across_edges.flatten()).filter_map(DVec3::try_normalize) {
-            let (heights, reach) = (DVec3::from_array(corners.map(|corner| corner.dot(axis))), self.reach_along(axis));
-            spans.all[spans.count] =
-                Span { axis, low: heights.min_element() - reach, high: heights.max_element() + reach };
-            spans.count += 1;
+        let [a, b, c] = triangle.0;
+        let [a, b, c] = [a - center, b - center, c - center];
+        let mut spans = Spans(ArrayVec::new());
+        let mut add = |way: DVec3| {
+            let Some(axis) = way.try_normalize() else { return Some(()) };
+            let (heights, reach) = (DVec3::new(a.dot(axis), b.dot(axis), c.dot(axis)), self.reach_along(axis));
+            let span = Span { axis, low: heights.min_element() - reach, high: heights.max_element() + reach };
+            spans.0.push(span);
+            (!are_apart(&span)).then_some(())
+        };
+        Face::of(triangle).map_or(Some(()), |face| add(face.normal))?;
+        own.into_iter().try_for_each(&mut add)?;
+        for [from, to] in triangle.edges() {
+            let edge = to - from;
+            for axis in own {
+                let across = axis.cross(edge);
+                if across.length_squared() > PARALLEL * edge.length_squared() {
+                    add(across)?;
+                }
+            }
         }
-        spans
+        Some(spans)
     }
 
     /// The middle of the part of a triangle that lies deepest in the box, whose way out is `normal`.
     pub fn touch_point(&self, center: DVec3, triangle: &Triangle, normal: DVec3, slack: f64) -> DVec3 {
-        let mut outline = triangle.0.map(|corner| self.axes.transpose() * (corner - center)).to_vec();
+        // Each cut at most doubles the corners.
+        let mut outline: ArrayVec<DVec3, { 3 << 3 }> =
+            triangle.0.iter().map(|corner| self.axes.transpose() * (corner - center)).collect();
         for axis in 0..3 {
-            let (reach, mut kept) = (self.half_extents[axis] + slack, Vec::with_capacity(outline.len() + 2));
+            let (reach, mut kept) = (self.half_extents[axis] + slack, ArrayVec::new());
             Slab { axis, low: -reach, high: reach }.clip(&outline, |corner| kept.push(corner));
             outline = kept;
         }
@@ -83,6 +93,13 @@ impl Cuboid {
 }
 
 impl Span {
+    /// Whether the box stays clear along this axis for the whole of a move.
+    #[inline]
+    pub fn is_missed_by(&self, step: DVec3) -> bool {
+        let along = step.dot(self.axis);
+        self.low > along.max(0.0) || self.high < along.min(0.0)
+    }
+
     /// How deep the overlap is once the box has moved, and the way out. It is negative across a gap.
     pub fn overlap(&self, moved: DVec3) -> (f64, DVec3) {
         let along = moved.dot(self.axis);
@@ -94,7 +111,7 @@ impl Span {
 
 impl Spans {
     pub fn iter(&self) -> std::slice::Iter<'_, Span> {
-        self.all[..self.count].iter()
+        self.0.iter()
     }
 
     /// The least move that frees the box, as a length and a unit vector. Where the length is negative, they are at

@@ -92,7 +92,7 @@ fn rows(ui: &mut egui::Ui, (heading, keys): &Group) {
     ui.colored_label(super::theme::WARNING, *heading);
     ui.end_row();
     for (key, action) in *keys {
-        ui.strong(if cfg!(target_os = "macos") { key.replace("Ctrl", "Cmd") } else { (*key).to_owned() });
+        ui.strong(super::keys::as_printed(key));
         ui.label(*action);
         ui.end_row();
     }

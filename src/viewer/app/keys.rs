@@ -102,3 +102,8 @@ impl App {
         (self.tool, self.help_open) = (Tool::Inspect, false);
     }
 }
+
+/// A shortcut with the names that this system's keyboards carry.
+pub(super) fn as_printed(keys: &str) -> String {
+    if cfg!(target_os = "macos") { keys.replace("Ctrl", "Cmd") } else { keys.to_owned() }
+}

@@ -57,20 +57,16 @@ pub fn color_of(kind: BodyKind) -> Color {
 /// `solid` is how the fixed bodies are drawn when nothing else is.
 pub fn draw(scene: &Scene, canvas: &mut Canvas, kept: &Kept, solid: SurfaceStyle) -> Drawn {
     let (level, shown) = (scene.collision().level()?, scene.settings.check.shape);
+    let is_classic = scene.settings.is_classic();
     let kinds = [
-        (
-            BodyKind::Fixed,
-            0.3,
-            if scene.settings.is_classic() { "collision that is not seen" } else { "collision shape" },
-        ),
+        (BodyKind::Fixed, 0.3, if is_classic { "collision that is not seen" } else { "collision shape" }),
         (BodyKind::Moving, 0.22, "moving body"),
         (BodyKind::Trigger, 0.1, "trigger"),
     ];
-    let is_classic = scene.settings.is_classic();
     // Many panes of glass in a row would add up to a haze, so each is thinner. Where even that leaves a thicket of
     // outlines, as in a level that has few meshes yet, the colliders are drawn as solids.
-    let panes = if is_classic { 0.5 } else { scene.colliders_deep(&level) };
-    let thinning = 0.5 / panes;
+    let panes = (!is_classic).then(|| scene.colliders_deep(&level));
+    let thinning = panes.map_or(1.0, |panes| 0.5 / panes);
     for ((kind, opacity, meaning), kept) in kinds.into_iter().zip(&kept.0) {
         let is_alone = shown == ShownShape::Collision && kind == BodyKind::Fixed;
         let filter = Filter {
@@ -96,7 +92,7 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas, kept: &Kept, solid: SurfaceStyle
         };
         let (of_meshes, of_shapes) = match is_alone {
             true => (solid, SurfaceStyle { edges: None, ..solid }),
-            false if panes >= THICKET && kind == BodyKind::Fixed => {
+            false if panes >= Some(THICKET) && kind == BodyKind::Fixed => {
                 let fill = solid.fill.map(|fill| color.with_alpha(scene.settings.view.opacity).mix(fill, 0.7));
                 (SurfaceStyle { fill, ..solid }, SurfaceStyle { fill, edges: None, ..solid })
             }

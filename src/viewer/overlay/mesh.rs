@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Canvas, Drawn, Swatch, bodies, palette};
 use crate::Mesh;
+use crate::geometry::cell_middles;
 use crate::level::Level;
 use crate::viewer::draw::{Color, Item, Surface, SurfaceStyle};
 use crate::viewer::scene::{Derived, Outcome, Same, Scene};
@@ -64,12 +65,10 @@ fn level(scene: &Scene, canvas: &mut Canvas) -> Drawn {
 /// Judged by a few lines of sight, and only where the tree is there anyway.
 fn back_faces_show(scene: &Scene, canvas: &Canvas) -> bool {
     const ACROSS: u32 = 16;
-    let place = |cell: u32| {
-        (glam::UVec2::new(cell % ACROSS, cell / ACROSS).as_dvec2() + 0.5) / f64::from(ACROSS) * canvas.view.size
-    };
     scene.shows(Layer::Legend)
-        && (0..ACROSS * ACROSS)
-            .any(|cell| scene.collision().pick(canvas.view.sight_line(place(cell))).is_some_and(|hit| hit.back_face))
+        && cell_middles(ACROSS)
+            .map(|share| canvas.view.sight_line(share * canvas.view.size))
+            .any(|line| scene.collision().pick(line).is_some_and(|hit| hit.back_face))
 }
 
 fn style(scene: &Scene, color: Color) -> SurfaceStyle {

@@ -170,8 +170,8 @@ impl Files {
         }
         self.detail = detail_of(main, self.extent).filter(|_| self.level.is_some() && self.recorded.is_none());
         let mut edges: Vec<f64> = sample(main).map(|triangle| triangle.longest_edge()).collect();
-        edges.sort_unstable_by(f64::total_cmp);
-        self.typical_edge = edges[edges.len() / 2];
+        let middle = edges.len() / 2;
+        self.typical_edge = *edges.select_nth_unstable_by(middle, f64::total_cmp).1;
         self
     }
 }
@@ -187,9 +187,8 @@ fn core_of(mesh: &Mesh) -> Aabb {
     let mut core = Aabb::EMPTY;
     for axis in 0..3 {
         let mut values: Vec<f64> = corners.iter().map(|corner| corner[axis]).collect();
-        values.sort_unstable_by(f64::total_cmp);
-        let trimmed = values.len() / 20;
-        (core.min[axis], core.max[axis]) = (values[trimmed], values[values.len() - 1 - trimmed]);
+        let ranks = [values.len() / 20, values.len() - 1 - values.len() / 20];
+        [core.min[axis], core.max[axis]] = ranks.map(|rank| *values.select_nth_unstable_by(rank, f64::total_cmp).1);
     }
     core
 }

@@ -1,10 +1,12 @@
 //! Seeing into a level that a plain view of the whole would show as roofs, or as a haze of colliders.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
-use super::{Scene, Unready};
+use super::{Same, Scene, Unready};
 use crate::Up;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, cell_middles};
 use crate::level::{BodyKind, Level};
 use crate::sorting::Order;
 use crate::viewer::settings::{Axis, ClipPlane};
@@ -15,12 +17,11 @@ const CUT: f64 = 2.5;
 
 impl Scene {
     /// How many unseen colliders a look from above passes before it meets what is seen: on average, and at least one.
-    pub fn colliders_deep(&self, level: &Level) -> f64 {
+    pub fn colliders_deep(&self, level: &Arc<Level>) -> f64 {
         const ACROSS: u32 = 6;
         let Ok(collider) = self.collision().opened_collider() else { return 1.0 };
         let (up, subject, extent) = (self.settings.up, self.framing().subject(), self.extent());
-        let count_at = |cell: u32| {
-            let share = (glam::UVec2::new(cell % ACROSS, cell / ACROSS).as_dvec2() + 0.5) / f64::from(ACROSS);
+        let count_at = |share: DVec2| {
             let ground = up.ground(subject.min) + up.ground(subject.size()) * share;
             let ([top, bottom], mut hits) =
                 ([extent.max, extent.min].map(|end| up.compose(ground, up.height(end))), Vec::new());
@@ -29,8 +30,10 @@ impl Scene {
             let bodies = hits.iter().filter(|hit| !hit.back_face).filter_map(|hit| level.body_at(hit.triangle));
             bodies.take_while(|body| !body.seen).filter(|body| body.collides && body.kind == BodyKind::Fixed).count()
         };
-        let counts: Vec<usize> = (0..ACROSS * ACROSS).map(count_at).filter(|&count| count > 0).collect();
-        (counts.iter().sum::<usize>() as f64 / counts.len().max(1) as f64).max(1.0)
+        *self.colliders_deep.get((Same(level.clone()), up, [subject, extent]), || {
+            let counts: Vec<usize> = cell_middles(ACROSS).map(count_at).filter(|&count| count > 0).collect();
+            (counts.iter().sum::<usize>() as f64 / counts.len().max(1) as f64).max(1.0)
+        })
     }
 
     /// Frames the player's surroundings and cuts off what is over them, if it is under a roof.

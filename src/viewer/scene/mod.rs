@@ -35,12 +35,13 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::level::{Assumptions, Contents};
+use crate::geometry::Aabb;
+use crate::level::{Assumptions, Contents, Level};
 use crate::query::Collider;
 use crate::viewer::demo;
 use crate::viewer::saved::scene_file::{self, Opening};
 use crate::viewer::settings::{Layer, Settings};
-use crate::{Mesh, NameFilter, Progress, World};
+use crate::{Mesh, NameFilter, Progress, Up, World};
 pub use clock::{Clock, Event};
 pub use derived::{Derived, Job, Memo, Outcome, Same, Status, Unready, Workshop};
 pub use files::Files;
@@ -79,6 +80,7 @@ pub struct Scene {
     /// Set when the character was moved or scaled unasked.
     placing_warning: Option<String>,
     is_interior: Memo<(Same<Collider>, World), bool>,
+    colliders_deep: Memo<(Same<Level>, Up, [Aabb; 2]), f64>,
     assumptions: Memo<(Same<Mesh>, World), Assumptions>,
     collision_caches: collision::Caches,
     probe_caches: probe::Caches,
@@ -110,6 +112,7 @@ impl Scene {
             name_warnings: Default::default(),
             placing_warning: None,
             is_interior: Default::default(),
+            colliders_deep: Default::default(),
             assumptions: Default::default(),
             collision_caches: Default::default(),
             probe_caches: Default::default(),

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::{Nearby, Probe, Same, Scene, Unready};
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, cell_middles};
 use crate::query::{Collider, RayHit, Shape};
 use crate::viewer::camera::View;
 use crate::viewer::settings::Layer;
@@ -190,8 +190,7 @@ fn is_interior(collider: &Collider, world: &World, extent: Aabb) -> bool {
         return false;
     }
     let (mut columns, mut roofed) = (0, 0);
-    for cell in 0..ACROSS * ACROSS {
-        let share = (glam::UVec2::new(cell % ACROSS, cell / ACROSS).as_dvec2() + 0.5) / f64::from(ACROSS);
+    for share in cell_middles(ACROSS) {
         let ground = up.ground(around.min) + up.ground(around.size()) * share;
         let [top, bottom] = [around.max, around.min].map(|corner| up.compose(ground, up.height(corner)));
         let Some(first) = collider.ray(top, bottom) else { continue };

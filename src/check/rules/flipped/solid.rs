@@ -10,6 +10,7 @@ use crate::Cancelled;
 use crate::check::rules::inside_out;
 use crate::check::surface::{Shell, Span, Surface};
 use crate::disjoint_sets::DisjointSets;
+use crate::mesh::bulk;
 use crate::sorting::Order;
 
 pub(super) struct Mixed {
@@ -50,7 +51,7 @@ fn closed_pieces(surface: &Surface, triangles: &[u32]) -> Vec<[Vec<Vec<Member>>;
     let edges =
         |(index, &(_, face)): (u32, &Member)| (0..3).map(move |corner| (surface.span(3 * face + corner), index));
     let mut spans: Vec<(Span, u32)> = (0..).zip(&members).flat_map(edges).collect();
-    spans.order_by_key(|(span, _)| span.vertices());
+    bulk::sort_by(&mut spans, &|a, b| a.0.vertices().cmp(&b.0.vertices()));
 
     let [mut pieces, mut patches] = [(); 2].map(|()| DisjointSets::new(members.len()));
     // Each member is here twice, as it is and turned over. A conflict joins the one of a face to the other of the next.

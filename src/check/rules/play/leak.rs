@@ -197,18 +197,22 @@ fn breadth(lattice: &Lattice, exits: &[Exit]) -> f64 {
 fn outline(collider: &Collider, lattice: &Lattice, exits: &[Exit]) -> Vec<[DVec3; 2]> {
     // One point for each square of this many columns.
     const SQUARE: i32 = 4;
-    let mut points: FxHashMap<IVec2, DVec3> = FxHashMap::default();
-    let mut lines = Vec::new();
+    let square_of = |exit: &Exit| exit.brink.column.div_euclid(IVec2::splat(SQUARE));
+    let (mut numbers, mut firsts) = (FxHashMap::default(), Vec::new());
     for exit in exits {
-        let square = exit.brink.column.div_euclid(IVec2::splat(SQUARE));
-        if !points.contains_key(&square) {
-            let point = collider.closest(brink(lattice, exit)).point;
-            let neighbours = DIRECTIONS.iter().filter_map(|&direction| points.get(&(square + direction)));
-            let is_on_edge =
-                |other: DVec3| other != point && collider.closest(other.midpoint(point)).distance < lattice.spacing;
-            lines.extend(neighbours.filter(|&&other| is_on_edge(other)).map(|&other| [other, point]));
-            points.insert(square, point);
-        }
+        numbers.entry(square_of(exit)).or_insert_with(|| {
+            firsts.push(exit);
+            firsts.len() - 1
+        });
     }
-    lines
+    let points = bulk::map(&firsts, |exit| collider.closest(brink(lattice, exit)).point);
+    bulk::gather(points.len(), |own| {
+        let (point, square) = (points[own], square_of(firsts[own]));
+        let earlier = DIRECTIONS.map(|direction| {
+            numbers.get(&(square + direction)).filter(|&&other| other < own).map(|&other| points[other])
+        });
+        let is_on_edge =
+            move |&other: &DVec3| other != point && collider.closest(other.midpoint(point)).distance < lattice.spacing;
+        earlier.into_iter().flatten().filter(is_on_edge).map(move |other| [other, point])
+    })
 }

@@ -53,7 +53,7 @@ pub fn result(ui: &mut Ui, text: impl ToString) {
 }
 
 pub fn menu_item(ui: &mut Ui, label: &str, shortcut: &str) -> bool {
-    let shortcut = if cfg!(target_os = "macos") { shortcut.replace("Ctrl", "Cmd") } else { shortcut.to_owned() };
+    let shortcut = keys::as_printed(shortcut);
     let response = ui.add(egui::Button::new(label).shortcut_text(shortcut));
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(label));
     response.clicked()

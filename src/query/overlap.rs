@@ -63,3 +63,26 @@ impl<V: FnMut(u32, &Triangle) -> bool> Search for OverlapSearch<V> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+
+    use super::*;
+    use crate::Mesh;
+    use crate::query::Collider;
+
+    #[test]
+    fn a_list_with_a_limit_is_whole_or_none_and_the_search_stops_soon_after_it() {
+        let triangle = |nth: u32| Triangle([DVec3::ZERO, DVec3::Y, DVec3::Z].map(|at| at + DVec3::X * f64::from(nth)));
+        let collider = Collider::new(Mesh::from_parts([("row", (0..3000).map(triangle).collect())]).unwrap());
+        let bounds = collider.mesh().bounds();
+        assert_eq!([3000, 2999].map(|most| collider.overlapping(&bounds, most).map(|it| it.len())), [Some(3000), None]);
+        let mut visited = 0;
+        collider.only(|_| true).each_overlapping_while(&bounds, |_| {
+            visited += 1;
+            false
+        });
+        assert!(visited < 100, "{visited}");
+    }
+}

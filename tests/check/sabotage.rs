@@ -2,12 +2,15 @@
 //!
 //! `cargo test --release --test check sabotage -- --ignored --nocapture` lists each. To save time, the faults of a large
 //! level are planted several at once and far apart, and each must raise something at its own place. Its shifted
-//! colliders are left out. `COLLISCOPE_SEED` draws others, and checks every one alone.
+//! colliders are left out. `COLLISCOPE_SEED` draws others, and checks every one alone. The scenes that
+//! `COLLISCOPE_GODOT_SCENES` lists then take their turns too.
+
+use std::path::Path;
 
 use colliscope::check::{Baseline, CheckOptions, Report, Rule, Severity, check};
 use colliscope::geometry::{Aabb, Triangle};
 use colliscope::glam::{DQuat, DVec3, dvec3};
-use colliscope::level::LevelOptions;
+use colliscope::level::{Level, LevelOptions};
 use colliscope::query::Collider;
 use colliscope::{Mesh, NameFilter, Progress, import};
 use fastrand::Rng;
@@ -70,7 +73,7 @@ impl Plant {
 }
 
 struct Game {
-    file: &'static str,
+    file: String,
     parts: Parts,
     options: CheckOptions,
     baseline: Baseline,
@@ -103,15 +106,33 @@ fn games(rng: &mut Rng) -> Vec<Game> {
         ("avian_demo.glb", None, ramps),
         ("boss_fight.glb", Some("coll_"), boss),
     ];
-    all.into_iter().map(|(file, solid, options)| Game::open(file, solid, options, rng)).collect()
-}
-
-impl Game {
-    fn open(file: &'static str, solid: Option<&str>, options: CheckOptions, rng: &mut Rng) -> Self {
+    let open = |(file, solid, options): (&str, Option<&str>, CheckOptions)| {
         let mut naming = LevelOptions::default();
         naming.solid = NameFilter::new(solid);
         let model = import::load(shared("games").join(file)).unwrap();
-        let mesh = model.into_level(&naming, &Progress::default()).unwrap().collision_mesh().unwrap().clone();
+        Game::new(file, &model.into_level(&naming, &Progress::default()).unwrap(), options, rng)
+    };
+    all.into_iter().map(open).collect()
+}
+
+/// With its own player. How high that jumps is in its script, so it gets the least of the public games.
+fn godot_scene(scene: &Path, rng: &mut Rng) -> Game {
+    let model = import::Godot::default().load(scene, &Progress::default()).unwrap();
+    let mut naming = LevelOptions::default();
+    let everything = model.clone().into_level(&naming, &Progress::default()).unwrap();
+    let (player, mut options) = (everything.player().expect("the scene has a player"), CheckOptions::default());
+    naming.mask = player.mask.unwrap_or(naming.mask);
+    let agent = &mut options.world.agent;
+    (agent.radius, agent.height) = (player.radius.unwrap_or(agent.radius), player.height.unwrap_or(agent.height));
+    (agent.jump, options.speed) = (1.0, Some(4.0));
+    (options.spawn, options.kill_height) = (Some(player.spawns[0]), Some(everything.mesh().bounds().min.y - 1.0));
+    let name = scene.iter().rev().take(2).last().unwrap().to_string_lossy();
+    Game::new(&name, &model.into_level(&naming, &Progress::default()).unwrap(), options, rng)
+}
+
+impl Game {
+    fn new(file: &str, level: &Level, options: CheckOptions, rng: &mut Rng) -> Self {
+        let (file, mesh) = (file.to_owned(), level.collision_mesh().unwrap());
         // Numbered, so that no name is taken for an engine's mark again.
         let parts = (0..).zip(mesh.parts()).map(|(number, part): (usize, _)| {
             (format!("Part{number}"), part.triangle_indices().map(|index| mesh.triangle(index)).collect())
@@ -219,7 +240,10 @@ impl Game {
 fn faults_planted_in_game_levels_raise_a_new_warning_or_error() {
     let seed: Option<u64> = std::env::var("COLLISCOPE_SEED").ok().map(|seed| seed.parse().unwrap());
     let rng = &mut Rng::with_seed(seed.unwrap_or(1));
-    let (games, faults) = (games(rng), [DeletedFloor, DeletedWall, FlippedFace, SunkenTile, ShiftedCollider]);
+    let (mut games, faults) = (games(rng), [DeletedFloor, DeletedWall, FlippedFace, SunkenTile, ShiftedCollider]);
+    if let Some(scenes) = seed.and(std::env::var_os("COLLISCOPE_GODOT_SCENES")) {
+        games.extend(std::env::split_paths(&scenes).map(|scene| godot_scene(&scene, rng)));
+    }
     let saves_time = |game: usize| seed.is_none() && games[game].is_large();
     let mut draws = (0..).filter_map(|turn: usize| {
         let (game, fault) = (turn % games.len(), faults[turn % faults.len()]);

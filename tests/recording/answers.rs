@@ -114,8 +114,8 @@ fn the_slab_test_is_never_called_wrong_and_a_spoilt_one_always_is() {
         let (half, turn, at) = (point(&mut random, 1.5).abs() + 0.2, rotation(&mut random), point(&mut random, 300.0));
         let [from, to] = [(); 2].map(|()| point(&mut random, 1.0).normalize() * 4.0);
         let entry = |grown: f64| {
-            let [near, far] = [-half - grown, half + grown].map(|side| (side - from) / (to - from));
-            Some(near.min(far).max_element()).filter(|&t| t > 0.0 && t < near.max(far).min_element().min(1.0))
+            let [entry, exit] = crate::slab_test(half + grown, from, to);
+            Some(entry).filter(|&t| t > 0.0 && t < exit.min(1.0))
         };
         let script = Script::new()
             .fixed("Box", cuboid(half.into()), at.into())

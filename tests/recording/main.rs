@@ -97,6 +97,12 @@ fn point(random: &mut fastrand::Rng, reach: f64) -> DVec3 {
     DVec3::from([(); 3].map(|()| (random.f64() * 2.0 - 1.0) * reach))
 }
 
+/// The shares of a segment at which its line enters and leaves a box about zero. It misses if they are out of order.
+fn slab_test(half_extents: DVec3, from: DVec3, to: DVec3) -> [f64; 2] {
+    let [near, far] = [-half_extents, half_extents].map(|side| (side - from) / (to - from));
+    [near.min(far).max_element(), near.max(far).min_element()]
+}
+
 fn rotation(random: &mut fastrand::Rng) -> DQuat {
     DQuat::from_scaled_axis(point(random, 3.0))
 }

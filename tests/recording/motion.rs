@@ -130,8 +130,8 @@ fn straight_flights_agree_with_the_slab_test_in_any_frame() {
         let [from, to] = [(); 2].map(|()| point(&mut random, 1.0).normalize() * 3.0);
         // Where the path is within the box, once that has grown by so much.
         let chord = |grown: f64| {
-            let [near, far] = [-half - grown, half + grown].map(|side| (side - from) / (to - from));
-            near.min(far).max_element().max(0.0) < near.max(far).min_element().min(1.0)
+            let [entry, exit] = crate::slab_test(half + grown, from, to);
+            entry.max(0.0) < exit.min(1.0)
         };
         let script =
             Script::new().fixed("Box", cuboid(half.into()), at.into()).line(json!({"body": "Box", "rotation": turn}));

@@ -8,6 +8,7 @@ use crate::import::error::{Cause, Fault, Place};
 use crate::import::{encoding, limits, numbers};
 use crate::mesh::bulk;
 
+#[derive(Debug)]
 pub(super) struct Entity {
     pub line: u32,
     pub properties: Vec<(String, String)>,
@@ -15,11 +16,13 @@ pub(super) struct Entity {
     pub patches: Vec<Patch>,
 }
 
+#[derive(Debug)]
 pub(super) struct Brush {
     pub line: u32,
     pub sides: Vec<Side>,
 }
 
+#[derive(Debug)]
 pub(super) struct Side {
     /// Three points of its plane, clockwise from outside.
     pub points: [DVec3; 3],
@@ -29,6 +32,7 @@ pub(super) struct Side {
 }
 
 /// Quake 3's curved surface: biquadratic Bézier pieces of three by three points, which share their rims.
+#[derive(Debug)]
 pub(super) struct Patch {
     pub line: u32,
     pub texture: String,
@@ -42,7 +46,11 @@ impl Entity {
 }
 
 pub(super) fn entities(text: &[u8]) -> Result<Vec<Entity>, Fault> {
-    let (mut words, mut entities, mut ahead) = (Words { text, line: 1 }, Vec::new(), read_ahead(text));
+    entities_with(text, read_ahead(text))
+}
+
+fn entities_with(text: &[u8], mut ahead: Vec<Ahead>) -> Result<Vec<Entity>, Fault> {
+    let (mut words, mut entities) = (Words { text, line: 1 }, Vec::new());
     while !words.peek().is_empty() {
         entities.push(words.entity(&mut ahead)?);
     }
@@ -272,5 +280,22 @@ impl<'a> Words<'a> {
                 .at(Place::Line(line)));
         }
         Ok(Patch { line, texture, rows })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reading_ahead_changes_no_brush_line_or_error() {
+        let (map, mut rng) = (include_bytes!("../../../tests/level/yard.map"), fastrand::Rng::with_seed(1));
+        assert!(read_ahead(map).len() > 5);
+        let insertions: [&[u8]; 7] = [b"", b"{\n", b"// {\n", b"\"", b"}\n", b"\r", b" {\r\n"];
+        for _ in 0..400 {
+            let (before, after) = map.split_at(rng.usize(..map.len()));
+            let text = [before, insertions[rng.usize(..insertions.len())], after].concat();
+            assert_eq!(format!("{:?}", entities(&text)), format!("{:?}", entities_with(&text, Vec::new())));
+        }
     }
 }

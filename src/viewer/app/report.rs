@@ -56,6 +56,7 @@ pub fn pictures(
         if key == Report::OVERVIEW {
             let camera = app.scene.chosen().map_camera(findings, &app.scene.view(MAP_SIZE.as_dvec2()));
             app.scene.set_camera(camera);
+            app.scene.settings.view.clip_plane = app.scene.chosen().map_cut(findings);
         }
         let png = png::encode(&picture::take(gl, renderer, app)?, None)?;
         progress.begin("Drawing the findings", count)?;

@@ -6,13 +6,13 @@ use glam::{DVec2, DVec3};
 
 use super::viewpoint::{self, Scout, Stage};
 use super::{Clock, Memo, Outcome, Same, Scene, Unready};
-use crate::check::{Finding, Report, Rule};
+use crate::check::{Finding, Report, Rule, Severity};
 use crate::geometry::Aabb;
 use crate::query::{CollisionTest, RayHit};
-use crate::text;
 use crate::viewer::camera::{Camera, View};
 use crate::viewer::draw::Plane;
-use crate::viewer::settings::{Layer, ProbeSettings, ShownShape, ThrowSettings};
+use crate::viewer::settings::{ClipPlane, Layer, ProbeSettings, ShownShape, ThrowSettings};
+use crate::{World, text};
 
 #[derive(Default)]
 pub struct Caches {
@@ -127,6 +127,20 @@ impl ChosenFinding<'_> {
             return self.scene.framing().everything(camera, aspect);
         }
         camera.framing_box(around, aspect)
+    }
+
+    /// A level cut over the highest error or warning, if that takes a roof off most of them.
+    pub fn map_cut(&self, findings: &Report) -> Option<ClipPlane> {
+        let (World { up, agent, .. }, top) = (self.scene.settings.world(), self.scene.extent().max);
+        let causes =
+            || findings.causes().iter().filter(|cause| cause.severity > Severity::Note).map(|cause| cause.position);
+        let at = causes().map(|position| up.height(position)).reduce(f64::max)? + 2.0 * agent.height;
+        let is_roofed = |position: &DVec3| {
+            let line =
+                [up.height(top).max(at) + agent.height, at].map(|height| up.compose(up.ground(*position), height));
+            self.sight(line).is_some()
+        };
+        (2 * causes().filter(is_roofed).count() > causes().count()).then(|| ClipPlane::over(up, at))
     }
 
     /// The first thing that is drawn along a line.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::{Same, Scene, Unready};
-use crate::Up;
+
 use crate::geometry::{Aabb, cell_middles};
 use crate::level::{BodyKind, Level};
 use crate::sorting::Order;
-use crate::viewer::settings::{Axis, ClipPlane};
+use crate::viewer::settings::ClipPlane;
 
 /// In the agent's heights: how far round the player the view reaches, and how far over its feet the cut lies at most.
 const REACH: f64 = 14.0;
@@ -50,9 +50,9 @@ impl Scene {
         let roof = collider.ray(head, head + up * self.extent().diagonal());
         if let Some(roof) = roof.filter(|_| is_hidden) {
             let at = world.up.height(self.tidy(head.lerp(roof.point, 0.9)));
-            let axis = if world.up == Up::Y { Axis::Y } else { Axis::Z };
+
             let at = at.min(world.up.height(self.tidy(feet + up * height * CUT)));
-            self.settings.view.clip_plane = Some(ClipPlane { axis, at, flipped: false });
+            self.settings.view.clip_plane = Some(ClipPlane::over(world.up, at));
             let corners = [-1.0, 1.0].map(|side| feet + world.up.compose(DVec2::splat(side * REACH * height), 0.0));
             // From high up, so that the cut walls hide little of the floor.
             let camera = view.camera.looking_along(world.up.compose(world.up.ground(view.camera.forward()), -1.3));

@@ -191,6 +191,13 @@ pub struct ClipPlane {
     pub flipped: bool,
 }
 
+impl ClipPlane {
+    /// Takes away all that is over a height.
+    pub fn over(up: Up, at: f64) -> Self {
+        Self { axis: if up == Up::Y { Axis::Y } else { Axis::Z }, at, flipped: false }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Axis {

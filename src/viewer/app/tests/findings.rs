@@ -77,3 +77,17 @@ fn what_hides_a_finding_is_cut_away() {
         }
     }
 }
+
+#[test]
+fn the_map_of_a_report_takes_off_a_roof_but_leaves_an_open_yard_whole() {
+    let cut_of = |session: &Session| session.scene().chosen().map_cut(&session.scene().checks().findings().unwrap());
+    let open = Session::tour("findings");
+    assert_eq!(cut_of(&open), None);
+
+    let (folder, mut settings) = (tempfile::tempdir().unwrap(), open.settings().clone());
+    let roof = folder.path().join("roof.obj");
+    std::fs::write(&roof, "v -20 12 -20\nv -20 12 20\nv 20 12 20\nv 20 12 -20\nf 1 2 3 4\n").unwrap();
+    settings.files.push(roof);
+    let cut = cut_of(&Session::open(settings, Use::Picture)).unwrap();
+    assert!((3.6..12.0).contains(&cut.at) && !cut.flipped, "{cut:?}");
+}

@@ -35,20 +35,23 @@ impl MovingBox {
 impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     /// Where a box touches each triangle, about the mesh's origin, by ascending number.
     pub(super) fn box_contacts(&mut self, center: DVec3, cuboid: Cuboid) -> Vec<ContactPoint> {
-        self.box_touches(center, cuboid).iter().map(|touch| touch.contact(center, cuboid)).collect()
+        self.box_touches(center, cuboid, Wanted::All).iter().map(|touch| touch.contact(center, cuboid)).collect()
     }
 
-    pub(super) fn box_touches(&mut self, center: DVec3, cuboid: Cuboid) -> Vec<Touch> {
+    pub(super) fn box_touches(&mut self, center: DVec3, cuboid: Cuboid, wanted: Wanted) -> Vec<Touch> {
         let furthest = center.abs() + cuboid.half_size();
         let noise = 4.0 * self.rounding(furthest);
         let slack = noise + rounding::along(furthest, DVec3::ONE);
         let around = Aabb { min: center - cuboid.half_size(), max: center + cuboid.half_size() }.grown(slack);
-        let mut touches = Vec::new();
+        let (mut touches, mut least_depth) = (Vec::new(), 0.0);
         self.for_each_near(around, |index, &triangle| {
-            let are_apart = |span: &Span| span.low.max(-span.high) > 2.0 * slack;
+            let are_apart = |span: &Span| span.high.min(-span.low) < least_depth - 2.0 * slack;
             let Some(spans) = cuboid.spans(center, &triangle, are_apart) else { return };
             let (depth, normal) = spans.penetration(noise);
             if depth >= -noise - rounding::along(furthest, normal) {
+                if wanted == Wanted::Deepest {
+                    least_depth = depth.max(least_depth);
+                }
                 touches.push(Touch {
                     index,
                     triangle,
@@ -72,6 +75,14 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
         let point = mover.cuboid.touch_point(center, &triangle, normal, slack);
         Some(SweepHit { t, point, normal, triangle: search.to_beat.1, started_inside: false, depth: 0.0 })
     }
+}
+
+/// Which of a box's touches must be listed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    All,
+    /// Those that one axis shows to be shallower than an earlier one are left out.
+    Deepest,
 }
 
 /// A contact without its point, which takes as long again to find.

@@ -43,7 +43,7 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
         let (triangles, deepest) = match shape.0 {
             Form::Round(round) => self.round_contact(center, round),
             Form::Box(cuboid) => {
-                let touches = self.box_touches(center, cuboid);
+                let touches = self.box_touches(center, cuboid, box_probe::Wanted::All);
                 (touches.iter().map(|touch| touch.index).collect(), box_probe::deepest(&touches, center, cuboid))
             }
         };

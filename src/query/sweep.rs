@@ -8,7 +8,7 @@ use glam::{DVec3, Vec4};
 use serde::Serialize;
 
 use super::Shape;
-use super::box_probe::{self, MovingBox};
+use super::box_probe::{self, MovingBox, Wanted};
 use super::closest::Nearest;
 use super::primitives::{Cuboid, Face, Separation, first_touch};
 use super::session::Session;
@@ -130,7 +130,8 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
                 (index, separation.point, separation.normal(center, &triangle), shape.radius - separation.distance)
             }
             Mover::Box(moving) => {
-                let contact = box_probe::deepest(&self.box_touches(center, moving.cuboid), center, moving.cuboid)?;
+                let touches = self.box_touches(center, moving.cuboid, Wanted::Deepest);
+                let contact = box_probe::deepest(&touches, center, moving.cuboid)?;
                 (contact.triangle, contact.point, contact.normal, contact.depth)
             }
         };

@@ -61,7 +61,9 @@ pub(crate) fn sort<T: Copy + Ord + Send + Sync>(items: &mut [T]) {
 pub(crate) fn sort_by<T: Copy + Send + Sync>(items: &mut [T], order: &(impl Fn(&T, &T) -> Ordering + Sync)) {
     /// The pivot is the median of this many.
     const SAMPLE: usize = 63;
-    if items.len() > PIECE {
+    /// So many are sorted in about the time that it takes to wake a thread.
+    const SHORT: usize = 4096;
+    if items.len() > SHORT {
         let mut sample: Vec<T> = items.iter().step_by(items.len() / SAMPLE).copied().collect();
         sample.sort_unstable_by(order);
         let pivot = sample[sample.len() / 2];

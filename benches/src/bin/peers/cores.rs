@@ -45,7 +45,7 @@ fn row(name: &str) -> Row {
 
 /// Work that shares nothing, and so the most that this machine gives for a second thread.
 fn arithmetic() -> Result<Row> {
-    const STEPS: u64 = 200_000_000;
+    const STEPS: u64 = 1_000_000_000;
     let work = |steps: u64| (0..steps).fold(0, |sum, step| sum ^ black_box(step).wrapping_mul(step));
     let on = |threads: u64| {
         timed(|| {

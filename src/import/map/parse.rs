@@ -126,22 +126,24 @@ impl<'a> Words<'a> {
             [b'(' | b')' | b'[' | b']' | b'{' | b'}', ..] => 1,
             _ => text
                 .iter()
-                .position(|byte| byte.is_ascii_whitespace() || b"()[]}".contains(byte))
+                .position(|byte| byte.is_ascii_whitespace() || matches!(byte, b'(' | b')' | b'[' | b']' | b'}'))
                 .unwrap_or(text.len())
                 .max(1),
         };
         &text[..length]
     }
 
-    fn next(&mut self) -> &'a [u8] {
-        let word = self.peek();
+    /// Moves past the word that was just peeked at.
+    fn pass(&mut self, word: &[u8]) {
         self.text = &self.text[word.len()..];
-        word
     }
 
     fn take(&mut self, word: &str) -> bool {
         let is_there = self.peek() == word.as_bytes();
-        is_there && !self.next().is_empty()
+        if is_there {
+            self.pass(word.as_bytes());
+        }
+        is_there
     }
 
     fn unexpected(&mut self, wanted: &'static str) -> Fault {
@@ -157,15 +159,16 @@ impl<'a> Words<'a> {
     }
 
     fn number(&mut self) -> Result<f64, Fault> {
-        let found = numbers::number(self.peek()).map(|number| number.value).filter(|value| value.is_finite());
+        let word = self.peek();
+        let found = numbers::number(word).map(|number| number.value).filter(|value| value.is_finite());
         let value = found.ok_or_else(|| self.unexpected("a finite number"))?;
-        self.next();
+        self.pass(word);
         Ok(value)
     }
 
     fn quoted(&mut self) -> Result<String, Fault> {
-        let [b'"', inside @ .., b'"'] = self.peek() else { return Err(self.unexpected("a text in quotes")) };
-        self.next();
+        let word @ [b'"', inside @ .., b'"'] = self.peek() else { return Err(self.unexpected("a text in quotes")) };
+        self.pass(word);
         Ok(limits::shortened(&encoding::name(inside)).to_owned())
     }
 

@@ -219,6 +219,9 @@ impl App {
         self.panel.reveal = Some(super::Section::Findings);
         if finding.rule.is_played() && finding.path.len() > 1 {
             self.playback.restart(&mut self.scene, Clock::Leak);
+        } else if finding.tick.is_some() {
+            // Else the recording would play on, away from that tick.
+            self.playback.pause(Clock::Recording);
         }
     }
 

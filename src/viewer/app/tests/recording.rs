@@ -76,6 +76,16 @@ fn a_finding_goes_to_its_tick() {
 }
 
 #[test]
+fn choosing_a_finding_while_the_recording_plays_stops_it_there() {
+    let mut session = Session::tour("recording");
+    session.click("Rewind");
+    session.click("Play");
+    assert!(session.app().playback.is_playing(Clock::Recording));
+    session.key(Modifiers::NONE, Key::CloseBracket);
+    assert_eq!(Some(session.tick()), session.scene().chosen().finding().unwrap().tick);
+}
+
+#[test]
 fn a_body_is_inspected_by_a_click_and_followed() {
     let (mut session, _file) = Session::of_lift(Use::Picture);
     session.enter("Tick", "2");

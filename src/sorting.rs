@@ -1,7 +1,7 @@
 //! Stable sorts that are cheap to compile.
 //!
-//! The standard library compiles its whole sort anew for each closure, which came to a tenth of our build. These share
-//! one. On a long list they take about twice as long, so the few hot sorts keep the standard ones.
+//! The standard library compiles its whole sort anew for each closure, and we have some seventy. These share one.
+//! On a long list they are slower, so the few hot sorts keep the standard ones.
 
 use std::cmp::Ordering;
 

@@ -195,8 +195,7 @@ impl<'a> Surface<'a> {
         visit: impl Fn(usize, &mut Vec<T>) + Sync,
     ) -> Result<Vec<T>, Cancelled> {
         self.progress.begin(stage, count)?;
-        let batch = (count / 256).clamp(1, 1024);
-        let batches = bulk::in_spans(count, batch, &|range| {
+        let batches = bulk::in_spans(count, bulk::batch_size(count), &|range| {
             let mut found = Vec::new();
             self.progress.advance(range.len())?;
             range.for_each(|index| visit(index, &mut found));

@@ -40,7 +40,7 @@ fn for_each_span(count: usize, size: usize, task: &(dyn Fn(Range<usize>) + Sync)
 }
 
 /// How many jobs go together, where each may be long or short.
-fn batch_size(jobs: usize) -> usize {
+pub(crate) fn batch_size(jobs: usize) -> usize {
     (jobs / 256).clamp(1, 1024)
 }
 

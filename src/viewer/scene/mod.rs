@@ -81,7 +81,8 @@ pub struct Scene {
     placing_warning: Option<String>,
     is_interior: Memo<(Same<Collider>, World), bool>,
     colliders_deep: Memo<(Same<Level>, Up, [Aabb; 2]), f64>,
-    assumptions: Memo<(Same<Mesh>, World), Assumptions>,
+    /// By the files, since the mesh of a playing recording is new at each tick.
+    assumptions: Memo<(Same<Files>, World), Assumptions>,
     collision_caches: collision::Caches,
     probe_caches: probe::Caches,
     character_caches: character::Caches,
@@ -243,8 +244,10 @@ impl Scene {
     }
 
     pub fn assumptions(&self) -> Assumptions {
-        let (mesh, world) = (self.mesh(), self.settings.world());
-        Assumptions::clone(&self.assumptions.get((Same(mesh.clone()), world), || Assumptions::new(&mesh, &world)))
+        let world = self.settings.world();
+        Assumptions::clone(
+            &self.assumptions.get((Same(self.files()), world), || Assumptions::new(&self.mesh(), &world)),
+        )
     }
 
     /// The scene as it is saved in, or inside, a file. Every layer is spelt out, so that new defaults cannot change it.

@@ -2,10 +2,7 @@
 
 use egui::{RichText, Ui};
 
-use crate::World;
-use crate::level::Assumptions;
 use crate::viewer::app::{App, Tool, theme};
-use crate::viewer::scene::{Files, Memo, Same};
 use crate::viewer::settings::name_of;
 
 /// In points.
@@ -13,7 +10,6 @@ pub const HEIGHT: f32 = 50.0;
 
 #[derive(Default)]
 pub struct Offer {
-    assumptions: Memo<(Same<Files>, World), Assumptions>,
     is_declined: bool,
 }
 
@@ -47,7 +43,7 @@ fn offer(app: &mut App, ui: &mut Ui) {
     if state.is_declined || !scene.has_level() {
         return;
     }
-    let assumed = state.assumptions.get((Same(scene.files()), scene.settings.world()), || scene.assumptions());
+    let assumed = scene.assumptions();
     let up = assumed.likelier_up.map(|up| format!("{} up", name_of(&up).to_uppercase()));
     let words: Vec<String> =
         up.into_iter().chain(assumed.likelier_units.map(|(name, _)| format!("in {name}"))).collect();

@@ -115,7 +115,7 @@ fn games(rng: &mut Rng) -> Vec<Game> {
     all.into_iter().map(open).collect()
 }
 
-/// With its own player. How high that jumps is in its script, so it gets the least of the public games.
+/// With its own player. How high that jumps is in its script, so it is given a metre.
 fn godot_scene(scene: &Path, rng: &mut Rng) -> Game {
     let model = import::Godot::default().load(scene, &Progress::default()).unwrap();
     let mut naming = LevelOptions::default();

@@ -142,8 +142,17 @@ fn a_twig_holds_its_boxes_closely_at_any_size_and_place() {
 fn a_mesh_too_large_for_care_everywhere_has_a_valid_tree_with_full_leaves() {
     let place = |index: usize| dvec3((index % 520) as f64, 0.0, (index / 520) as f64);
     let mesh = scattered(270_000, |index| (place(index), if index % 90_000 == 7 { 400.0 } else { 1.0 }));
-    let tree = Tree::build(&mesh);
-    tree.validate(&mesh);
+    let collider = crate::query::Collider::new(mesh);
+    let tree = collider.tree();
+    tree.validate(collider.mesh());
     assert!(tree.leaves.len() < 270_000 / 4 * 21 / 20, "{}", tree.leaves.len());
     assert!(tree.lines.len() < tree.leaves.len() / 3, "its lowest nodes are twigs");
+
+    // No smaller mesh has twigs for a query to walk through. The three huge triangles start in the first 100 columns.
+    for index in (0..270_000).step_by(131).filter(|index| index % 520 >= 100) {
+        let on_face = place(index) + 0.25;
+        let hit = collider.ray(on_face + DVec3::Y * 0.125, on_face - DVec3::Y * 0.125).unwrap();
+        assert_eq!((hit.triangle, hit.t), (index as u32, 0.5));
+        assert_eq!(collider.closest(on_face).triangle, index as u32);
+    }
 }

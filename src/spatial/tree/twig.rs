@@ -1,6 +1,6 @@
 //! A node whose children are all leaves, in one cache line instead of four.
 //!
-//! Seven in eight nodes are such, and on a large mesh every query waits for one or two of them to come from memory.
+//! Most nodes are such, and on a large mesh every query waits for one or two of them to come from memory.
 //! Their boxes are rounded outward to 255 steps of a frame of their own, as in Ylitie, Karras and Laine (2017).
 
 use bytemuck::{Pod, Zeroable};

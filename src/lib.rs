@@ -6,6 +6,7 @@
     not(feature = "viewer"),
     expect(dead_code, unused_imports, reason = "the viewer draws internals that the library only computes")
 )]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 pub mod boxes;
 pub mod character;
@@ -17,6 +18,7 @@ pub mod query;
 pub mod recording;
 pub mod steering;
 
+mod arrays;
 mod deviation;
 mod disjoint_sets;
 mod export;

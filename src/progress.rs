@@ -44,6 +44,7 @@ impl Progress {
         self.advance(0)
     }
 
+    #[inline]
     pub(crate) fn advance(&self, steps: usize) -> Result<(), Cancelled> {
         self.0.done.fetch_add(steps, Relaxed);
         if self.0.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }

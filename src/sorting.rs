@@ -5,6 +5,8 @@
 
 use std::cmp::Ordering;
 
+use rustc_hash::FxHashMap;
+
 /// Up to this many items are sorted by insertion, as the standard library does, and with no allocation.
 const SHORT: usize = 20;
 
@@ -37,6 +39,21 @@ impl<T> Order<T> for [T] {
         let keys: Vec<K> = self.iter().map(key).collect();
         rearrange(sorted_places(keys.len(), &|a, b| keys[a].cmp(&keys[b])), &mut |a, b| self.swap(a, b));
     }
+}
+
+/// Each once, ascending.
+pub(crate) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.order_by(T::cmp);
+    items.dedup();
+    items
+}
+
+/// The entries by their keys. A `BTreeMap` takes several times as long to compile as a hash map and this.
+pub(crate) fn by_key<K: Ord, V>(map: FxHashMap<K, V>) -> Vec<(K, V)> {
+    let mut entries = Vec::from_iter(map);
+    entries.order_by(|a, b| a.0.cmp(&b.0));
+    entries
 }
 
 /// For each place, where the item that belongs there is now.
@@ -78,5 +95,13 @@ mod tests {
             cached.order_by_cached_key(|item| item.0);
             assert!(plain == expected && cached == expected, "{count} items");
         }
+    }
+
+    #[test]
+    fn sets_and_maps_come_out_in_the_order_of_a_b_tree() {
+        let entries = || (0..100).map(|nth| (nth * 37 % 41, nth));
+        let expected = std::collections::BTreeMap::from_iter(entries());
+        assert!(distinct(entries().map(|entry| entry.0)).iter().eq(expected.keys()));
+        assert!(by_key(entries().collect()).into_iter().eq(expected));
     }
 }

@@ -2,6 +2,8 @@
 
 use glam::DVec3;
 
+use crate::arrays::Mapped;
+
 /// `value` with about `digits` significant digits, no exponent and no trailing zeros.
 pub(crate) fn significant(value: f64, digits: i32) -> String {
     if !value.is_normal() {
@@ -26,7 +28,7 @@ pub(crate) fn number(value: f64) -> String {
 
 /// A point in the form that the flags take: `1,0.5,-2`.
 pub(crate) fn vector(vector: DVec3) -> String {
-    vector.to_array().map(number).join(",")
+    vector.to_array().mapped(number).join(",")
 }
 
 /// `1,234,567`.

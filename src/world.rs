@@ -5,6 +5,7 @@ use std::str::FromStr;
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
+use crate::arrays::Mapped;
 use crate::text;
 
 /// Each one adds to the arcs that are tried from every edge, and no game has this many.
@@ -158,7 +159,7 @@ pub struct World {
 impl World {
     /// A world whose agent is 0.8 m wide and 1.8 m tall, steps 0.35 m, climbs 45° and cannot jump.
     pub fn new(up: Up, units: Units) -> Self {
-        let [radius, height, step] = [0.4, 1.8, 0.35].map(|metres| units.metres(metres));
+        let [radius, height, step] = [0.4, 1.8, 0.35].mapped(|metres| units.metres(metres));
         Self { up, units, agent: Agent { radius, height, step, slope: 45.0, jump: 0.0, air_jumps: 0 } }
     }
 

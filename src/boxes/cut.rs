@@ -1,5 +1,6 @@
 //! The planes at which a piece of a part might be cut.
 
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, Triangle, clip};
 use crate::sorting::Order;
 
@@ -85,7 +86,7 @@ fn slab_bounds(triangles: &[Triangle], axis: usize, planes: &[f64]) -> Vec<Aabb>
 /// A spread of the corners' coordinates, where an outline may turn.
 fn corner_planes(triangles: &[Triangle], axis: usize) -> Vec<f64> {
     let sample = triangles.iter().step_by(triangles.len().div_ceil(64));
-    let mut corners: Vec<f64> = sample.flat_map(|triangle| triangle.0.map(|corner| corner[axis])).collect();
+    let mut corners: Vec<f64> = sample.flat_map(|triangle| triangle.0.mapped(|corner| corner[axis])).collect();
     corners.sort_unstable_by(f64::total_cmp);
     corners.dedup();
     corners.iter().copied().step_by(corners.len().div_ceil(FEATURE_PLANES)).collect()

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::BoxKind;
 use super::split::FramedBox;
 use crate::Mesh;
+use crate::arrays::Mapped;
 use crate::geometry::rounding;
 use crate::geometry::{Aabb, OrientedBox};
 
@@ -52,7 +53,7 @@ impl PartBox {
     /// From a box about the mesh's origin.
     pub(super) fn from_local(mesh: &Mesh, part: usize, local: FramedBox, kind: BoxKind) -> Self {
         if local.axes == DMat3::IDENTITY {
-            let [min, max] = [local.extent.min, local.extent.max].map(|corner| mesh.as_written(corner.as_vec3()));
+            let [min, max] = [local.extent.min, local.extent.max].mapped(|corner| mesh.as_written(corner.as_vec3()));
             let bounds = Aabb { min, max };
             return Self { turned: (kind == BoxKind::Obb).then(|| bounds.into()), ..Self::aligned(mesh, part, bounds) };
         }

@@ -10,6 +10,7 @@ use glam::{BVec3, DMat3, DVec3};
 use super::BoxKind;
 use super::cut::{self, Cut, Plane};
 use super::interior::Interior;
+use crate::arrays::Mapped;
 use crate::geometry::box_fit::{box_along, fit_axes, guess_axes};
 use crate::geometry::{Aabb, OrientedBox, Triangle, clip, rounding};
 use crate::mesh::bulk;
@@ -67,7 +68,7 @@ pub(super) fn fit(
     if most == 1 {
         return Ok(vec![whole]);
     }
-    triangles.iter_mut().for_each(|triangle| triangle.0 = triangle.0.map(|corner| whole.axes.transpose() * corner));
+    triangles.iter_mut().for_each(|triangle| triangle.0 = triangle.0.mapped(|corner| whole.axes.transpose() * corner));
     let noise = rounding::between([bounds.min, bounds.max]);
     let splitter = Splitter { interior: Interior::new(&triangles), kind, padding, noise, most, progress };
     if splitter.interior.volume >= 0.99 * whole.extent.volume() && splitter.fills_corners(whole.extent) {
@@ -122,7 +123,8 @@ impl Splitter<'_> {
             pieces.splice(index..=index, halves.clone());
             let cuts_left = self.most - pieces.len();
             let promise = if cuts_left > 1 { promise } else { 0.0 };
-            proposals.splice(index..=index, halves.map(|half| (cuts_left > 0).then(|| self.propose(&half, promise))?));
+            proposals
+                .splice(index..=index, halves.mapped(|half| (cuts_left > 0).then(|| self.propose(&half, promise))?));
             if self.total(&pieces) < self.total(&best) {
                 best.clone_from(&pieces);
             }
@@ -228,9 +230,15 @@ fn bends(piece: &Piece) -> Vec<Plane> {
     let axis = piece.cell.size().max_position();
     let outermost = |side: DVec3| {
         let edge = piece.cell.center().dot(side) + 0.49 * piece.cell.size().dot(side.abs());
-        Aabb::around(corners(&piece.triangles).filter(|corner| corner.dot(side) >= edge)).center()[axis]
+        let mut bounds = Aabb::EMPTY;
+        for triangle in &piece.triangles {
+            for corner in triangle.0.iter().filter(|corner| corner.dot(side) >= edge) {
+                bounds = bounds.including(*corner);
+            }
+        }
+        bounds.center()[axis]
     };
-    let sides = [1, 2].map(|step| DVec3::AXES[(axis + step) % 3]).into_iter().flat_map(|side| [side, -side]);
+    let sides = [1, 2].mapped(|step| DVec3::AXES[(axis + step) % 3]).into_iter().flat_map(|side| [side, -side]);
     let margin = piece.cell.size()[axis] / 10.0;
     let middle = piece.cell.min[axis] + margin..piece.cell.max[axis] - margin;
     let places = sides.map(outermost).filter(|at| middle.contains(at));

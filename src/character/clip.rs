@@ -4,6 +4,7 @@ use glam::{DQuat, DVec3, DVec4};
 use serde::Serialize;
 
 use super::Node;
+use crate::arrays::{self, Mapped};
 
 /// Frames are at most this many seconds apart. The slack keeps keys at 30 a second, as `f32`, whole.
 const FRAME_TIME: f64 = 1.01 / 30.0;
@@ -112,7 +113,7 @@ impl Track {
 
     pub(super) fn vector_at(&self, time: f64) -> DVec3 {
         let moment = self.moment(time);
-        DVec3::from_array(std::array::from_fn(|component| self.blend(moment, component)))
+        DVec3::from_array(arrays::from_fn(|component| self.blend(moment, component)))
     }
 
     pub(super) fn weights_at(&self, time: f64) -> Vec<f64> {
@@ -122,7 +123,7 @@ impl Track {
 
     pub(super) fn rotation_at(&self, time: f64) -> DQuat {
         let unit = |moment: Moment| {
-            let blended = DVec4::from_array(std::array::from_fn(|component| self.blend(moment, component)));
+            let blended = DVec4::from_array(arrays::from_fn(|component| self.blend(moment, component)));
             DQuat::from_vec4(blended.normalize_or(DVec4::W))
         };
         let moment @ Moment { key, share } = self.moment(time);
@@ -148,7 +149,7 @@ impl Track {
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
             return Moment { key: next.saturating_sub(1), share: 0.0 };
         }
-        let [start, end] = [self.times[next - 1], self.times[next]].map(f64::from);
+        let [start, end] = [self.times[next - 1], self.times[next]].mapped(f64::from);
         Moment { key: next - 1, share: ((time - start) / (end - start)).max(0.0) }
     }
 
@@ -158,7 +159,7 @@ impl Track {
             Interpolation::Cubic if s == 0.0 => at(3 * key + 1),
             Interpolation::Cubic => {
                 let span = f64::from(self.times[key + 1]) - f64::from(self.times[key]);
-                let [start, leaving, arriving, end] = [1, 2, 3, 4].map(|slot| at(3 * key + slot));
+                let [start, leaving, arriving, end] = [1, 2, 3, 4].mapped(|slot| at(3 * key + slot));
                 // A cubic Hermite spline, with tangents given per second.
                 let eased = start + (end - start) * s * s * (3.0 - 2.0 * s);
                 eased + span * s * (1.0 - s) * (leaving * (1.0 - s) - arriving * s)

@@ -3,6 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 use super::{Piece, Pose, Rig, Surface};
+use crate::arrays::Mapped;
 use crate::mesh::{NO_NORMAL, RawMesh, Run, bulk, choose_origin};
 use crate::{Mesh, MeshError};
 
@@ -78,6 +79,7 @@ impl PosedPiece<'_> {
     }
 
     /// A mirror turns a surface inside out, unless its triangles are wound the other way.
+    #[inline]
     fn is_mirrored(&self, vertex: usize) -> bool {
         let transform = match &self.carrier {
             Carrier::Node(transform) => transform,
@@ -99,12 +101,12 @@ impl PosedPiece<'_> {
         bulk::fill(triangles, |index| {
             let [a, b, c] = surface.triangles[index];
             let corners = if self.is_mirrored(a as usize) { [a, c, b] } else { [a, b, c] };
-            corners.map(|vertex| first.vertices as u32 + vertex)
+            corners.mapped(|vertex| first.vertices as u32 + vertex)
         });
         let slot = |vertex: u32| vertex - first.vertices as u32 + first.normals as u32;
         bulk::fill(
             corner_normals,
-            |index| if normals.is_empty() { [NO_NORMAL; 3] } else { triangles[index].map(slot) },
+            |index| if normals.is_empty() { [NO_NORMAL; 3] } else { triangles[index].mapped(slot) },
         );
     }
 }
@@ -164,6 +166,7 @@ impl<'a> Places<'a> {
     }
 }
 
+#[inline]
 fn saturated(position: Vec3) -> Vec3 {
     position.map(|value| if value.is_nan() { 0.0 } else { value.clamp(f32::MIN, f32::MAX) })
 }

@@ -1,6 +1,5 @@
 //! Accepted findings, so that only new ones fail a build.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::play::ReachRecord;
 use super::{Finding, Report, Rule, Severity, report};
 use crate::geometry::{Aabb, BoxTree};
+use crate::sorting;
 use crate::sorting::Order;
 use crate::{Units, files, text};
 
@@ -248,8 +248,9 @@ impl Baseline {
     }
 
     fn unknown_rules(&self) -> impl Iterator<Item = String> {
-        let unknown: BTreeSet<&str> =
-            self.accepted.iter().filter(|entry| entry.rule().is_none()).map(|entry| entry.id.as_str()).collect();
+        let unknown = sorting::distinct(
+            self.accepted.iter().filter(|entry| entry.rule().is_none()).map(|entry| entry.id.as_str()),
+        );
         let warning = format!(
             "the baseline accepts {}, of no rule that this colliscope knows; mend the spelling, or upgrade colliscope",
             text::some_of(unknown.iter().copied(), 4)

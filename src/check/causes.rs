@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::{Finding, Rule, Severity, groups};
+use crate::arrays::Mapped;
 use crate::disjoint_sets::DisjointSets;
 use crate::{World, text};
 
@@ -113,7 +114,7 @@ fn join_repeats(findings: &[Finding], sets: &mut DisjointSets) {
     for (index, finding) in (0..).zip(findings) {
         if let Some(prop) = finding.prop {
             let length: f64 = finding.edges.iter().map(|[from, to]| from.distance(*to)).sum();
-            let key = (finding.rule, prop.triangles, [prop.area, finding.size, length].map(step));
+            let key = (finding.rule, prop.triangles, [prop.area, finding.size, length].mapped(step));
             alike.entry(key).or_default().push((index, prop.placing));
         }
     }

@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
 use crate::Units;
+use crate::arrays::Mapped;
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::{Aabb, BoxTree, Triangle};
 
@@ -22,7 +23,7 @@ pub(super) fn by_vertex<T: Copy, const N: usize>(items: &[T], vertices: impl Fn(
 /// The items in groups whose ends lie within `reach` of each other.
 pub(super) fn by_ends<T: Copy>(items: &[T], reach: f64, ends: impl Fn(&T) -> [DVec3; 2]) -> Vec<Vec<T>> {
     let mut sets = DisjointSets::new(items.len());
-    join_near((0..).zip(items).flat_map(|(index, item)| ends(item).map(|end| (index, end))), reach, &mut sets);
+    join_near((0..).zip(items).flat_map(|(index, item)| ends(item).mapped(|end| (index, end))), reach, &mut sets);
     gather(items, sets)
 }
 
@@ -43,7 +44,7 @@ pub(super) fn join_near(points: impl Iterator<Item = (u32, DVec3)>, reach: f64, 
     let sample = |cell: usize| spread(&cells[cell], MOST_COMPARED);
     for (cell, around) in bounds.iter().map(|own| own.grown(reach)).enumerate() {
         let join = |other: usize| {
-            let [own, theirs] = [cell, other].map(|cell| cells[cell][0].0);
+            let [own, theirs] = [cell, other].mapped(|cell| cells[cell][0].0);
             let are_near = || sample(cell).any(|a| sample(other).any(|b| a.1.distance(b.1) <= reach));
             if other < cell && sets.find(own) != sets.find(theirs) && are_near() {
                 sets.join(own, theirs);
@@ -82,7 +83,10 @@ pub(super) fn distance_to_edge(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {
 
 /// About the greatest distance between two of the points: from any one to the furthest, and from that to the furthest.
 pub(super) fn diameter(points: impl Iterator<Item = DVec3> + Clone) -> f64 {
-    let furthest = |from: DVec3| points.clone().max_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
+    let furthest = |from: DVec3| {
+        let measured = points.clone().map(|point| (point.distance(from), point));
+        measured.reduce(|best, next| if next.0 >= best.0 { next } else { best }).map(|(_, point)| point)
+    };
     let one_end = points.clone().next().and_then(furthest);
     one_end.and_then(|end| Some(end.distance(furthest(end)?))).unwrap_or(0.0)
 }

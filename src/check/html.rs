@@ -1,11 +1,12 @@
 //! Findings as one self-contained web page.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fmt::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{Cause, Finding, Report};
+use crate::sorting;
 use crate::text;
 
 /// How many causes of a severity are shown before the rest are folded away.
@@ -125,7 +126,7 @@ impl Page<'_> {
             text::vector(cause.position),
             Escaped(&details(findings[0])),
         )?;
-        let parts: BTreeSet<&str> = findings.iter().flat_map(|finding| &finding.parts).map(String::as_str).collect();
+        let parts = sorting::distinct(findings.iter().flat_map(|finding| &finding.parts).map(String::as_str));
         if !parts.is_empty() {
             writeln!(f, "<dt>Parts</dt><dd>{}</dd>", Escaped(&text::some_of(parts, 12)))?;
         }

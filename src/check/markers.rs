@@ -6,6 +6,7 @@ use glam::{DVec2, Vec3};
 use serde_json::{Value, json};
 
 use super::{Report, Severity};
+use crate::arrays::Mapped;
 use crate::{Up, text};
 
 /// A pin's height and the radius of its head, in metres.
@@ -46,15 +47,15 @@ impl Report {
             json!({"name": severity, "pbrMetallicRoughness": surface, "emissiveFactor": [red, green, blue]})
         };
         let mesh = |index: usize| json!({"name": COLORS[index].0, "primitives": [{"attributes": {"POSITION": 0}, "material": index}]});
-        let [min, max] = [Vec3::min, Vec3::max].map(|pick| corners.iter().copied().reduce(pick));
+        let [min, max] = [Vec3::min, Vec3::max].mapped(|pick| corners.iter().copied().reduce(pick));
         let data: Vec<u8> = corners.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes).collect();
         let document = json!({
             "asset": {"version": "2.0", "generator": concat!("colliscope ", env!("CARGO_PKG_VERSION"))},
             "scene": 0,
             "scenes": [{"nodes": [0]}],
             "nodes": ([root].into_iter().chain(pins).collect::<Value>()),
-            "meshes": ([0, 1, 2].map(mesh)),
-            "materials": COLORS.map(material),
+            "meshes": ([0, 1, 2].mapped(mesh)),
+            "materials": COLORS.mapped(material),
             "accessors": [{"bufferView": 0, "componentType": FLOAT, "count": corners.len(), "type": "VEC3", "min": min, "max": max}],
             "bufferViews": [{"buffer": 0, "byteLength": data.len()}],
             "buffers": [{"byteLength": data.len()}],
@@ -65,8 +66,8 @@ impl Report {
     /// The corners of the triangles of a diamond that stands on its tip.
     fn pin(&self) -> Vec<Vec3> {
         let at = |ground: DVec2, height: f64| (self.up.compose(ground, height) * self.units.metres(1.0)).as_vec3();
-        let ring = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y].map(|way| at(way * RADIUS, HEIGHT - RADIUS));
-        let [tip, top] = [0.0, HEIGHT].map(|height| at(DVec2::ZERO, height));
+        let ring = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y].mapped(|way| at(way * RADIUS, HEIGHT - RADIUS));
+        let [tip, top] = [0.0, HEIGHT].mapped(|height| at(DVec2::ZERO, height));
         (0..4).flat_map(|side| [tip, ring[(side + 1) % 4], ring[side], top, ring[side], ring[(side + 1) % 4]]).collect()
     }
 }

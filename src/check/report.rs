@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 use super::baseline::Accepted;
 use super::play::Played;
 use super::{Cause, Finding, Goal, ReachArea, Rule, Severity, causes};
+use crate::arrays::Mapped;
 use crate::sorting::Order;
 use crate::{Units, Up, World};
 
@@ -180,7 +181,7 @@ fn cell_of(position: DVec3, units: Units) -> [i64; 3] {
 }
 
 fn id_at(rule: Rule, cell: [i64; 3], attempt: u64) -> String {
-    let digest = xxhash_rust::xxh3::xxh3_64_with_seed(cell.map(i64::to_le_bytes).as_flattened(), attempt);
+    let digest = xxhash_rust::xxh3::xxh3_64_with_seed(cell.mapped(i64::to_le_bytes).as_flattened(), attempt);
     // Six digits run out only for millions of findings, and then more are shown.
     format!("{rule}-{:06x}", if attempt < 8 { digest >> 40 } else { digest })
 }

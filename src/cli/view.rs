@@ -8,6 +8,7 @@ use clap::{Command, ValueEnum};
 use super::reference::{Reference, take_the_look_of};
 use super::writing::{Force, offering_force};
 use super::{Ending, Given, output};
+use crate::arrays::Mapped;
 use crate::text;
 use crate::viewer::app::{App, picture, window};
 use crate::viewer::render::{Headless, Image, Renderer};
@@ -212,7 +213,7 @@ fn judge(
     writer: &mut Writer,
 ) -> anyhow::Result<Ending> {
     let Some(difference) = compare::compare(image, &reference.image) else {
-        let [ours, theirs] = [image, &reference.image].map(|it| format!("{}x{}", it.size.x, it.size.y));
+        let [ours, theirs] = [image, &reference.image].mapped(|it| format!("{}x{}", it.size.x, it.size.y));
         terminal::say("", &format!("The picture differs: it is {ours} and the reference is {theirs}."));
         return Ok(Ending::Faulted);
     };

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::gauge::Gauge;
 use super::slack;
+use crate::arrays::Mapped;
 use crate::boxes::{PartBox, PartBoxes};
 use crate::level::{Facets, Role, Selection, SelectionBuilder, Shapes};
 use crate::query::Collider;
@@ -47,7 +48,7 @@ impl Comparison {
         let collision =
             if boxes.is_empty() { own.clone() } else { with_boxes(own, |part| !boxed[own.source_part(part)], &boxes) };
         let is_shared = |part: usize| !shapes.has_second_file() && shapes.role(part) == Role::Both && !boxed[part];
-        let [collision, seen] = [collision, shapes.seen()?].map(|selection| Side::new(selection, is_shared));
+        let [collision, seen] = [collision, shapes.seen()?].mapped(|selection| Side::new(selection, is_shared));
         Some(Self { collision, seen, boxed, world: *world, tolerance })
     }
 

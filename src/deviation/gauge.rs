@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use glam::DVec3;
 
 use super::order;
+use crate::arrays::Mapped;
 use crate::geometry::Triangle;
 use crate::mesh::bulk;
 use crate::query::Collider;
@@ -55,7 +56,7 @@ impl Sample {
 impl<'a> Gauge<'a> {
     /// Faces that are nearer than `slack` are taken to touch.
     pub fn new([from, to]: [&'a Collider; 2], world: &'a World, slack: f64, tolerance: f64) -> Self {
-        let [from, to] = [from, to].map(|collider| Solids::new(collider, world, slack));
+        let [from, to] = [from, to].mapped(|collider| Solids::new(collider, world, slack));
         // A shape that is out by exactly the tolerance passes, however it was rounded.
         Self { from, to, tolerance: tolerance + slack }
     }
@@ -71,13 +72,13 @@ impl<'a> Gauge<'a> {
 
     /// The two halves of a patch, cut across its longest edge.
     pub fn halves(&self, patch: &Patch) -> [Patch; 2] {
-        let rotations = [0, 1, 2].map(|first| [0, 1, 2].map(|step| patch.shape.0[(first + step) % 3]));
+        let rotations = [0, 1, 2].mapped(|first| [0, 1, 2].mapped(|step| patch.shape.0[(first + step) % 3]));
         let longer = |[a, b, _]: &[DVec3; 3], [c, d, _]: &[DVec3; 3]| {
             a.distance_squared(*b).total_cmp(&c.distance_squared(*d)).then_with(|| order(*a + *b, *c + *d))
         };
         let [a, b, c] = rotations.into_iter().max_by(longer).expect("a triangle has edges");
         let middle = a.midpoint(b);
-        [[a, middle, c], [middle, b, c]].map(|corners| self.patch(Triangle(corners), patch.sample.triangle))
+        [[a, middle, c], [middle, b, c]].mapped(|corners| self.patch(Triangle(corners), patch.sample.triangle))
     }
 
     /// Distance to one triangle is convex, so over a patch it is greatest at a corner. That bound is exact

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::gauge::{Gauge, Patch, Sample};
 use super::order;
+use crate::arrays::Mapped;
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::BoxTree;
 use crate::geometry::Triangle;
@@ -69,7 +70,7 @@ pub(crate) fn misfits(
 
 /// Just inside each corner, since a point on an edge is on no one side of the faces that meet there.
 fn near_corners(gauge: &Gauge, patch: &Patch) -> [Sample; 3] {
-    patch.shape.0.map(|corner| gauge.sample(corner.lerp(patch.sample.point, 0.02), patch.sample.triangle))
+    patch.shape.0.mapped(|corner| gauge.sample(corner.lerp(patch.sample.point, 0.02), patch.sample.triangle))
 }
 
 /// Groups the misfits that lie within `link` of each other, or for which `whole` gives the same number.
@@ -120,8 +121,9 @@ fn are_within(a: &Patch, b: &Patch, link: f64) -> bool {
 
 /// The distance between two triangles that do not cross.
 fn gap(a: &Triangle, b: &Triangle) -> f64 {
-    let corners = [(a, b), (b, a)].into_iter().flat_map(|(from, to)| from.0.map(|p| [p, closest_on_triangle(p, to)]));
-    let edges = a.edges().into_iter().flat_map(|edge| b.edges().map(|other| closest_between_segments(edge, other)));
+    let corners =
+        [(a, b), (b, a)].into_iter().flat_map(|(from, to)| from.0.mapped(|p| [p, closest_on_triangle(p, to)]));
+    let edges = a.edges().into_iter().flat_map(|edge| b.edges().mapped(|other| closest_between_segments(edge, other)));
     corners.chain(edges).map(|[p, q]| p.distance(q)).fold(f64::INFINITY, f64::min)
 }
 

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use crate::arrays::Mapped;
 use crate::geometry::Triangle;
 use crate::import::gltf::KHR_UNLIT;
 use crate::mesh::Material;
@@ -45,7 +46,7 @@ impl Glb {
         let (mut positions, mut numbers): (Vec<Vec3>, FxHashMap<_, u32>) = Default::default();
         let number = |corner: DVec3| {
             let stored = (corner - origin).as_vec3();
-            *numbers.entry(stored.to_array().map(f32::to_bits)).or_insert_with(|| {
+            *numbers.entry(stored.to_array().mapped(f32::to_bits)).or_insert_with(|| {
                 positions.push(stored);
                 positions.len() as u32 - 1
             })
@@ -108,7 +109,7 @@ impl Glb {
 fn material(material: &Material) -> Value {
     let linear = |srgb: f32| if srgb <= 0.040_45 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };
     let mut written = json!({ "name": material.name });
-    if let Some([red, green, blue]) = material.color.map(|color| color.map(linear)) {
+    if let Some([red, green, blue]) = material.color.map(|color| color.mapped(linear)) {
         written["pbrMetallicRoughness"] = json!({ "baseColorFactor": [red, green, blue, 1.0] });
     }
     if material.is_light {

@@ -4,7 +4,6 @@
 
 mod glb;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat4};
@@ -14,6 +13,7 @@ use serde_json::{Value, json};
 use crate::import::gltf::KHR_UNLIT;
 use crate::import::gltf::physics::{KHR_BODIES, KHR_SHAPES, NO_LAYER};
 use crate::level::{Body, BodyKind, BodyShape, Level, TriangleMesh};
+use crate::sorting;
 use crate::{Progress, World};
 use glb::{Glb, Surface};
 
@@ -168,10 +168,10 @@ impl Writer {
 }
 
 fn surfaces(mesh: &TriangleMesh) -> Vec<Surface> {
-    let mut by_material: BTreeMap<Option<&str>, Surface> = BTreeMap::new();
+    let mut by_material: FxHashMap<Option<&str>, Surface> = FxHashMap::default();
     for (material, face) in mesh.materials().zip(mesh.triangles()) {
         let unused = || Surface { material: material.cloned(), faces: Vec::new() };
         by_material.entry(material.map(|material| material.name.as_str())).or_insert_with(unused).faces.push(face);
     }
-    by_material.into_values().collect()
+    sorting::by_key(by_material).into_iter().map(|(_, surface)| surface).collect()
 }

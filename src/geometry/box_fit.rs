@@ -9,6 +9,7 @@ use std::f64::consts::{PI, TAU};
 use glam::{DMat3, DVec2, DVec3};
 
 use super::{Aabb, OrientedBox};
+use crate::arrays::{self, Mapped};
 use crate::sorting::Order;
 
 /// How many evenly spread directions pick the first outer points and start the search.
@@ -35,7 +36,7 @@ pub(crate) fn guess_axes(points: &[DVec3], hint: DMat3) -> DMat3 {
         return hint;
     }
     let mut search = Search::new(size);
-    let diagonals = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|[x, y]| DVec3::new(x, y, 1.0));
+    let diagonals = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].mapped(|[x, y]| DVec3::new(x, y, 1.0));
     search.add_outermost(points, DVec3::AXES.into_iter().chain(diagonals).map(|direction| hint * direction));
     let mut best = search.fit_about(hint.z_axis);
     // The first four are the sides and the normal of the large triangle.
@@ -54,10 +55,11 @@ pub(crate) fn guess_axes(points: &[DVec3], hint: DMat3) -> DMat3 {
 /// The box that spans `extents` along the columns of `axes`.
 pub(crate) fn box_along(axes: DMat3, extents: Aabb) -> OrientedBox {
     let half = extents.size() / 2.0;
-    OrientedBox { center: axes * extents.center(), half_axes: std::array::from_fn(|k| axes.col(k) * half[k]) }
+    OrientedBox { center: axes * extents.center(), half_axes: arrays::from_fn(|k| axes.col(k) * half[k]) }
 }
 
 /// How far points reach along the columns of `axes`.
+#[inline]
 pub(crate) fn extents(points: &[DVec3], axes: DMat3) -> Aabb {
     let into_box = axes.transpose();
     Aabb::around(points.iter().map(|point| into_box * *point))

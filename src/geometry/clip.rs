@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::Triangle;
+use crate::arrays::Mapped;
 
 /// The space between two planes. Either may be at infinity.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +20,7 @@ impl Slab {
         let Some(mut from) = outline.last() else { return };
         for to in outline {
             let (start, end) = (from[self.axis], to[self.axis]);
-            let [entry, exit] = [start, end].map(|place| place.clamp(self.low, self.high));
+            let [entry, exit] = [start, end].mapped(|place| place.clamp(self.low, self.high));
             if entry != exit && entry != start {
                 visit(crossing(from, to, self.axis, entry));
             }
@@ -44,16 +45,16 @@ pub(crate) fn crossing(a: &DVec3, b: &DVec3, axis: usize, at: f64) -> DVec3 {
 
 /// Hands on the triangle's pieces, each with its side: 0 below the plane and 1 above it.
 pub(crate) fn divide(triangle: &Triangle, axis: usize, at: f64, mut keep: impl FnMut(usize, Triangle)) {
-    let sides = triangle.0.map(|corner| corner[axis] - at);
+    let sides = triangle.0.mapped(|corner| corner[axis] - at);
     if sides.iter().all(|&side| side <= 0.0) {
         return keep(0, *triangle);
     }
     if sides.iter().all(|&side| side >= 0.0) {
         return keep(1, *triangle);
     }
-    let is_above = sides.map(|side| side > 0.0);
+    let is_above = sides.mapped(|side| side > 0.0);
     let alone = (0..2).find(|&i| is_above[i] != is_above[2] && is_above[i] != is_above[1 - i]).unwrap_or(2);
-    let [a, b, c] = [0, 1, 2].map(|step| triangle.0[(alone + step) % 3]);
+    let [a, b, c] = [0, 1, 2].mapped(|step| triangle.0[(alone + step) % 3]);
     let (on_ab, on_ac) = (crossing(&a, &b, axis, at), crossing(&a, &c, axis, at));
     let side = usize::from(is_above[alone]);
     keep(side, Triangle([a, on_ab, on_ac]));

@@ -7,6 +7,7 @@ use glam::DVec3;
 use robust::{Coord3D, orient3d};
 use rustc_hash::FxHashMap;
 
+use crate::arrays::Mapped;
 use crate::geometry::Triangle;
 use crate::{Cancelled, Progress};
 
@@ -71,16 +72,17 @@ impl Hull<'_> {
 
     fn add_faces(&mut self, faces: impl IntoIterator<Item = [usize; 3]>, mut orphans: Vec<usize>) {
         for corners @ [a, b, c] in faces {
-            let normal = Triangle(corners.map(|corner| self.points[corner])).normal();
+            let normal = Triangle(corners.mapped(|corner| self.points[corner])).normal();
             let mut face = Face { corners, normal, outside: Vec::new() };
             let is_outside =
                 |point: &mut usize| self.height(&face, *point) > self.tolerance && self.is_in_front(&face, *point);
             face.outside = orphans.extract_if(.., is_outside).collect();
-            self.face_of_edge.extend([[a, b], [b, c], [c, a]].map(|edge| (edge, self.faces.len())));
+            self.face_of_edge.extend([[a, b], [b, c], [c, a]].mapped(|edge| (edge, self.faces.len())));
             self.faces.push(Some(face));
         }
     }
 
+    #[inline]
     fn height(&self, face: &Face, point: usize) -> f64 {
         face.normal.dot(self.points[point] - self.points[face.corners[0]])
     }
@@ -88,7 +90,7 @@ impl Hull<'_> {
     fn is_in_front(&self, face: &Face, point: usize) -> bool {
         let exact =
             |index: usize| Coord3D { x: self.points[index].x, y: self.points[index].y, z: self.points[index].z };
-        let [a, b, c] = face.corners.map(exact);
+        let [a, b, c] = face.corners.mapped(exact);
         orient3d(a, b, c, exact(point)) < 0.0
     }
 }
@@ -103,7 +105,7 @@ fn first_corners(points: &[DVec3], tolerance: f64) -> Option<[usize; 4]> {
     let b = furthest(points[a], &DVec3::length)?;
     let along = (points[b] - points[a]).normalize();
     let c = furthest(points[a], &|offset| offset.cross(along).length())?;
-    let normal = Triangle([a, b, c].map(|corner| points[corner])).normal();
+    let normal = Triangle([a, b, c].mapped(|corner| points[corner])).normal();
     let d = furthest(points[a], &|offset| offset.dot(normal).abs())?;
     Some(if normal.dot(points[d] - points[a]) > 0.0 { [a, b, c, d] } else { [a, c, b, d] })
 }

@@ -23,6 +23,7 @@ pub(crate) fn along(local: DVec3, direction: DVec3) -> f64 {
 
 /// How far any of these points may have moved against another. Each moves on three axes, and an exporter has often
 /// rounded it once already.
+#[inline]
 pub(crate) fn between(points: impl IntoIterator<Item = DVec3>) -> f64 {
     4.0 * STORED * points.into_iter().map(|point| point.abs().max_element()).fold(0.0, f64::max)
 }

@@ -10,6 +10,7 @@ use super::plain::Plain;
 use super::quadtree::{Cell, Quadtree};
 use super::{Columns, Footing, Lattice, Place, Rect, Site, Span, Square};
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 use crate::mesh::bulk;
 use crate::query::Collider;
@@ -69,9 +70,9 @@ pub(crate) struct Atlas {
 impl Atlas {
     /// An atlas of the ground over a box and a little round it, with nothing surveyed yet.
     pub fn new(lattice: Lattice, bounds: Aabb, most_spans: usize, site: Site) -> Self {
-        let [a, b] = [bounds.min, bounds.max].map(|end| lattice.coordinates(lattice.world.up.ground(end)));
+        let [a, b] = [bounds.min, bounds.max].mapped(|end| lattice.coordinates(lattice.world.up.ground(end)));
         let ends = [a.min(b), a.max(b)];
-        let [first, last] = ends.map(|end| end.clamp(DVec2::splat(-FURTHEST), DVec2::splat(FURTHEST)).as_ivec2());
+        let [first, last] = ends.mapped(|end| end.clamp(DVec2::splat(-FURTHEST), DVec2::splat(FURTHEST)).as_ivec2());
         let margin = (lattice.radius / lattice.spacing) as i32 + SIDE;
         let first = (first - margin) & !(SIDE - 1);
         let side = ((last + margin - first).max_element() as u32).next_power_of_two() as i32;
@@ -141,7 +142,7 @@ impl Atlas {
     }
 
     fn add(&mut self, cell: Cell, Surveyed { mut form, regions, anchors, deadly }: Surveyed) {
-        let [leaf, first_id, first] = [self.leaves.len(), self.regions.len(), self.anchors.len()].map(|n| n as u32);
+        let [leaf, first_id, first] = [self.leaves.len(), self.regions.len(), self.anchors.len()].mapped(|n| n as u32);
         if let Form::Fine(tile) = &mut form {
             tile.first = first_id;
             self.tiles.insert(cell.square.first / SIDE, leaf);

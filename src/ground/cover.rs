@@ -7,6 +7,7 @@ use super::leaf::SIDE;
 use super::standing::is_floor;
 use super::window::Window;
 use super::{Footing, Place, Square};
+use crate::arrays::Mapped;
 use crate::geometry::clip::Slab;
 use crate::geometry::{Aabb, Triangle};
 use crate::query::{Collider, RayHit};
@@ -35,7 +36,7 @@ impl Atlas {
     fn floor_of(&self, place: Place, collider: &Collider) -> Option<RayHit> {
         let (world, feet) = (&self.lattice.world, self.lattice.feet_in(place));
         let [from, to] =
-            [world.agent.radius, -world.agent.step - world.agent.radius].map(|by| feet + world.up.vector() * by);
+            [world.agent.radius, -world.agent.step - world.agent.radius].mapped(|by| feet + world.up.vector() * by);
         collider.ray_where(from, to, |triangle| is_floor(collider, world, triangle))
     }
 
@@ -44,7 +45,7 @@ impl Atlas {
         let (lattice, rect) = (&self.lattice, self.rect(region));
         match self.plain(region) {
             Some((plain, floor)) => {
-                let [low, high] = plain.floors[floor].heights.map(|height| height as f32);
+                let [low, high] = plain.floors[floor].heights.mapped(|height| height as f32);
                 Aabb::around([lattice.feet(rect.first, low), lattice.feet(rect.last, high)])
             }
             None => Aabb::around(self.members(region).map(|place| lattice.feet_in(place))),
@@ -104,7 +105,7 @@ impl Atlas {
     /// Two faces over a square's columns, at the heights that a function gives for coordinates in columns.
     fn quad(&self, square: Square, height: impl Fn(DVec2) -> f64) -> [Triangle; 2] {
         let lattice = &self.lattice;
-        let [a, b, c, d] = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| {
+        let [a, b, c, d] = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].mapped(|corner| {
             let at = square.first.as_dvec2() - 0.5 + corner * f64::from(square.side);
             lattice.world.up.compose(lattice.origin + at * lattice.spacing, height(at))
         });
@@ -119,7 +120,7 @@ impl Atlas {
             let height = |at: DVec2| lattice.datum + plain.top_at(floor, lattice, at - square.first.as_dvec2())[1];
             return faces.extend(self.quad(square, height));
         }
-        let [low, high] = [-0.5, f64::from(square.side) - 0.5].map(|end| end * lattice.spacing);
+        let [low, high] = [-0.5, f64::from(square.side) - 0.5].mapped(|end| end * lattice.spacing);
         let to_file =
             |p: DVec3| lattice.world.up.compose(lattice.ground(square.first) + p.truncate(), lattice.datum + p.z);
         for face in Window::new(lattice, square).faces(collider) {
@@ -133,7 +134,9 @@ impl Atlas {
                 (low - BEND * lattice.radius..=high + BEND * lattice.radius).contains(&corner.z)
             };
             if face.grade.is_some() && outline.first().is_some_and(is_on_top) {
-                faces.extend(outline[1..].windows(2).map(|edge| Triangle([outline[0], edge[0], edge[1]].map(to_file))));
+                faces.extend(
+                    outline[1..].windows(2).map(|edge| Triangle([outline[0], edge[0], edge[1]].mapped(to_file))),
+                );
             }
         }
     }

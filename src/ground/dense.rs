@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::tile::{Tile, with_scratch};
 use super::window::Window;
 use super::{Columns, DIRECTIONS, Lattice, Span, Square};
+use crate::arrays::Mapped;
 use crate::mesh::bulk;
 use crate::query::Collider;
 use crate::{Cancelled, Progress};
@@ -54,7 +55,7 @@ impl Ground {
         if self.surrounded.contains(&key) {
             return Ok(());
         }
-        for neighbour in DIRECTIONS.map(|direction| key + direction) {
+        for neighbour in DIRECTIONS.mapped(|direction| key + direction) {
             if !self.tiles.contains_key(&neighbour) {
                 self.build_block(neighbour & !(BLOCK - 1), survey);
                 survey.progress.advance(1)?;

@@ -61,6 +61,7 @@ impl Explored {
         Ok(Self { atlas, flood, starts, ballistics, ways })
     }
 
+    #[inline]
     pub fn has(&self, place: Place) -> bool {
         self.atlas.region(place).is_some_and(|region| self.flood.has(region))
     }

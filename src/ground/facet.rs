@@ -4,6 +4,8 @@
 
 use glam::{DVec2, DVec3};
 
+use crate::arrays::Mapped;
+
 /// Below this, a unit normal's height is too small to divide by, and the edges alone hold the ball.
 const UPRIGHT: f64 = 1e-6;
 
@@ -48,7 +50,7 @@ impl Facet {
             (b, c, normal) = (c, b, -normal);
         }
         let shift = -radius * normal.truncate();
-        Self { edges: [(a, b), (b, c), (c, a)].map(|(from, to)| Edge::new(from, to, shift)), normal, radius }
+        Self { edges: [(a, b), (b, c), (c, a)].mapped(|(from, to)| Edge::new(from, to, shift)), normal, radius }
     }
 
     /// Its image in level ground, which has the same shadow.
@@ -60,7 +62,7 @@ impl Facet {
             contact_shift: -edge.contact_shift,
             ..edge
         };
-        Self { edges: self.edges.map(mirror), normal: (-self.normal).with_z(self.normal.z), radius: self.radius }
+        Self { edges: self.edges.mapped(mirror), normal: (-self.normal).with_z(self.normal.z), radius: self.radius }
     }
 
     /// The cosine of the angle between the triangle and level ground.

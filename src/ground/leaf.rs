@@ -56,7 +56,8 @@ pub(super) fn survey(lattice: &Lattice, square: Square, site: Site) -> Sighting 
     };
     let is_taken_whole = square.side <= WHOLE / 2 || (square.side == WHOLE && triangles.len() > MANY);
     let mut faces = Vec::with_capacity(triangles.len());
-    for face in triangles.into_iter().filter_map(|triangle| window.face(site.collider, triangle)) {
+    for triangle in triangles {
+        let Some(face) = window.face(site.collider, triangle) else { continue };
         if !is_taken_whole && !Plain::may_hold(lattice, &face) {
             return Sighting::Mixed;
         }

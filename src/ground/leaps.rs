@@ -11,6 +11,7 @@ use super::atlas::{Atlas, Region};
 use super::leaf::SIDE;
 use super::{Columns, DIRECTIONS, Footing, Place, Rect, Site};
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::mesh::bulk;
 use crate::sorting::Order;
 
@@ -165,7 +166,7 @@ impl Search<'_> {
     fn blocks(&self, sources: &[Region], ranges: impl Iterator<Item = Rect>) -> FxHashMap<IVec2, Block> {
         let (atlas, extent) = (self.atlas, self.extent());
         let mut ranges: Vec<[[i32; 2]; 2]> = (ranges.map(|range| range.within(extent)))
-            .map(|Rect { first, last }| [first, last].map(|end| block_of(end).to_array()))
+            .map(|Rect { first, last }| [first, last].mapped(|end| block_of(end).to_array()))
             .collect();
         ranges.sort_unstable();
         ranges.dedup();
@@ -249,7 +250,7 @@ impl Search<'_> {
         if to.span.contact > from.span.contact + lattice.climb() || (footing != Footing::Level && leans == 0) {
             return None;
         }
-        let ends = [from, to].map(|place| lattice.feet_in(place));
+        let ends = [from, to].mapped(|place| lattice.feet_in(place));
         let jumps = self.ballistics.clear_leap(&lattice.world, ends, self.site)?;
         let (up, across) = (lattice.world.up, ends[1] - ends[0]);
         let share = (up.ground(across).length() / self.ballistics.longest(up.height(across))).min(1.0);

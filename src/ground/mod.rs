@@ -186,6 +186,7 @@ impl Lattice {
     }
 
     /// The agent's feet at rest in a place.
+    #[inline]
     pub fn feet_in(&self, place: Place) -> DVec3 {
         self.feet(place.column, place.span.floor)
     }

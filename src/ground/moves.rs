@@ -67,6 +67,31 @@ impl Lattice {
     }
 }
 
+/// The places on a column that are free at some height between two, from the lowest up.
+pub(crate) struct Places<'a> {
+    column: IVec2,
+    /// Of the first of the spans that are left.
+    id: u32,
+    spans: &'a [Span],
+    heights: [f32; 2],
+}
+
+impl Iterator for Places<'_> {
+    type Item = Place;
+
+    #[inline]
+    fn next(&mut self) -> Option<Place> {
+        while let [span, rest @ ..] = self.spans {
+            let place = Place { column: self.column, id: self.id, span: *span };
+            (self.id, self.spans) = (self.id + 1, rest);
+            if span.floor <= self.heights[1] && span.ceiling >= self.heights[0] {
+                return Some(place);
+            }
+        }
+        None
+    }
+}
+
 /// Built columns, and the moves between them.
 pub(crate) trait Columns {
     fn lattice(&self) -> &Lattice;
@@ -76,16 +101,15 @@ pub(crate) trait Columns {
 
     /// The places on a column, from the bottomless one up.
     #[inline]
-    fn places(&self, column: IVec2) -> impl Iterator<Item = Place> {
-        let (first, spans) = self.column(column);
-        spans.iter().zip(first..).map(move |(&span, id)| Place { column, id, span })
+    fn places(&self, column: IVec2) -> Places<'_> {
+        let (id, spans) = self.column(column);
+        Places { column, id, spans, heights: [f32::NEG_INFINITY, f32::INFINITY] }
     }
 
     /// The places on the next column that the body can enter level from some height above its own floor.
     #[inline]
-    fn beside(&self, from: Place, direction: IVec2) -> impl Iterator<Item = Place> {
-        self.places(from.column + direction)
-            .filter(move |to| to.span.floor <= from.span.ceiling && to.span.ceiling >= from.span.floor)
+    fn beside(&self, from: Place, direction: IVec2) -> Places<'_> {
+        Places { heights: [from.span.floor, from.span.ceiling], ..self.places(from.column + direction) }
     }
 
     /// Visits each move from a place in one direction, as the places that it passes; the last is where it ends.

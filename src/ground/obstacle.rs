@@ -7,6 +7,7 @@ use super::arc::Ballistics;
 use super::barrier::{Barrier, BlockedBy};
 use super::narrows::narrows;
 use super::standing::is_floor;
+use crate::arrays::Mapped;
 use crate::query::{Collider, RayHit};
 use crate::{Units, World, text};
 
@@ -57,7 +58,7 @@ impl Gauge<'_> {
         let (way, floor) = (up.ground(end - start).normalize_or(DVec2::X), up.height(start));
         let underfoot = self.collider.closest(start).triangle;
         let mut trek = Trek { gauge: self, world, start, end, way, floor, knee, brink: None, underfoot };
-        let stride = |index: u32| [index, index + 1].map(|index| length * f64::from(index) / strides);
+        let stride = |index: u32| [index, index + 1].mapped(|index| length * f64::from(index) / strides);
         (0..strides as u32).find_map(|index| trek.advance(stride(index))).unwrap_or_else(|| trek.last_resort())
     }
 }
@@ -72,7 +73,7 @@ impl Trek<'_> {
             return self.meet(hit);
         }
         let (body, waist) = self.world.body();
-        let [start, end] = [from, to].map(|along| self.point(along, 0.0) + waist);
+        let [start, end] = [from, to].mapped(|along| self.point(along, 0.0) + waist);
         if let Some(hit) = self.gauge.kill_volumes.and_then(|volumes| volumes.sweep(start, end, body)) {
             let (line, message) = ([start - waist, hit.point], "a kill volume".to_owned());
             return Some(self.barrier(
@@ -127,7 +128,7 @@ impl Trek<'_> {
             .mesh()
             .triangle(hit.triangle)
             .0
-            .map(|corner| up.height(corner))
+            .mapped(|corner| up.height(corner))
             .into_iter()
             .fold(f64::MIN, f64::max);
         let rise = top.map_or(own_top, |top| up.height(top.point)) - self.floor;
@@ -136,7 +137,7 @@ impl Trek<'_> {
             return gap;
         }
         if (agent.slope..SHEER).contains(&degrees) {
-            let [degrees_text, limit] = [degrees, agent.slope].map(|angle| text::significant(angle, 3));
+            let [degrees_text, limit] = [degrees, agent.slope].mapped(|angle| text::significant(angle, 3));
             let message = format!("a slope of {degrees_text}°; the agent stands on {limit}°");
             let excess = 1.0 + (degrees - agent.slope) / 15.0;
             let line = [hit.point, hit.point + up.vector().reject_from(hit.normal).normalize_or_zero() * agent.radius];
@@ -148,7 +149,7 @@ impl Trek<'_> {
             return None;
         }
         let leads_up = up.height(self.end) - self.floor >= rise - climb - SLACK * agent.radius;
-        let [height, most] = [rise, climb].map(|length| describe(units, length));
+        let [height, most] = [rise, climb].mapped(|length| describe(units, length));
         let (kind, noun, excess) = if leads_up || rise <= agent.height / 2.0 {
             (BlockedBy::Step, format!("a step of {height}"), rise / climb.max(agent.radius / 20.0))
         } else {
@@ -190,7 +191,7 @@ impl Trek<'_> {
         };
         // The underside of the very ledge that is to be climbed is no ceiling.
         (up.height(self.end) < self.floor + room).then_some(())?;
-        let [room_text, height] = [room, agent.height].map(|length| describe(units, length));
+        let [room_text, height] = [room, agent.height].mapped(|length| describe(units, length));
         let message = format!("headroom of {room_text}; the agent is {height} tall");
         let line = [self.point(to, 0.0), self.point(to, room)];
         Some(self.barrier(BlockedBy::Headroom, room, (needed / room).powi(2), line, &[triangle], message))
@@ -201,7 +202,7 @@ impl Trek<'_> {
         let is_wall = |triangle| !is_floor(collider, &self.world, triangle);
         let (needed, heights) = (2.0 * lattice.radius + lattice.spacing, [self.knee, agent.height]);
         let found = narrows(collider, &self.world, self.point(along, 0.0), needed, heights, is_wall)?;
-        let [width, own] = [found.width(), 2.0 * agent.radius].map(|length| describe(units, length));
+        let [width, own] = [found.width(), 2.0 * agent.radius].mapped(|length| describe(units, length));
         let message = if found.width() < 2.0 * agent.radius {
             format!("an opening {width} wide; the agent is {own} wide")
         } else {

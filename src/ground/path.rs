@@ -8,6 +8,7 @@ use super::atlas::Atlas;
 use super::explored::Explored;
 use super::ways::{Passage, Stop};
 use super::{Footing, Place};
+use crate::arrays::Mapped;
 use crate::query::{Collider, primitives};
 
 /// A part of a path on which the agent is in the air, moving straight across at a steady speed.
@@ -138,12 +139,12 @@ fn corners(atlas: &Atlas, collider: &Collider, places: &[Place]) -> Vec<DVec3> {
     let mut corners = Vec::new();
     let mut last: Option<Place> = None;
     for stretch in places.chunk_by(|&a, &b| a.id == b.id && is_flat(a)) {
-        let [entry, exit] = [stretch[0], stretch[stretch.len() - 1]].map(|place| atlas.settled(place, collider));
+        let [entry, exit] = [stretch[0], stretch[stretch.len() - 1]].mapped(|place| atlas.settled(place, collider));
         if let Some(from) = last.replace(exit) {
             let height = from.span.floor.max(entry.span.floor);
-            corners.extend([from, entry].map(|place| lattice.feet(place.column, height)));
+            corners.extend([from, entry].mapped(|place| lattice.feet(place.column, height)));
         }
-        corners.extend([entry, exit].map(|place| lattice.feet_in(place)));
+        corners.extend([entry, exit].mapped(|place| lattice.feet_in(place)));
     }
     corners.dedup();
     corners

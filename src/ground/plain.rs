@@ -4,6 +4,7 @@ use glam::{DVec2, IVec2};
 
 use super::window::{Face, ROUNDING, Window};
 use super::{Footing, Lattice, Span, Square};
+use crate::arrays::Mapped;
 use crate::query::{Collider, Shape};
 
 /// In radii: a floor that keeps this close to one plane is that plane.
@@ -29,7 +30,7 @@ pub(super) struct Floor {
 impl Plain {
     /// Whether a face is a floor, or low enough to lie hidden in a slab, as the sides of abutting tiles do.
     pub fn may_hold(lattice: &Lattice, face: &Face) -> bool {
-        let [a, b, c] = face.corners.map(|corner| corner.z);
+        let [a, b, c] = face.corners.mapped(|corner| corner.z);
         face.grade.is_some() || a.max(b).max(c) - a.min(b).min(c) < lattice.trunk + 2.0 * lattice.radius
     }
 
@@ -81,7 +82,7 @@ impl Plain {
 
     /// The heights on a column between which the top of a floor lies.
     pub fn top_at(&self, floor: usize, lattice: &Lattice, offset: DVec2) -> [f64; 2] {
-        self.floors[floor].top.map(|height| height + self.tilt.dot(offset) * lattice.spacing)
+        self.floors[floor].top.mapped(|height| height + self.tilt.dot(offset) * lattice.spacing)
     }
 
     /// The span that a column would have over a floor, had it been built.

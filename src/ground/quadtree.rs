@@ -2,6 +2,8 @@
 
 use glam::IVec2;
 
+use crate::arrays::Mapped;
+
 /// Columns in a square whose side is a power of two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Square {
@@ -101,7 +103,7 @@ impl Quadtree {
         let first = self.contents.len() as u32;
         self.contents[cell.index as usize] = Content::Split(first);
         self.contents.extend([Content::Unknown; 4]);
-        [0, 1, 2, 3].map(|quarter| Cell { index: first + quarter, square: cell.square.quarter(quarter) })
+        [0, 1, 2, 3].mapped(|quarter| Cell { index: first + quarter, square: cell.square.quarter(quarter) })
     }
 
     pub fn fill(&mut self, cell: Cell, leaf: u32) {

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use crate::Up;
+use crate::arrays::Mapped;
 use crate::geometry::clip::Slab;
 use crate::geometry::{Aabb, Triangle};
 
@@ -29,7 +30,7 @@ impl Slice {
     /// What there is of a triangle between two heights over a point.
     pub fn new(triangle: Triangle, up: Up, about: DVec3, [low, high]: [f64; 2]) -> Option<Self> {
         let mut corners = [DVec3::ZERO; 6];
-        corners[..3].copy_from_slice(&triangle.0.map(|p| up.ground(p - about).extend(up.height(p - about))));
+        corners[..3].copy_from_slice(&triangle.0.mapped(|p| up.ground(p - about).extend(up.height(p - about))));
         Self { corners, count: 3 }.between(low, high)
     }
 
@@ -66,7 +67,7 @@ impl Slice {
                 (point, edge, least) = (nearest, [a, b], rank);
             }
         }
-        let ([a, b], ends) = (edge, edge.map(DVec3::truncate));
+        let ([a, b], ends) = (edge, edge.mapped(DVec3::truncate));
         let length = ends[0].distance(ends[1]);
         let height = if length > 0.0 { a.z + (b.z - a.z) * point.distance(ends[0]) / length } else { a.z.max(b.z) };
         (point.extend(height), ends)

@@ -5,6 +5,7 @@ use std::fmt;
 use glam::{DVec2, DVec3};
 
 use super::{Columns, Ground, Lattice, Place, Survey};
+use crate::arrays::Mapped;
 use crate::query::Collider;
 use crate::query::inside::Solids;
 use crate::sorting::Order;
@@ -65,7 +66,7 @@ pub(crate) fn land(collider: &Collider, world: &World, at: DVec3) -> Result<DVec
     let bounds = collider.mesh().bounds().grown(agent.height);
     let [top, bottom] = [up.height(knee).min(up.height(bounds.max)), up.height(bounds.min)];
     // A ray can slip down a crack that the agent stands across.
-    let hits = [DVec2::ZERO, DVec2::new(0.5, 0.2), DVec2::new(-0.2, 0.5)].map(|offset| {
+    let hits = [DVec2::ZERO, DVec2::new(0.5, 0.2), DVec2::new(-0.2, 0.5)].mapped(|offset| {
         let ground = up.ground(at) + offset * agent.radius;
         collider.ray(up.compose(ground, top), up.compose(ground, bottom.min(top))).map(|hit| up.height(hit.point))
     });

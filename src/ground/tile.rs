@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3, IVec2};
 use super::facet::{Facet, Rest};
 use super::window::{Face, Sheet, Window};
 use super::{Footing, Lattice, Span};
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 
 /// An edge holds the body up only while it is this far under its round base, as the cosine of the
@@ -125,7 +126,7 @@ impl<const SIDE: i32> Tile<SIDE> {
     #[inline]
     fn columns_in([low, high]: [DVec2; 2], spacing: f64) -> impl Iterator<Item = (usize, DVec2)> {
         // A cast rounds toward zero, and is many times quicker than `floor` on a plain x86-64.
-        let [low, high] = [low, high].map(|end| (end / spacing).clamp(DVec2::NEG_ONE, DVec2::splat(SIDE.into())));
+        let [low, high] = [low, high].mapped(|end| (end / spacing).clamp(DVec2::NEG_ONE, DVec2::splat(SIDE.into())));
         let [first, end] = [(low + 1.0).as_ivec2(), (high + 1.0).as_ivec2().min(IVec2::splat(SIDE))];
         (first.y..end.y).flat_map(move |y| {
             (first.x..end.x).map(move |x| ((y * SIDE + x) as usize, IVec2::new(x, y).as_dvec2() * spacing))
@@ -140,12 +141,13 @@ impl<const SIDE: i32> Tile<SIDE> {
         let Lattice { radius, spacing, .. } = *lattice;
         let [least, most] = sheet.grades;
         let levelness = 1.0 / least.abs().max(most.abs()).extend(1.0).length();
-        let [back, ahead] = [least.min(least * levelness) - TIE, most.max(most * levelness) + TIE].map(|g| g * radius);
+        let [back, ahead] =
+            [least.min(least * levelness) - TIE, most.max(most * levelness) + TIE].mapped(|g| g * radius);
         let nothing = Rest { center: f64::MIN, contact: f64::MIN };
         let mut blocked = vec![Blocked { low: f64::MAX, top: nothing, footing: Footing::Level }; Self::COLUMNS];
         for face in faces {
             let bounds = Aabb::around(face.corners);
-            let [low, high] = [bounds.min, bounds.max].map(DVec3::truncate);
+            let [low, high] = [bounds.min, bounds.max].mapped(DVec3::truncate);
             let mut over = Self::columns_in([low - ahead, high - back], spacing).peekable();
             let mut under = Self::columns_in([low + back, high + ahead], spacing).peekable();
             if over.peek().is_none() && under.peek().is_none() {
@@ -173,7 +175,7 @@ impl<const SIDE: i32> Tile<SIDE> {
     fn block(lattice: &Lattice, corners: [DVec3; 3], is_barred: bool, columns: &mut Scratch) {
         let Lattice { radius, spacing, .. } = *lattice;
         let bounds = Aabb::around(corners);
-        let [low, high] = [bounds.min, bounds.max].map(DVec3::truncate);
+        let [low, high] = [bounds.min, bounds.max].mapped(DVec3::truncate);
         let facet = Facet::new(corners, radius);
         // A head raised under a triangle is a ball lowered onto its mirror image.
         let mirrored = facet.mirrored();

@@ -10,6 +10,7 @@ use super::atlas::{Atlas, Region};
 use super::explored::{Explored, Spot};
 use super::flood::{Effort, Flood};
 use super::{DIRECTIONS, Footing, Place};
+use crate::arrays::Mapped;
 use crate::query::Collider;
 
 /// In columns: what a jump costs. It is more than any walk, so a way has a jump only where it needs one.
@@ -210,7 +211,7 @@ impl Explored {
             (Some(_), None) => rim.columns(1).map(|column| Place { column, ..atlas.anchor(before) }).collect(),
             (Some(_), Some(_)) => vec![Place { column: rim.nearest(near), ..atlas.anchor(before) }],
         };
-        for (from, direction) in starts.into_iter().flat_map(|from| DIRECTIONS.map(|direction| (from, direction))) {
+        for (from, direction) in starts.into_iter().flat_map(|from| DIRECTIONS.mapped(|direction| (from, direction))) {
             atlas.around(before).for_each_step(from, direction, |step| {
                 if !step.is_deadly && atlas.region(step.to) == Some(region) {
                     let passage = if step.is_jump { Passage::Jump } else { Passage::Walk };

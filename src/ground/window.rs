@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::{Lattice, Square};
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 use crate::query::Collider;
 
@@ -74,7 +75,7 @@ impl<'a> Window<'a> {
     /// The triangles whose boxes reach into it, unless there are more than `most`.
     pub fn triangles(&self, collider: &Collider, most: usize) -> Option<Vec<u32>> {
         let (up, bounds) = (self.lattice.world.up, collider.mesh().bounds());
-        let middle = [bounds.min, bounds.max].map(|end| up.compose(self.origin + self.center, up.height(end)));
+        let middle = [bounds.min, bounds.max].mapped(|end| up.compose(self.origin + self.center, up.height(end)));
         collider.overlapping(&Aabb::around(middle).grown(self.outer_half()), most)
     }
 
@@ -93,25 +94,25 @@ impl<'a> Window<'a> {
     pub fn face(&self, collider: &Collider, triangle: u32) -> Option<Face> {
         let Lattice { world, datum, least_levelness, .. } = *self.lattice;
         let local = |point| (world.up.ground(point) - self.origin).extend(world.up.height(point) - datum);
-        let [a, mut b, mut c] = collider.mesh().triangle(triangle).0.map(local);
+        let [a, mut b, mut c] = collider.mesh().triangle(triangle).0.mapped(local);
         let mut normal = (b - a).cross(c - a);
         if normal.z < 0.0 {
             (b, c, normal) = (c, b, -normal);
         }
         let is_floor = normal.z > 0.0 && normal.z.powi(2) >= least_levelness.powi(2) * normal.length_squared();
         let (corners, grade) = ([a, b, c], is_floor.then(|| normal.truncate() / -normal.z));
-        (!self.is_beyond_an_edge(corners)).then(|| Face { triangle, corners, grade, digests: corners.map(digest) })
+        (!self.is_beyond_an_edge(corners)).then(|| Face { triangle, corners, grade, digests: corners.mapped(digest) })
     }
 
     /// Adds those faces of a larger window that reach into this one.
     pub fn take_from(&self, larger: &Self, faces: &[Face], own: &mut Vec<Face>) {
         let shift = self.origin - larger.origin;
-        let [low, high] = [-1.0, 1.0].map(|side| shift + self.center + side * self.outer_half());
+        let [low, high] = [-1.0, 1.0].mapped(|side| shift + self.center + side * self.outer_half());
         for face in faces {
-            let [a, b, c] = face.corners.map(DVec3::truncate);
+            let [a, b, c] = face.corners.mapped(DVec3::truncate);
             let [least, most] = [a.min(b).min(c), a.max(b).max(c)];
             if least.x <= high.x && least.y <= high.y && most.x >= low.x && most.y >= low.y {
-                let corners = face.corners.map(|corner| corner - shift.extend(0.0));
+                let corners = face.corners.mapped(|corner| corner - shift.extend(0.0));
                 if (least.cmpge(low) & most.cmple(high)).all() || !self.is_beyond_an_edge(corners) {
                     own.push(Face { corners, ..*face });
                 }
@@ -139,7 +140,7 @@ impl<'a> Window<'a> {
     /// Bounds on the heights of the part of a face that is in the window, with a tilt taken off.
     #[inline]
     pub fn range(&self, face: &Face, tilt: DVec2) -> [f64; 2] {
-        let [a, b, c] = face.corners.map(|corner| corner.z - tilt.dot(corner.truncate()));
+        let [a, b, c] = face.corners.mapped(|corner| corner.z - tilt.dot(corner.truncate()));
         let [low, high] = [a.min(b).min(c), a.max(b).max(c)];
         let Some(grade) = face.grade.map(|grade| grade - tilt) else { return [low, high] };
         let middle = a + grade.dot(self.center - face.corners[0].truncate());
@@ -176,7 +177,7 @@ impl<'a> Window<'a> {
     #[inline]
     fn sheet(&self, face: &Face, tilt: DVec2) -> Option<Sheet> {
         let (grade, plumb) = (face.grade?, self.center + PLUMB * self.half);
-        let (ends, digests) = (face.corners.map(DVec3::truncate), face.digests);
+        let (ends, digests) = (face.corners.mapped(DVec3::truncate), face.digests);
         let (mut unpaired, mut covers) = (0_u64, true);
         for (from, to) in [(0, 1), (1, 2), (2, 0)] {
             let (along, offset) = (ends[to] - ends[from], self.center - (ends[from] + ends[to]) / 2.0);

@@ -10,6 +10,7 @@ use super::error::{Cause, vertex_count};
 use super::limits;
 use super::polygon::{self, Split};
 use super::warnings::{Oddities, Oddity};
+use crate::arrays::{self, Mapped};
 use crate::mesh::{NO_NORMAL, RawMesh, Run, bulk, choose_origin, sample_of};
 use crate::text::{count, significant};
 use crate::{Mesh, Progress};
@@ -51,10 +52,13 @@ impl Draft {
     }
 
     /// Adds a face as a fan. `line` is 0 in a binary file.
+    #[inline]
     pub fn push_face(&mut self, mut corners: impl ExactSizeIterator<Item = u32>, line: u32) -> Result<(), Cause> {
         let (count, first) = (corners.len(), self.raw.triangles.len() as u32);
         if let (Some(apex), Some(mut last)) = (corners.next(), corners.next()) {
-            self.raw.triangles.extend(corners.map(|next| [apex, std::mem::replace(&mut last, next), next]));
+            for next in corners {
+                self.raw.triangles.push([apex, std::mem::replace(&mut last, next), next]);
+            }
         }
         match count {
             ..3 => self.oddities.note(Oddity::ShortFace, line),
@@ -62,11 +66,12 @@ impl Draft {
             4.. => self.fans.push(first..self.raw.triangles.len() as u32),
         }
         if line > 0 {
-            self.raw.lines.resize(self.raw.triangles.len(), line);
+            arrays::pad(&mut self.raw.lines, self.raw.triangles.len(), line);
         }
         self.check_limits()
     }
 
+    #[inline]
     pub fn check_limits(&self) -> Result<(), Cause> {
         limits::TRIANGLES.check(self.raw.triangles.len() as u64)?;
         limits::VERTICES.check(self.positions.len().max(self.raw.normals.len()) as u64)
@@ -86,10 +91,13 @@ impl Draft {
         let (first, parts) = (raw.triangles.len() as u32, raw.part_names.len() as u32);
         bulk::append(&mut self.positions, later.positions.iter().copied());
         bulk::append(&mut raw.normals, more.normals.iter().copied());
-        bulk::append(&mut raw.triangles, more.triangles.iter().map(|corners| corners.map(|corner| corner + vertices)));
+        bulk::append(
+            &mut raw.triangles,
+            more.triangles.iter().map(|corners| corners.mapped(|corner| corner + vertices)),
+        );
         if !more.corner_normals.is_empty() {
             raw.corner_normals.resize(first as usize, [NO_NORMAL; 3]);
-            let shifted = |slots: &[u32; 3]| slots.map(|slot| slot.saturating_add(normals));
+            let shifted = |slots: &[u32; 3]| slots.mapped(|slot| slot.saturating_add(normals));
             bulk::append(&mut raw.corner_normals, more.corner_normals.iter().map(shifted));
         }
         bulk::append(&mut raw.lines, more.lines.iter().map(|line| line.saturating_add(lines_before)));
@@ -167,7 +175,7 @@ impl Draft {
                 if let Some(slots) = slots.get_mut(fan.clone()) {
                     let ring: Vec<u32> = ring(slots).collect();
                     for (slot, corners) in slots.iter_mut().zip(&triangles) {
-                        *slot = corners.map(|corner| ring[corner as usize]);
+                        *slot = corners.mapped(|corner| ring[corner as usize]);
                     }
                 }
             }
@@ -177,7 +185,7 @@ impl Draft {
 
     fn round_positions(mut self, warnings: &mut Vec<String>) -> RawMesh {
         // Sampled through the triangles, so that unused vertices have no say.
-        let corners = |triangle: &[u32; 3]| triangle.map(|vertex| self.positions[vertex as usize].0);
+        let corners = |triangle: &[u32; 3]| triangle.mapped(|vertex| self.positions[vertex as usize].0);
         let sample: Vec<[DVec3; 3]> = sample_of(&self.raw.triangles).map(corners).collect();
         let origin = choose_origin(sample.as_flattened());
         let noticeable = NOTICEABLE_ROUNDING * typical_edge(&sample);

@@ -2,6 +2,8 @@
 //!
 //! Instances let a small file name any number of triangles, and running out of memory aborts the process.
 
+use crate::arrays::Mapped;
+
 /// A triangle's corners and normals, and its share of the tree and the grid.
 const BYTES_PER_TRIANGLE: u64 = 96;
 /// A position and a normal.
@@ -23,7 +25,7 @@ pub(crate) struct OutOfMemory {
 
 pub(super) fn check(triangles: usize, vertices: usize) -> Result<(), OutOfMemory> {
     let [for_triangles, for_vertices] = [(triangles, BYTES_PER_TRIANGLE), (vertices, BYTES_PER_VERTEX)]
-        .map(|(count, each)| (count as u64).saturating_mul(each));
+        .mapped(|(count, each)| (count as u64).saturating_mul(each));
     let bytes = for_triangles.saturating_add(for_vertices);
     if bytes <= SURELY_FITS || can_reserve(bytes) && free_bytes().is_none_or(|free| bytes <= free) {
         Ok(())

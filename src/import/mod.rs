@@ -73,7 +73,7 @@ impl Model {
 
     /// Its bodies: those that the file declares, or else those that its names and the options give.
     pub fn into_level(self, options: &LevelOptions, progress: &Progress) -> Result<Level, Cancelled> {
-        Level::new(&Contents::new(Arc::new(self.mesh), [Arc::new(self.description)]), options, progress)
+        Level::new(&Contents::new(Arc::new(self.mesh), &[Arc::new(self.description)]), options, progress)
     }
 
     /// Whether it is a place rather than a character, although a door or a windmill in it may be animated.

@@ -3,11 +3,12 @@
 //! Each thread reads the next chunk, parses it while it is still in the cache, and hands it in. Whichever thread brings
 //! the chunk that is due joins it on, along with any that were waiting behind it. The others go on parsing.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::mesh::bulk::{self, lock};
+
+use rustc_hash::FxHashMap;
 
 /// Small enough that a chunk's text and its numbers share a core's cache.
 pub(super) const CHUNK_BYTES: usize = 256 << 10;
@@ -49,7 +50,7 @@ struct Queue<Chunk, Join> {
 struct State<Chunk> {
     /// The number of the first chunk that has not been joined on.
     next: usize,
-    waiting: BTreeMap<usize, Chunk>,
+    waiting: FxHashMap<usize, Chunk>,
     spare: Vec<Chunk>,
     has_stopped: bool,
 }

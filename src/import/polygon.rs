@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use glam::{DVec2, DVec3};
 
+use crate::arrays::Mapped;
 use crate::sorting::Order;
 
 /// A triangle is flat when its height is under this share of its longest edge. That is about what
@@ -47,11 +48,11 @@ pub(super) fn split(outline: &[DVec3]) -> Split {
     let (mut ears, rest) = clip_repeats(&points);
     let mut of_rest: Vec<usize> = Vec::new();
     earcut::Earcut::new().earcut(rest.iter().map(|&corner| points[corner as usize]), &[], &mut of_rest);
-    ears.extend(of_rest.as_chunks().0.iter().map(|ear: &[usize; 3]| ear.map(|index| rest[index])));
+    ears.extend(of_rest.as_chunks().0.iter().map(|ear: &[usize; 3]| ear.mapped(|index| rest[index])));
     let mut triangles = complete(points.len() as u32, &ears);
 
     // `refine` takes the winding of all from the first, so that must not be a flat one.
-    let fullness = |triangle: &[u32; 3]| fullness(triangle.map(|corner| points[corner as usize].into()));
+    let fullness = |triangle: &[u32; 3]| fullness(triangle.mapped(|corner| points[corner as usize].into()));
     let fullest = (0..triangles.len()).max_by(|&a, &b| fullness(&triangles[a]).total_cmp(&fullness(&triangles[b])));
     triangles.swap(0, fullest.unwrap_or(0));
     earcut::refine(triangles.as_flattened_mut(), &points);
@@ -65,7 +66,7 @@ fn flatten(outline: &[DVec3]) -> Vec<[f64; 2]> {
     let normal = scaled_normal(outline).normalize();
     let right = normal.any_orthonormal_vector();
     let axes = [right, normal.cross(right)];
-    outline.iter().map(|corner| axes.map(|axis| axis.dot(*corner - outline[0]))).collect()
+    outline.iter().map(|corner| axes.mapped(|axis| axis.dot(*corner - outline[0]))).collect()
 }
 
 /// Whether a long outline crosses or retraces itself again and again. No split covers such a one,
@@ -100,7 +101,7 @@ fn clip_repeats(points: &[[f64; 2]]) -> (Vec<[u32; 3]>, VecDeque<u32>) {
     let mut passed = 0;
     while ring.len() > 3 && passed < ring.len() {
         let ear = [ring[0], ring[1], ring[2]];
-        let [a, b, c] = ear.map(|corner| points[corner as usize]);
+        let [a, b, c] = ear.mapped(|corner| points[corner as usize]);
         if a == b || a == c {
             ears.push(ear);
             ring.remove(1);

@@ -87,7 +87,7 @@ impl<'a> Words<'a> {
 
     /// The last word as a number. A comma after it is a separator.
     pub fn number(&self, oddities: &mut Oddities) -> Result<f64, Fault> {
-        let word = self.word.strip_suffix(b",").unwrap_or(&self.word);
+        let ([word @ .., b','] | word) = self.word.as_slice();
         let number = numbers::number(word).ok_or_else(|| self.unexpected("a number"))?;
         if number.has_decimal_comma {
             oddities.note(Oddity::DecimalComma, self.line);

@@ -8,6 +8,7 @@ use std::fmt;
 use glam::DVec3;
 use serde::Serialize;
 
+use crate::arrays::Mapped;
 use crate::geometry::Triangle;
 use crate::{Mesh, Units, Up, World, text};
 
@@ -63,7 +64,7 @@ fn axis_name(up: Up) -> &'static str {
 fn likelier_up(faces: &[Triangle], size: DVec3, assumed: Up) -> Option<Up> {
     let other = if assumed == Up::Y { Up::Z } else { Up::Y };
     let facing = |way: DVec3| faces.iter().map(|face| face.scaled_normal().dot(way).max(0.0)).sum::<f64>();
-    let [floors, backs, assumed_floors] = [other.vector(), -other.vector(), assumed.vector()].map(facing);
+    let [floors, backs, assumed_floors] = [other.vector(), -other.vector(), assumed.vector()].mapped(facing);
     let narrower_side = other.ground(size).abs().min_element();
     // A wall of a kit is thin too, but it is small, and it has as much back as front.
     let is_a_place = narrower_side > 5.0 || floors > 1.2 * backs && narrower_side > 2.0;
@@ -99,7 +100,7 @@ fn doubt_of_units(faces: &[Triangle], size: DVec3, up: Up, world: &World) -> Opt
 
 impl fmt::Display for Assumptions {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [x, y, z] = self.size.to_array().map(|side| text::significant(side, 3));
+        let [x, y, z] = self.size.to_array().mapped(|side| text::significant(side, 3));
         let unit = self.units.describe(1.0);
         write!(f, "{} is up and a unit is {unit}, so the level measures {x} × {y} × {z} m", axis_name(self.up))
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::facets::Facets;
 use crate::Mesh;
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, Triangle};
 
 /// One thing in a level.
@@ -228,7 +229,7 @@ impl TriangleMesh {
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> + '_ {
         let is_mirrored = self.shape_from_mesh.matrix3.determinant() < 0.0;
         self.indices().map(move |index| {
-            let [a, b, c] = self.mesh.triangle(index).0.map(|corner| self.shape_from_mesh.transform_point3(corner));
+            let [a, b, c] = self.mesh.triangle(index).0.mapped(|corner| self.shape_from_mesh.transform_point3(corner));
             Triangle(if is_mirrored { [a, c, b] } else { [a, b, c] })
         })
     }

@@ -34,9 +34,9 @@ pub(super) struct File {
 
 impl Contents {
     /// `descriptions` has one entry for each file that `own` was merged from.
-    pub fn new(own: Arc<Mesh>, descriptions: impl IntoIterator<Item = Arc<Description>>) -> Self {
+    pub fn new(own: Arc<Mesh>, descriptions: &[Arc<Description>]) -> Self {
         let first_part = |file: usize| own.parts().partition_point(|part| part.file < file);
-        let files = descriptions.into_iter().enumerate();
+        let files = descriptions.iter().cloned().enumerate();
         let files: Vec<File> =
             files.map(|(file, description)| File { description, first_part: first_part(file) }).collect();
         let (mut declared, mut endless, mut lacking) = (FxHashMap::default(), Vec::new(), Vec::new());
@@ -58,7 +58,7 @@ impl Contents {
 
     pub fn of_mesh(mesh: Arc<Mesh>) -> Self {
         let files = mesh.parts().last().map_or(0, |part| part.file) + 1;
-        Self::new(mesh, std::iter::repeat_n(Arc::default(), files))
+        Self::new(mesh, &vec![Arc::default(); files])
     }
 
     /// The files, if there are any, and after them bodies that belong to none.
@@ -69,7 +69,7 @@ impl Contents {
             // A mesh needs a triangle. This one has no area, and neither collides nor is seen.
             let speck = || Mesh::from_indexed(&[DVec3::ZERO], &[[0; 3]]).expect("its corner is there");
             let mesh = description.mesh_of_colliders().unwrap_or_else(|_| speck());
-            return Self::new(Arc::new(mesh), [Arc::new(description)]);
+            return Self::new(Arc::new(mesh), &[Arc::new(description)]);
         };
         let (file, mut shared) = (contents.files.len(), SharedFacets::default());
         let bodies = std::mem::take(&mut description.declared).into_iter().map(|declared| declared.body);
@@ -93,7 +93,7 @@ impl Contents {
             return;
         }
         let mut raw = RawMesh { origin: self.mesh.origin(), ..RawMesh::default() };
-        raw.append(&self.mesh, |_| true);
+        raw.append(&self.mesh, &|_| true);
         let mut files: Vec<usize> = self.mesh.parts().iter().map(|part| part.file).collect();
         for (file, facets, body) in bodies {
             raw.push_part(&body.name, &facets.points, &facets.faces);

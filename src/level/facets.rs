@@ -6,6 +6,7 @@ use glam::{DAffine3, DVec2, DVec3, dvec2, dvec3};
 use rustc_hash::FxHashMap;
 
 use super::{BodyShape, HeightField, TriangleMesh};
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, OrientedBox, Triangle, convex_hull};
 use crate::{Cancelled, Progress};
 
@@ -75,7 +76,7 @@ impl Facets {
     /// Of the plane Y = 0, between two corners given as X and Z.
     pub fn of_rectangle(min: DVec2, max: DVec2) -> Self {
         let corners = [min, dvec2(min.x, max.y), max, dvec2(max.x, min.y)];
-        Self { points: corners.map(|at| dvec3(at.x, 0.0, at.y)).to_vec(), faces: vec![[0, 1, 2], [0, 2, 3]] }
+        Self { points: corners.mapped(|at| dvec3(at.x, 0.0, at.y)).to_vec(), faces: vec![[0, 1, 2], [0, 2, 3]] }
     }
 
     /// The convex hull of points, and no faces where they lie in one plane. Only its corners are kept.
@@ -86,7 +87,7 @@ impl Facets {
         corners.sort_unstable();
         corners.dedup();
         let renumber = |corner: usize| corners.partition_point(|&other| other < corner) as u32;
-        let faces = faces.iter().map(|face| face.map(renumber)).collect();
+        let faces = faces.iter().map(|face| face.mapped(renumber)).collect();
         Ok((Self { points: corners.iter().map(|&corner| points[corner]).collect(), faces }, corners))
     }
 
@@ -110,7 +111,7 @@ impl Facets {
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> + '_ {
-        self.faces.iter().map(|face| Triangle(face.map(|corner| self.points[corner as usize])))
+        self.faces.iter().map(|face| Triangle(face.mapped(|corner| self.points[corner as usize])))
     }
 
     pub fn bounds(&self) -> Aabb {
@@ -127,17 +128,17 @@ impl TriangleMesh {
                 points.len() as u32 - 1
             })
         };
-        let faces = self.indices().map(|index| self.mesh.indices()[index as usize].map(&mut number)).collect();
+        let faces = self.indices().map(|index| self.mesh.indices()[index as usize].mapped(&mut number)).collect();
         Facets { points, faces }.placed(&self.shape_from_mesh)
     }
 
     /// The hull, and for each of its faces a triangle with which it shares a corner. A flat mesh has none.
     pub(super) fn hull(&self, progress: &Progress) -> Result<Option<(Facets, Vec<u32>)>, Cancelled> {
         let mesh = &*self.mesh;
-        let with_triangle = |triangle: u32| mesh.local_corners(triangle).map(|corner| (corner, triangle));
+        let with_triangle = |triangle: u32| mesh.local_corners(triangle).mapped(|corner| (corner, triangle));
         let mut corners: Vec<_> = self.indices().flat_map(with_triangle).collect();
         // Ordered by position, so that the hull is the same however the faces are.
-        corners.sort_by_key(|(position, _)| position.to_array().map(f32::to_bits));
+        corners.sort_by_key(|(position, _)| position.to_array().mapped(f32::to_bits));
         corners.dedup_by_key(|(position, _)| *position);
         let points: Vec<DVec3> = corners.iter().map(|(position, _)| position.as_dvec3()).collect();
         let (hull, kept) =
@@ -163,7 +164,7 @@ impl HeightField {
             .filter(|face| face.iter().all(|&corner| self.heights[corner].is_finite()));
         Facets {
             points: self.heights[..rows * columns].iter().enumerate().map(point).collect(),
-            faces: faces.map(|face| face.map(|corner| corner as u32)).collect(),
+            faces: faces.map(|face| face.mapped(|corner| corner as u32)).collect(),
         }
     }
 }

@@ -37,6 +37,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine3, DQuat, DVec3};
 
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 use crate::query::Collider;
 use crate::{Cancelled, Mesh, Progress};
@@ -200,7 +201,7 @@ impl Level {
         }
         let mut builder = SelectionBuilder::new(collision, |_| true);
         for plane in planes {
-            let [near, far] = [margin, margin * HORIZON].map(|margin| contents::plane_facets(plane, around, margin));
+            let [near, far] = [margin, margin * HORIZON].mapped(|margin| contents::plane_facets(plane, around, margin));
             builder.add_part(&plane.name, &near.rim_out_to(&far), std::iter::repeat(plane.first_triangle));
         }
         builder.finish().expect("it had triangles before")
@@ -237,7 +238,7 @@ fn ground(height: f64, options: &LevelOptions) -> Body {
     let up = options.up.vector();
     let turn = DAffine3::from_quat(DQuat::from_rotation_arc(DVec3::Y, up)).matrix3;
     // A quarter turn is exact only once it is rounded, and the floor must be level to the last bit.
-    let turn = glam::DMat3::from_cols_array(&turn.to_cols_array().map(f64::round));
+    let turn = glam::DMat3::from_cols(turn.x_axis.round(), turn.y_axis.round(), turn.z_axis.round());
     Body::new("ground", BodyShape::ENDLESS_PLANE, DAffine3::from_mat3_translation(turn, up * height))
 }
 

@@ -4,6 +4,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::BodyShape;
 use super::facets::Facets;
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, Triangle};
 use crate::sorting::Order;
 
@@ -26,7 +27,7 @@ pub(super) fn as_box(facets: &Facets) -> Option<Placed> {
     let extent = Aabb::around(local.iter().copied());
     let (half_extents, slack) = (extent.size() / 2.0, SQUARE_ENOUGH * extent.diagonal());
     let lies_on_a_side = |face: &[u32; 3]| {
-        let bounds = Aabb::around(face.map(|corner| local[corner as usize]));
+        let bounds = Aabb::around(face.mapped(|corner| local[corner as usize]));
         (bounds.max - extent.min).min(extent.max - bounds.min).min_element() <= slack
     };
     let has_corner = |corner: &DVec3| local.iter().any(|point| point.distance(*corner) <= slack);

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::{Mesh, MeshError, NO_NORMAL, Part, RawMesh, Run};
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, rounding};
 use crate::text;
 
@@ -22,7 +23,7 @@ impl Mesh {
         let mut raw = RawMesh { origin, ..RawMesh::default() };
         let mut files = Vec::new();
         for (file, mesh) in meshes.into_iter().enumerate() {
-            raw.append(mesh, |_| true);
+            raw.append(mesh, &|_| true);
             files.resize(raw.part_names.len(), file);
         }
         Ok(raw.finish()?.with_files(files))
@@ -61,10 +62,11 @@ impl Mesh {
 
 impl RawMesh {
     /// Adds the chosen parts of a mesh, with their lines, normals and materials.
-    pub fn append(&mut self, mesh: &Mesh, keep: impl Fn(usize) -> bool) {
+    pub fn append(&mut self, mesh: &Mesh, keep: &dyn Fn(usize) -> bool) {
         let source = &mesh.raw;
         let [vertices, normals, parts, materials] =
-            [self.positions.len(), self.normals.len(), self.part_names.len(), self.materials.len()].map(|n| n as u32);
+            [self.positions.len(), self.normals.len(), self.part_names.len(), self.materials.len()]
+                .mapped(|n| n as u32);
         let shift = source.origin - self.origin;
         self.positions.extend(source.positions.iter().map(|position| (position.as_dvec3() + shift).as_vec3()));
         self.normals.extend(&source.normals);
@@ -77,10 +79,10 @@ impl RawMesh {
             let first = self.triangles.len();
             let material = run.material.map(|material| material + materials);
             self.runs.push(Run { first: first as u32, part: run.part + parts, material });
-            self.triangles.extend(source.triangles[range.clone()].iter().map(|t| t.map(|vertex| vertex + vertices)));
+            self.triangles.extend(source.triangles[range.clone()].iter().map(|t| t.mapped(|vertex| vertex + vertices)));
             if let Some(slots) = source.corner_normals.get(range.clone()) {
                 self.corner_normals.resize(first, [NO_NORMAL; 3]);
-                self.corner_normals.extend(slots.iter().map(|t| t.map(|slot| slot.saturating_add(normals))));
+                self.corner_normals.extend(slots.iter().map(|t| t.mapped(|slot| slot.saturating_add(normals))));
             }
             if let Some(lines) = source.lines.get(range) {
                 self.lines.resize(first, 0);

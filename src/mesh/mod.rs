@@ -11,6 +11,7 @@ use std::ops::Range;
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, Triangle};
 pub(crate) use origin::{choose_origin, sample_of};
 pub(crate) use raw::{Dropped, Material, NO_NORMAL, RawMesh, Run};
@@ -118,7 +119,7 @@ impl Mesh {
     /// When `index` is not below [`Self::triangle_count`], as does every method that takes one.
     #[inline]
     pub fn triangle(&self, index: u32) -> Triangle {
-        Triangle(self.local_corners(index).map(|corner| self.to_world(corner)))
+        Triangle(self.local_corners(index).mapped(|corner| self.to_world(corner)))
     }
 
     /// A triangle's unit normal, or zero where it has none.
@@ -191,13 +192,13 @@ impl Mesh {
 
     #[inline]
     pub(crate) fn local_corners(&self, index: u32) -> [Vec3; 3] {
-        self.raw.triangles[index as usize].map(|vertex| self.raw.positions[vertex as usize])
+        self.raw.triangles[index as usize].mapped(|vertex| self.raw.positions[vertex as usize])
     }
 
     /// A triangle about [`Self::origin`], exactly as it is stored.
     #[inline]
     pub(crate) fn local_triangle(&self, index: u32) -> Triangle {
-        Triangle(self.local_corners(index).map(Vec3::as_dvec3))
+        Triangle(self.local_corners(index).mapped(Vec3::as_dvec3))
     }
 
     #[inline]
@@ -215,18 +216,21 @@ impl Mesh {
     }
 
     /// The file's normal at each corner, as written, where it gives a usable one.
+    #[inline]
     pub(crate) fn vertex_normals(&self, index: u32) -> [Option<Vec3>; 3] {
         let slots = self.raw.corner_normals.get(index as usize).unwrap_or(&[NO_NORMAL; 3]);
         let usable = |normal: &Vec3| normal.is_finite() && *normal != Vec3::ZERO;
-        slots.map(|slot| self.raw.normals.get(slot as usize).copied().filter(usable))
+        slots.mapped(|slot| self.raw.normals.get(slot as usize).copied().filter(usable))
     }
 
     /// The normalised sum of the file's vertex normals.
+    #[inline]
     pub(crate) fn file_normal(&self, index: u32) -> Option<DVec3> {
         self.vertex_normals(index).iter().flatten().map(|normal| normal.as_dvec3()).sum::<DVec3>().try_normalize()
     }
 
     /// Whether the file's normals point against the winding.
+    #[inline]
     pub(crate) fn normals_disagree(&self, index: u32) -> bool {
         self.file_normal(index).is_some_and(|normal| normal.dot(self.local_triangle(index).scaled_normal()) < 0.0)
     }

@@ -2,6 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::arrays;
+
 /// About how many items a sample holds.
 const SAMPLE: usize = 1024;
 
@@ -18,7 +20,7 @@ pub(crate) fn sample_of<T>(items: &[T]) -> impl Iterator<Item = &T> {
 /// numbers bit for bit. Otherwise the origin is a round number, which prints and subtracts exactly.
 pub(crate) fn choose_origin(positions: &[DVec3]) -> DVec3 {
     let sample: Vec<DVec3> = sample_of(positions).copied().filter(|p| p.as_vec3().is_finite()).collect();
-    let medians = DVec3::from_array(std::array::from_fn(|axis| quantile(sample.iter().map(|p| p[axis]), 2)));
+    let medians = DVec3::from_array(arrays::from_fn(|axis| quantile(sample.iter().map(|p| p[axis]), 2)));
     // The medians of the three axes may each come from another cluster.
     let Some(&middle) = sample.iter().min_by(|a, b| a.distance(medians).total_cmp(&b.distance(medians))) else {
         return DVec3::ZERO;
@@ -41,7 +43,7 @@ fn quantile(values: impl Iterator<Item = f64>, parts: usize) -> f64 {
 
 /// The shortest decimal that is stored as `local`.
 pub(super) fn as_written(origin: DVec3, local: Vec3) -> DVec3 {
-    DVec3::from_array(std::array::from_fn(|axis| {
+    DVec3::from_array(arrays::from_fn(|axis| {
         let exact = origin[axis] + f64::from(local[axis]);
         (0..=9)
             .map(|places| 10_f64.powi(places))

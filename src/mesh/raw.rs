@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3, Vec3A};
 
 use super::origin::{as_written, choose_origin};
 use super::{Mesh, MeshError, Part, bulk};
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 
 /// The normal slot of a corner that has none.
@@ -85,7 +86,7 @@ impl RawMesh {
         self.positions
             .extend(points.iter().map(stored).map(|point| Vec3::select(point.is_nan_mask(), Vec3::ZERO, point)));
         self.start_part(name);
-        self.triangles.extend(faces.iter().map(|face| face.map(|corner| first + corner)));
+        self.triangles.extend(faces.iter().map(|face| face.mapped(|corner| first + corner)));
     }
 
     /// Drops triangles with a non-finite corner and parts with no triangles, and measures the rest.
@@ -122,7 +123,7 @@ impl RawMesh {
             let range = self.runs[run].first as usize..self.end_of_run(run) as usize;
             self.runs[run].first = kept as u32;
             for index in range {
-                let corners = self.triangles[index].map(|vertex| self.positions[vertex as usize]);
+                let corners = self.triangles[index].mapped(|vertex| self.positions[vertex as usize]);
                 if corners.iter().all(|corner| corner.is_finite()) {
                     move_down(&mut self.triangles, index, kept);
                     move_down(&mut self.corner_normals, index, kept);

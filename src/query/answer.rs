@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::explain::some_triangles;
 use super::{Cell, Closest, Contact, Explanation, RayHit, Slide, SweepHit};
+use crate::arrays::Mapped;
 use crate::text::{count, number, vector};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -36,7 +37,7 @@ pub(crate) enum Outcome {
 fn closest_or_nulls<S: serde::Serializer>(closest: &Option<Closest>, serializer: S) -> Result<S::Ok, S::Error> {
     match closest {
         Some(closest) => closest.serialize(serializer),
-        None => serializer.collect_map(["distance", "point", "triangle"].map(|field| (field, ()))),
+        None => serializer.collect_map(["distance", "point", "triangle"].mapped(|field| (field, ()))),
     }
 }
 

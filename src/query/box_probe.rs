@@ -27,6 +27,7 @@ pub(super) struct MovingBox {
 }
 
 impl MovingBox {
+    #[inline]
     pub fn skin(&self, center: DVec3, normal: DVec3) -> f64 {
         skin(self.cuboid.half_extents.min_element(), center.abs() + self.cuboid.half_size(), normal, self.rounding)
     }

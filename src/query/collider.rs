@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::session::{Session, faces};
+use super::session::{Filter, Session, faces};
 use super::{Closest, Contact, ContactPoint, RayHit, Shape, Slide, SweepHit};
 use crate::geometry::Aabb;
 use crate::spatial::Tree;
@@ -123,9 +123,6 @@ impl Collider {
         Session { mesh: &self.mesh, index: &self.tree, keep, observer: () }
     }
 }
-
-/// A query is compiled once for all filters, which are asked only about the few triangles that reach the exact test.
-type Filter<'a> = dyn Fn(u32) -> bool + 'a;
 
 fn any(_: u32) -> bool {
     true

@@ -7,6 +7,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::IndexKind;
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 use crate::spatial::Observer;
 use crate::text;
@@ -74,7 +75,7 @@ pub(super) struct Recorder {
 impl Observer for Recorder {
     fn visit(&mut self, bounds: impl FnOnce() -> Aabb) {
         let bounds = bounds();
-        if self.seen_boxes.insert([bounds.min, bounds.max].map(|corner| corner.to_array().map(f64::to_bits))) {
+        if self.seen_boxes.insert([bounds.min, bounds.max].mapped(|corner| corner.to_array().mapped(f64::to_bits))) {
             self.visited.push(bounds);
         }
     }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Collider, RayHit};
 use crate::World;
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, Triangle};
 use crate::mesh::bulk;
 use crate::sorting::Order;
@@ -156,7 +157,7 @@ impl<'a> Solids<'a> {
         let corners = |hit: &RayHit| self.collider.mesh().triangle(hit.triangle).centroid().to_array();
         hits.order_by(|a, b| {
             (place(a).total_cmp(&place(b)))
-                .then_with(|| corners(a).map(f64::to_bits).cmp(&corners(b).map(f64::to_bits)))
+                .then_with(|| corners(a).mapped(f64::to_bits).cmp(&corners(b).mapped(f64::to_bits)))
         });
         hits
     }

@@ -8,6 +8,7 @@ use crate::spatial::{Boxes, Index, Observer, Region, Search};
 
 impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     /// Each triangle whose box overlaps `bounds`, which is in the file's coordinates.
+    #[inline]
     pub fn for_each_overlapping(&mut self, bounds: &Aabb, mut visit: impl FnMut(u32)) {
         self.each_overlapping_while(bounds, |index| {
             visit(index);
@@ -16,6 +17,7 @@ impl<I: Index, K: Fn(u32) -> bool, O: Observer> Session<'_, I, K, O> {
     }
 
     /// The same, for as long as `visit` wants more. A few more may come after that.
+    #[inline]
     pub fn each_overlapping_while(&mut self, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) {
         if !bounds.min.cmple(bounds.max).all() {
             return;

@@ -7,6 +7,9 @@ use crate::geometry::{Triangle, rounding};
 use crate::spatial::{Beam, Boxes, Index, Observer, Packet, Search, Sifted};
 use crate::{Mesh, NormalSource};
 
+/// A query is compiled once for all filters, which are asked only about the few triangles that reach the exact test.
+pub(crate) type Filter<'a> = dyn Fn(u32) -> bool + 'a;
+
 /// Each query is a method of this, in a file of its own.
 pub(crate) struct Session<'a, I, K, O> {
     pub mesh: &'a Mesh,

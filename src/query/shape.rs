@@ -6,6 +6,7 @@ use super::QueryError;
 use super::error::check_length;
 use super::primitives::Cuboid;
 use crate::Up;
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, OrientedBox};
 
 /// A sphere, a capsule or a box, placed by its centre.
@@ -109,7 +110,7 @@ impl Shape {
 
     pub(crate) fn as_box(&self, center: DVec3) -> Option<OrientedBox> {
         let Form::Box(Cuboid { half_extents, axes }) = self.0 else { return None };
-        Some(OrientedBox { center, half_axes: [0, 1, 2].map(|axis| axes.col(axis) * half_extents[axis]) })
+        Some(OrientedBox { center, half_axes: [0, 1, 2].mapped(|axis| axes.col(axis) * half_extents[axis]) })
     }
 }
 
@@ -117,6 +118,7 @@ impl Round {
     pub const POINT: Self = Self { radius: 0.0, half_axis: DVec3::ZERO };
 
     /// The box round the point or segment that the shape surrounds.
+    #[inline]
     pub fn core(&self, center: DVec3) -> Aabb {
         Aabb { min: center - self.half_axis.abs(), max: center + self.half_axis.abs() }
     }

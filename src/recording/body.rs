@@ -58,6 +58,7 @@ impl RecordedBody {
     }
 
     /// The middle of its shape, or of the largest piece of a compound.
+    #[inline]
     pub fn centre(&self) -> DVec3 {
         self.pose().world(self.solid().map_or(DVec3::ZERO, |solid| solid.centre))
     }
@@ -100,6 +101,7 @@ impl Traits {
 }
 
 impl Pose {
+    #[inline]
     pub fn world(&self, local: DVec3) -> DVec3 {
         self.at + self.rotation * local
     }
@@ -112,6 +114,7 @@ impl Pose {
         DAffine3::from_rotation_translation(self.rotation, self.at)
     }
 
+    #[inline]
     pub fn bounds_of(&self, local: Aabb) -> Aabb {
         OrientedBox::from(local).transformed(&self.affine()).bounds()
     }

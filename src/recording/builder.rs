@@ -15,6 +15,7 @@ use super::{
     Figure, Header, Note, RecordedBody, RecordedContact, RecordedQuery, Recording, SIGNATURE, Traits, VERSION, limits,
     quick,
 };
+use crate::arrays::Mapped;
 use crate::level::BodyKind;
 use crate::query::Op;
 use crate::{Units, text};
@@ -241,7 +242,7 @@ impl Builder {
 
     fn figure(&mut self, pieces: Arc<[Piece]>, scale: DVec3) -> Arc<Figure> {
         // A figure that is alive keeps its pieces alive, so their address stands for them.
-        let known = self.figures.entry((pieces.as_ptr().addr(), scale.to_array().map(f64::to_bits))).or_default();
+        let known = self.figures.entry((pieces.as_ptr().addr(), scale.to_array().mapped(f64::to_bits))).or_default();
         known.upgrade().unwrap_or_else(|| {
             let figure = Arc::new(Figure::new(pieces, scale));
             *known = Arc::downgrade(&figure);

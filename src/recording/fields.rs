@@ -119,6 +119,7 @@ pub(super) fn point(numbers: [f64; 3]) -> Option<DVec3> {
     Some(DVec3::from(numbers)).filter(|point| point.abs().cmple(DVec3::splat(LARGEST)).all())
 }
 
+#[inline]
 pub(super) fn unit_quaternion(numbers: [f64; 4]) -> Option<DQuat> {
     DVec4::from(numbers).try_normalize().map(DQuat::from_vec4)
 }

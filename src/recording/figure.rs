@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3};
 
 use super::shapes::Piece;
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 use crate::level::{BodyShape, Facets};
 use crate::mesh::{RawMesh, choose_origin};
@@ -87,7 +88,7 @@ impl Figure {
 impl Piece {
     /// How much its shape is stretched along each of its own axes.
     pub fn scales(&self) -> DVec3 {
-        DVec3::from([0, 1, 2].map(|axis| self.transform.matrix3.col(axis).length()))
+        DVec3::from([0, 1, 2].mapped(|axis| self.transform.matrix3.col(axis).length()))
     }
 
     fn facets(&self) -> Facets {
@@ -103,7 +104,7 @@ impl Piece {
     fn as_probe(&self) -> Option<Shape> {
         const SAME: f64 = 1e-4;
         let scales = self.scales();
-        let [x, y, z] = [0, 1, 2].map(|axis| self.transform.matrix3.col(axis) / scales[axis]);
+        let [x, y, z] = [0, 1, 2].mapped(|axis| self.transform.matrix3.col(axis) / scales[axis]);
         let is_square = [x.dot(y), y.dot(z), z.dot(x)].iter().all(|cosine| cosine.abs() < SAME);
         let is_even = scales.max_element() < (1.0 + SAME) * scales.min_element();
         let shape = match *self.shape {
@@ -173,10 +174,10 @@ impl Feeler {
         let clearances =
             facets.triangles().filter(|face| face.area() > 0.0).map(|face| face.normal().dot(face.0[0] - centre));
         let radius = clearances.fold(bounds.size().min_element() / 2.0, f64::min).max(0.0);
-        let ways = (0..27).map(|way| DVec3::from([way % 3, way / 3 % 3, way / 9].map(f64::from)) - 1.0);
+        let ways = (0..27).map(|way| DVec3::from([way % 3, way / 3 % 3, way / 9].mapped(f64::from)) - 1.0);
         let furthest = |way: DVec3| facets.points.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
         let mut corners: Vec<DVec3> = ways.filter(|way| *way != DVec3::ZERO).filter_map(furthest).collect();
-        corners.order_by_key(|corner| corner.to_array().map(f64::to_bits));
+        corners.order_by_key(|corner| corner.to_array().mapped(f64::to_bits));
         corners.dedup();
         Self { centre, shape: Shape::sphere(radius.min(super::limits::LARGEST)).expect("the radius is sound"), corners }
     }

@@ -20,7 +20,8 @@ pub(super) fn parse(line: &[u8]) -> Option<Move<'_>> {
     rest.expect(b"\"")?;
     let end = rest.0.iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))?;
     let mut parsed = Move { name: &rest.0[..end], at: None, rotation: None };
-    rest.0 = rest.0[end..].strip_prefix(b"\"")?;
+    let [b'"', after @ ..] = &rest.0[end..] else { return None };
+    rest.0 = after;
     while rest.expect(b",").is_some() {
         if rest.expect(b"\"at\":").is_some() {
             parsed.at = Some(point(rest.numbers()?)?);
@@ -46,7 +47,8 @@ impl Rest<'_> {
     #[inline(always)]
     fn expect<const N: usize>(&mut self, word: &[u8; N]) -> Option<()> {
         self.skip_space();
-        self.0.strip_prefix(word).map(|rest| self.0 = rest)
+        let (start, rest) = self.0.split_first_chunk::<N>()?;
+        (start == word).then(|| self.0 = rest)
     }
 
     #[inline(always)]

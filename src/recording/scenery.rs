@@ -38,7 +38,7 @@ impl Recording {
         let (meshes, descriptions) = loaded.map_err(|cause| error(cause.into()))?;
         let merged = (!meshes.is_empty()).then(|| Mesh::merge(&meshes)).transpose();
         let merged = merged.map_err(|cause| error(Cause::Invalid(cause.to_string())))?;
-        Ok(merged.map(|mesh| Contents::new(Arc::new(mesh), descriptions)))
+        Ok(merged.map(|mesh| Contents::new(Arc::new(mesh), &descriptions)))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec3A, Vec4};
 
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, rounding};
 
 /// Covers the handful of `f32` roundings, each of at most 2⁻²⁴, in one box test.
@@ -30,7 +31,7 @@ impl Boxes {
     }
 
     pub fn get(&self, lane: usize) -> Aabb {
-        let [min, max] = self.0.map(|planes| DVec3::from_array(planes.map(|plane| plane.as_ref()[lane].into())));
+        let [min, max] = self.0.mapped(|planes| DVec3::from_array(planes.mapped(|plane| plane.as_ref()[lane].into())));
         Aabb { min, max }
     }
 
@@ -132,6 +133,7 @@ impl Beam {
 
 impl Aabb {
     /// The same box about another origin.
+    #[inline]
     pub(crate) fn moved(self, offset: DVec3) -> Self {
         Self { min: self.min + offset, max: self.max + offset }
     }

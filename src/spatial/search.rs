@@ -58,9 +58,27 @@ pub(crate) trait Observer {
 }
 
 impl Observer for () {
+    #[inline]
     fn visit(&mut self, _: impl FnOnce() -> Aabb) {}
 
+    #[inline]
     fn test(&mut self, _: &[u32]) {}
+}
+
+impl<O: Observer> Observer for Option<O> {
+    #[inline]
+    fn visit(&mut self, bounds: impl FnOnce() -> Aabb) {
+        if let Some(observer) = self {
+            observer.visit(bounds);
+        }
+    }
+
+    #[inline]
+    fn test(&mut self, triangles: &[u32]) {
+        if let Some(observer) = self {
+            observer.test(triangles);
+        }
+    }
 }
 
 /// A structure that finds the triangles which may matter to a search.

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::obstacles::Obstacles;
 use super::{Barrier, InfluenceMap, SteerError, Tuning, Walk, require_finite};
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 use crate::ground::atlas::Atlas;
 use crate::ground::explored::Explored;
@@ -56,7 +57,7 @@ pub fn barrier(
     let floor = Obstacles { collider, world: &world, named: &[] }.stand(from)?;
     let (site, level) = (Site::harmless(collider, progress), collider.mesh().bounds());
     let near = Aabb::around([from, to]).grown(DETOUR * world.agent.radius);
-    let bounds = Aabb::around([near.min, near.max].map(|corner| corner.clamp(level.min, level.max)));
+    let bounds = Aabb::around([near.min, near.max].mapped(|corner| corner.clamp(level.min, level.max)));
     let mut atlas =
         Atlas::new(Lattice::new(&world, FINE_SPACING * world.agent.radius, floor), bounds, MOST_SPANS, site);
     progress.begin("Looking for a way", Atlas::steps_in(atlas.lattice.rect_over(bounds)))?;

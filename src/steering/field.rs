@@ -10,6 +10,7 @@ use super::outline::{self, Circle, Piece};
 use super::raster::Raster;
 use super::storey::Storey;
 use super::tuning::Nearest;
+use crate::arrays::Mapped;
 use crate::{Cancelled, Progress};
 
 #[derive(Clone, Debug)]
@@ -68,7 +69,7 @@ impl Field {
     /// The obstacle that is nearest a place on the ground, among those of the four cells round it.
     pub fn nearest(&self, storey: &Storey, ground: DVec2) -> Option<Nearest> {
         let (at, spacing) = (storey.lattice.coordinates(ground), storey.lattice.spacing);
-        let readings = self.cells.around(at)?.map(|(column, _)| self.read(storey, column, at));
+        let readings = self.cells.around(at)?.mapped(|(column, _)| self.read(storey, column, at));
         let readings = || readings.iter().flatten();
         // Of a sheet's two faces, the one that the point is in front of.
         let rank = |reading: &&Reading| reading.distance + if reading.is_inside { 0.01 } else { 0.0 };

@@ -139,12 +139,16 @@ impl InfluenceMap {
 
     /// The nearest of the mapped obstacles and the no-go zones.
     pub(super) fn nearest(&self, at: DVec2, tuning: &Tuning) -> Option<Nearest> {
-        let zones = tuning.zones.iter().map(|zone| {
+        let mut nearest = self.field.nearest(&self.storey, at);
+        for zone in &tuning.zones {
             let from_center = at - self.world.up.ground(zone.center);
             let distance = (from_center.length() - zone.radius).max(0.0);
-            Nearest { distance, away: from_center.normalize_or(DVec2::X), from_center, size: zone.radius }
-        });
-        self.field.nearest(&self.storey, at).into_iter().chain(zones).min_by(|a, b| a.distance.total_cmp(&b.distance))
+            if nearest.as_ref().is_none_or(|known| distance < known.distance) {
+                let away = from_center.normalize_or(DVec2::X);
+                nearest = Some(Nearest { distance, away, from_center, size: zone.radius });
+            }
+        }
+        nearest
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
+use crate::arrays::Mapped;
 use crate::ground::slice::{Slice, slab};
 use crate::ground::standing::is_floor;
 use crate::query::Collider;
@@ -88,7 +89,8 @@ impl Obstacles<'_> {
             return false;
         }
         let toe = point.truncate().move_towards(DVec2::ZERO, TOE * agent.radius);
-        let [over, under] = [slack, -agent.step - 2.0 * slack].map(|height| feet + up.compose(toe, point.z + height));
+        let [over, under] =
+            [slack, -agent.step - 2.0 * slack].mapped(|height| feet + up.compose(toe, point.z + height));
         if collider.ray_where(over, under, |triangle| is_floor(collider, world, triangle)).is_some() {
             return false;
         }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::obstacles::{Obstacles, Side};
 use super::raster::Raster;
 use super::storey::Storey;
+use crate::arrays::Mapped;
 use crate::disjoint_sets::DisjointSets;
 use crate::ground::DIRECTIONS;
 use crate::ground::slice::nearest_on;
@@ -38,15 +39,16 @@ impl Piece {
     fn new(column: IVec2, Side { point, edge }: Side, spacing: f64) -> Self {
         let outward = -point.normalize_or_zero();
         // From a corner, the edge may be a diagonal of the obstacle's top, which is no part of its outline.
-        let ends = edge.map(|end| if (end - point).normalize_or_zero().dot(outward) > -SIDEWAYS { end } else { point });
-        let ends = ends.map(|end| column.as_dvec2() + point.move_towards(end, PIECE_LENGTH * spacing) / spacing);
+        let ends =
+            edge.mapped(|end| if (end - point).normalize_or_zero().dot(outward) > -SIDEWAYS { end } else { point });
+        let ends = ends.mapped(|end| column.as_dvec2() + point.move_towards(end, PIECE_LENGTH * spacing) / spacing);
         Self { column, outward, ends }
     }
 
     /// From the piece to a point.
     #[inline]
     pub fn offset(&self, at: DVec2) -> DVec2 {
-        -nearest_on(self.ends.map(|end| end - at))
+        -nearest_on(self.ends.mapped(|end| end - at))
     }
 
     /// Whether a point at this offset is behind the piece.

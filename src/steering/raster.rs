@@ -4,6 +4,8 @@ use std::ops::{Index, IndexMut};
 
 use glam::{DVec2, IVec2};
 
+use crate::arrays::Mapped;
+
 #[derive(Clone, Debug)]
 pub(super) struct Raster<T> {
     first: IVec2,
@@ -48,7 +50,7 @@ impl<T> Raster<T> {
         let (corner, share) = (at.floor().as_ivec2(), at - at.floor());
         self.get(corner).and(self.get(corner.saturating_add(IVec2::ONE)))?;
         let weighted = |offset: IVec2| (corner + offset, (1.0 - offset.as_dvec2() - share).abs().element_product());
-        Some([IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(weighted))
+        Some([IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].mapped(weighted))
     }
 
     #[inline]

@@ -86,6 +86,7 @@ impl Tuning {
     }
 
     /// The force of an obstacle. Distances count as no less than `closest`, which keeps it finite.
+    #[inline]
     pub(super) fn force(&self, nearest: Nearest, closest: f64) -> DVec2 {
         if nearest.distance > self.reach {
             return DVec2::ZERO;

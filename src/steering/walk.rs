@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::obstacles::Gauge;
 use super::walker::{Pull, Walker};
 use super::{InfluenceMap, SteerError, Tuning, require_finite};
+use crate::arrays::Mapped;
 use crate::ground::standing;
 use crate::query::Collider;
 use crate::{World, text};
@@ -83,7 +84,7 @@ impl InfluenceMap {
         let mut gauge = Gauge::new(self.obstacles(collider), HORIZON * agent.radius);
         let mut steps: Vec<Step> = Vec::new();
         let outcome = self.run(collider, [start, goal], tuning, &mut gauge, |near_feet, pull| {
-            let [wanted, repulsion, result] = [pull.wanted, pull.repulsion, pull.result].map(|v| up.compose(v, 0.0));
+            let [wanted, repulsion, result] = [pull.wanted, pull.repulsion, pull.result].mapped(|v| up.compose(v, 0.0));
             let facing = steps.last().map_or(wanted, |step| step.heading);
             let heading = facing.lerp(result.normalize_or(facing), 0.25).normalize_or(DVec3::X);
             steps.push(Step { feet: self.feet(collider, near_feet), heading, wanted, repulsion, result });

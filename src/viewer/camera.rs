@@ -4,6 +4,7 @@ use glam::dcamera::rh::{proj::directx, view};
 use glam::{DMat4, DQuat, DVec2, DVec3, DVec4};
 
 use crate::Up;
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, OrientedBox};
 
 const FIELD_OF_VIEW: f64 = 40_f64.to_radians();
@@ -60,7 +61,7 @@ impl Camera {
             // Two opposite sides of the view, pushed in until each touches a point, meet at the eye.
             let slope = spread() * widening / MARGIN;
             let lean = if self.orthographic { 0.0 } else { slope };
-            let [high, low] = [axis, -axis].map(|out| {
+            let [high, low] = [axis, -axis].mapped(|out| {
                 points.iter().map(|&point| (point - bounds.center()).dot(out - forward * lean)).fold(f64::MIN, f64::max)
             });
             focal_point += axis * (high - low) / 2.0;
@@ -98,7 +99,7 @@ impl Camera {
 
     /// Scaled about `anchor`, which therefore stays where it is on screen.
     pub fn zoomed(self, anchor: DVec3, factor: f64) -> Self {
-        let [position, focal_point] = [self.position, self.focal_point].map(|point| anchor.lerp(point, factor));
+        let [position, focal_point] = [self.position, self.focal_point].mapped(|point| anchor.lerp(point, factor));
         Self { position, focal_point, ..self }
     }
 
@@ -181,13 +182,13 @@ impl View {
 
     /// The ends of the line of sight through a screen place.
     pub fn sight_line(&self, place: DVec2) -> [DVec3; 2] {
-        <[f64; 2]>::from(self.depth_range()).map(|depth| self.at_depth(place, depth))
+        <[f64; 2]>::from(self.depth_range()).mapped(|depth| self.at_depth(place, depth))
     }
 
     /// For a box in view, the length that one screen point covers at its nearest corner.
     pub fn detail_meter(&self) -> impl Fn(&Aabb) -> Option<f64> + '_ {
         let rows = self.clip_from_eye().transpose();
-        let sides: [DVec4; 4] = [rows.x_axis, -rows.x_axis, rows.y_axis, -rows.y_axis].map(|row| rows.w_axis + row);
+        let sides: [DVec4; 4] = [rows.x_axis, -rows.x_axis, rows.y_axis, -rows.y_axis].mapped(|row| rows.w_axis + row);
         move |bounds| {
             let (center, half) = (bounds.center() - self.camera.position, bounds.size() / 2.0);
             let in_view =

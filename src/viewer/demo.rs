@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::dvec3;
 
 use super::settings::Settings;
+use crate::arrays::Mapped;
 use crate::import::{self, Model};
 
 const VILLAGE: &str = "demo:village.obj";
@@ -40,7 +41,7 @@ pub fn is_built_in(path: &Path) -> bool {
 }
 
 pub fn first_view() -> Settings {
-    let mut settings = Settings { files: [VILLAGE, CHARACTER].map(PathBuf::from).into(), ..Settings::default() };
+    let mut settings = Settings { files: [VILLAGE, CHARACTER].mapped(PathBuf::from).into(), ..Settings::default() };
     settings.boxes.parts = vec!["Wall".to_owned()];
     settings.character.position = Some(dvec3(3.5, 0.0, 0.5));
     settings.character.clip = Some("Idle".to_owned());

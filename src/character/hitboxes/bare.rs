@@ -1,15 +1,17 @@
 //! Where the boxes and the body differ: skin in no box, and air in a box.
 
-use std::collections::BTreeMap;
-
 use glam::DVec3;
 
 use super::Hitboxes;
 use super::posed::Solid;
 use super::volley::{Volley, spacing_for};
+use crate::arrays::Mapped;
 use crate::character::Pose;
 use crate::geometry::clip::divide;
 use crate::geometry::{Aabb, Triangle};
+use crate::sorting;
+
+use rustc_hash::FxHashMap;
 
 /// A piece with less than this share of its triangle's area is rounding, as where two boxes meet face to face.
 const SLIVER: f64 = 1e-9;
@@ -38,9 +40,9 @@ pub(crate) struct Air {
 
 impl BareSkin {
     pub fn worst_joint(&self) -> Option<usize> {
-        let mut areas: BTreeMap<usize, f64> = BTreeMap::new();
+        let mut areas: FxHashMap<usize, f64> = FxHashMap::default();
         self.pieces.iter().for_each(|(piece, joint)| *areas.entry(*joint).or_default() += piece.area());
-        areas.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(joint, _)| joint)
+        sorting::by_key(areas).into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(joint, _)| joint)
     }
 }
 
@@ -80,7 +82,7 @@ impl Hitboxes {
         let step = (boxes.iter().map(|(_, shape)| shape.volume()).sum::<f64>() / AIR_POINTS).cbrt();
         let airs = boxes.iter().filter(|(_, shape)| shape.volume() > 0.0).map(|&(joint, shape)| {
             // A flat box would otherwise have far more points than its volume earns.
-            let counts = shape.half_axes.map(|axis| ((2.0 * axis.length() / step) as usize).clamp(2, 40));
+            let counts = shape.half_axes.mapped(|axis| ((2.0 * axis.length() / step) as usize).clamp(2, 40));
             let all = counts.iter().product();
             let lattice = (0..all).map(|nth: usize| {
                 let cell = [nth % counts[0], nth / counts[0] % counts[1], nth / counts[0] / counts[1]];

@@ -6,6 +6,7 @@
 
 use glam::{DAffine3, DMat3, DVec3, Mat3A, Vec3A};
 
+use crate::arrays::Mapped;
 use crate::geometry::OrientedBox;
 use crate::mesh::bulk;
 
@@ -88,7 +89,7 @@ fn is_within(point: Vec3A, low: Vec3A, high: Vec3A) -> bool {
 }
 
 fn half_sides(shape: &OrientedBox) -> (DVec3, f64) {
-    let half = DVec3::from(shape.half_axes.map(DVec3::length));
+    let half = DVec3::from(shape.half_axes.mapped(DVec3::length));
     (half, half.element_sum() / 3.0)
 }
 
@@ -96,7 +97,7 @@ impl Candidate {
     /// The box's axes must be perpendicular.
     pub fn new(shape: OrientedBox) -> Self {
         let (half, unit) = half_sides(&shape);
-        let [x, y, z] = shape.half_axes.map(|axis| axis.normalize() * unit);
+        let [x, y, z] = shape.half_axes.mapped(|axis| axis.normalize() * unit);
         let joint_from_start = DAffine3::from_mat3_translation(DMat3::from_cols(x, y, z), shape.center);
         let half = (half / unit).as_vec3a();
         Self { joint_from_start, start_half: half, turn: Mat3A::IDENTITY, low: -half, high: half }
@@ -105,7 +106,7 @@ impl Candidate {
     /// The space that a box which starts as `shape` stays in.
     pub fn reach(shape: OrientedBox) -> OrientedBox {
         let margin = REACH * half_sides(&shape).1;
-        OrientedBox { half_axes: shape.half_axes.map(|axis| axis + axis.normalize_or_zero() * margin), ..shape }
+        OrientedBox { half_axes: shape.half_axes.mapped(|axis| axis + axis.normalize_or_zero() * margin), ..shape }
     }
 
     pub fn joint_from_start(&self) -> DAffine3 {
@@ -129,7 +130,8 @@ impl Candidate {
     pub fn shape(&self) -> OrientedBox {
         let axes = DMat3::from_quat(glam::DQuat::from_mat3(&self.turn.transpose().as_dmat3()).normalize());
         let (center, half) = (self.low.midpoint(self.high).as_dvec3(), (self.high - self.low).as_dvec3() / 2.0);
-        let shape = OrientedBox { center: axes * center, half_axes: [0, 1, 2].map(|axis| axes.col(axis) * half[axis]) };
+        let shape =
+            OrientedBox { center: axes * center, half_axes: [0, 1, 2].mapped(|axis| axes.col(axis) * half[axis]) };
         shape.transformed(&self.joint_from_start)
     }
 
@@ -193,7 +195,7 @@ impl Candidate {
         }
         for (shot, price) in shots {
             if let Some(span) = shot.span(low, high) {
-                let [a, b] = span.map(|along| shot.at[axis] + shot.direction[axis] * along);
+                let [a, b] = span.mapped(|along| shot.at[axis] + shot.direction[axis] * along);
                 add(a.min(b), a.max(b), *price);
             }
         }

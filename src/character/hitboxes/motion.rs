@@ -5,6 +5,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use super::seams::{self, SeamPoint};
 use super::vertices::{self, BendingVertex};
 use super::{FitOver, inverse};
+use crate::arrays::Mapped;
 use crate::character::Character;
 use crate::geometry::Aabb;
 use crate::mesh::bulk;
@@ -95,7 +96,7 @@ impl<'a> Motion<'a> {
     /// Each joint's extents over the whole paths of its bending vertices, between the frames too.
     pub fn along_paths(&self, axes: &[DMat3]) -> Result<Vec<Aabb>, Cancelled> {
         let batches = self.in_batches(axes, 3, |Frame { clip, time, until }, reaches| {
-            let [start, middle, end] = [time, time.midpoint(until), until].map(|time| self.sample(clip, time));
+            let [start, middle, end] = [time, time.midpoint(until), until].mapped(|time| self.sample(clip, time));
             for (index, &joint) in self.owners.iter().enumerate() {
                 // The parabola through three points lies within the control points of its two halves.
                 let lead = (end[index] - start[index]) / 4.0;

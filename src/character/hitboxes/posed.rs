@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::tree::{Kind, Tree};
 use super::{Hitboxes, inverse};
+use crate::arrays::Mapped;
 use crate::character::{Character, Pose};
 use crate::geometry::{Aabb, OrientedBox, Triangle};
 
@@ -93,17 +94,17 @@ impl Solid {
 
     pub fn in_cube(&self, triangle: Triangle) -> Option<Triangle> {
         let into_cube = self.cube_from_world?;
-        Some(Triangle(triangle.0.map(|corner| into_cube * (corner - self.shape.center))))
+        Some(Triangle(triangle.0.mapped(|corner| into_cube * (corner - self.shape.center))))
     }
 
     pub fn in_world(&self, triangle: Triangle) -> Triangle {
         let [x, y, z] = self.shape.half_axes;
-        Triangle(triangle.0.map(|corner| self.shape.center + DMat3::from_cols(x, y, z) * corner))
+        Triangle(triangle.0.mapped(|corner| self.shape.center + DMat3::from_cols(x, y, z) * corner))
     }
 
     fn entry(&self, from: DVec3, to: DVec3) -> Option<f64> {
         let into_cube = self.cube_from_world?;
-        let [from, to] = [from, to].map(|point| into_cube * (point - self.shape.center));
+        let [from, to] = [from, to].mapped(|point| into_cube * (point - self.shape.center));
         Self::CUBE.entry(from, to).filter(|_| from.is_finite() && to.is_finite())
     }
 

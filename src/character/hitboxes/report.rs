@@ -6,10 +6,13 @@ use glam::DVec3;
 use serde::Serialize;
 
 use super::{ClipCoverage, Hitboxes, PointTest, Score, Shot, TakenShots};
+use crate::arrays::{self, Mapped};
 use crate::character::Pose;
 use crate::sorting::Order;
 use crate::text::{count, number, printable, significant, some_of, vector};
 use crate::{Cancelled, Progress};
+
+use rustc_hash::FxHashSet;
 
 /// How many boxes that take another joint's shots are named.
 const MOST_TAKERS: usize = 5;
@@ -71,16 +74,17 @@ impl Hitboxes {
 impl Score {
     /// `missed`, `phantom` and `surface` in percent, each rounded against the boxes: 0.0% and 100.0% mean just that.
     pub(crate) fn percentages(&self) -> [String; 3] {
-        let [missed, phantom] = [self.missed, self.phantom].map(|share| (share * 1000.0).ceil());
-        [missed, phantom, (self.surface * 1000.0).floor()].map(|tenths| format!("{:.1}%", tenths / 10.0))
+        let [missed, phantom] = [self.missed, self.phantom].mapped(|share| (share * 1000.0).ceil());
+        [missed, phantom, (self.surface * 1000.0).floor()].mapped(|tenths| format!("{:.1}%", tenths / 10.0))
     }
 }
 
 impl ClipCoverage {
     /// The clips' indices: those with the most misses first, and of those that read the same, the most phantom hits.
     pub(crate) fn worst_first(clips: &[Self]) -> Vec<usize> {
-        let badness =
-            |clip: usize| [clips[clip].score.missed, clips[clip].score.phantom].map(|it| (it * 1000.0).ceil() as u64);
+        let badness = |clip: usize| {
+            [clips[clip].score.missed, clips[clip].score.phantom].mapped(|it| (it * 1000.0).ceil() as u64)
+        };
         let mut order: Vec<usize> = (0..clips.len()).collect();
         order.order_by_key(|&clip| std::cmp::Reverse(badness(clip)));
         order
@@ -91,7 +95,7 @@ impl TakenShots {
     /// Each pair of joints once, where it is at its worst, with the index of that score. The worst come first.
     pub(crate) fn worst_of<'a>(scores: impl Iterator<Item = &'a Score>) -> Vec<(usize, &'a Self)> {
         let all = scores.enumerate().flat_map(|(nth, score)| score.taken.iter().map(move |taken| (nth, taken)));
-        let (mut worst, mut seen) = (all.collect::<Vec<_>>(), std::collections::BTreeSet::new());
+        let (mut worst, mut seen) = (all.collect::<Vec<_>>(), FxHashSet::default());
         worst.order_by(|a, b| b.1.share.total_cmp(&a.1.share));
         worst.retain(|(_, taken)| seen.insert((&taken.from, &taken.by)));
         worst
@@ -100,7 +104,7 @@ impl TakenShots {
 
 impl fmt::Display for TakenShots {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [by, from] = [&self.by, &self.from].map(|name| printable(name));
+        let [by, from] = [&self.by, &self.from].mapped(|name| printable(name));
         write!(f, "The box of {by} takes {:.0}% of the shots at {from}", self.share * 100.0)
     }
 }
@@ -151,7 +155,7 @@ impl fmt::Display for HitboxReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.write_scores(f)?;
         let boxes = self.boxes.iter().map(|entry| {
-            let size = entry.half_axes.map(|axis| significant(2.0 * axis.length(), 3)).join(" x ");
+            let size = entry.half_axes.mapped(|axis| significant(2.0 * axis.length(), 3)).join(" x ");
             [printable(&entry.joint), printable(entry.parent.as_deref().unwrap_or("-")), vector(entry.center), size]
         });
         table(f, ["joint", "parent", "center", "size"], boxes)?;
@@ -170,10 +174,11 @@ fn table<const N: usize>(
     heading: [&str; N],
     rows: impl Iterator<Item = [String; N]>,
 ) -> fmt::Result {
-    let rows: Vec<[String; N]> = [heading.map(String::from)].into_iter().chain(rows).collect();
+    let mut rows: Vec<Vec<String>> = rows.map(Vec::from).collect();
+    rows.insert(0, heading.iter().map(|&word| word.to_owned()).collect());
     // One very long name should not push every other row off the screen.
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(60);
-    let widths: [usize; N] = std::array::from_fn(width);
+    let widths: [usize; N] = arrays::from_fn(width);
     for row in &rows {
         let cells: Vec<String> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
         writeln!(f, "{}", cells.join("  ").trim_end())?;

@@ -5,6 +5,7 @@
 
 use glam::DVec3;
 
+use crate::arrays::Mapped;
 use crate::character::skinning::Skinning;
 use crate::character::{Character, Pose};
 
@@ -25,8 +26,8 @@ pub(super) fn find(character: &Character) -> Vec<SeamPoint> {
         let owner = |vertex: u32| joints.carrier(skin.nodes[piece.surface.influences.get(vertex as usize)[0].slot]).0;
         for &[a, b, c] in &piece.surface.triangles {
             for [from, to] in [[a, b], [b, c], [c, a]].into_iter().filter(|&[from, to]| owner(from) != owner(to)) {
-                for corners in [[Some(from.min(to)), Some(from.max(to)), None], [a, b, c].map(Some)] {
-                    points.extend([from, to].map(|end| SeamPoint { piece: index, joint: owner(end), corners }));
+                for corners in [[Some(from.min(to)), Some(from.max(to)), None], [a, b, c].mapped(Some)] {
+                    points.extend([from, to].mapped(|end| SeamPoint { piece: index, joint: owner(end), corners }));
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
+use crate::arrays::{self, Mapped};
 use crate::character::skinning::Skinning;
 use crate::character::{Character, Lists, Pose};
 use crate::geometry::Triangle;
@@ -28,7 +29,7 @@ impl Skin {
         for (_, piece) in character.hittable_pieces() {
             let surface = &piece.surface;
             let is_finite = |corners: &&[u32; 3]| corners.iter().all(|&it| surface.positions[it as usize].is_finite());
-            triangles.extend(surface.triangles.iter().filter(is_finite).map(|corners| corners.map(|it| first + it)));
+            triangles.extend(surface.triangles.iter().filter(is_finite).map(|corners| corners.mapped(|it| first + it)));
             for vertex in 0..surface.positions.len() {
                 match piece.skin.map(|skin| &rig.skins[skin]) {
                     Some(skin) => pulls.push(
@@ -59,14 +60,14 @@ impl Skin {
 
     /// The joint that pulls hardest at the point of a triangle that has these shares of its corners.
     pub fn joint_at(&self, triangle: usize, shares: DVec3) -> usize {
-        let corners = self.triangles[triangle].map(|vertex| self.pulls.get(vertex as usize));
+        let corners = self.triangles[triangle].mapped(|vertex| self.pulls.get(vertex as usize));
         let likely = corners[0][0].0;
         if corners.iter().all(|pulls| pulls[0].0 == likely) {
             return likely;
         }
         let pull_of = |joint: usize| {
             let on = |pulls: &[(usize, f64)]| pulls.iter().filter(|pull| pull.0 == joint).map(|pull| pull.1).sum();
-            shares.dot(corners.map(on).into())
+            shares.dot(corners.mapped(on).into())
         };
         let joints = corners.iter().flat_map(|pulls| pulls.iter()).map(|&(joint, _)| (joint, pull_of(joint)));
         joints.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(likely, |(joint, _)| joint)
@@ -76,7 +77,7 @@ impl Skin {
 impl PosedSkin<'_> {
     #[inline]
     pub fn triangle(&self, index: usize) -> Triangle {
-        Triangle(self.skin.triangles[index].map(|vertex| self.positions[vertex as usize]))
+        Triangle(self.skin.triangles[index].mapped(|vertex| self.positions[vertex as usize]))
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
@@ -90,14 +91,14 @@ impl PosedSkin<'_> {
     /// The joint that a point of a triangle belongs to.
     pub fn joint_at(&self, triangle: usize, point: DVec3) -> usize {
         let Triangle([a, b, c]) = self.triangle(triangle);
-        let shares = [[b, c], [c, a], [a, b]].map(|[from, to]| (from - point).cross(to - point).length());
+        let shares = [[b, c], [c, a], [a, b]].mapped(|[from, to]| (from - point).cross(to - point).length());
         self.skin.joint_at(triangle, shares.into())
     }
 
     /// The share of a segment at which it first meets the skin, and the joint that it meets.
     pub fn crossing(&self, from: DVec3, to: DVec3) -> Option<(f64, usize)> {
         let crossings = self.triangles().enumerate().filter_map(|(index, triangle)| {
-            let ([a, b, c], way) = (triangle.0.map(|corner| corner - from), to - from);
+            let ([a, b, c], way) = (triangle.0.mapped(|corner| corner - from), to - from);
             let sides = DVec3::new(way.dot(b.cross(c)), way.dot(c.cross(a)), way.dot(a.cross(b)));
             let (shares, t) = (sides / sides.element_sum(), a.dot(b.cross(c)) / sides.element_sum());
             (shares.cmpge(DVec3::ZERO).all() && (0.0..=1.0).contains(&t)).then_some((t, index, shares))
@@ -128,5 +129,5 @@ impl PosedSkin<'_> {
 pub(super) fn evenly<const N: usize>(index: usize) -> [f64; N] {
     // Roberts's steps: the inverse powers of the root of x^(N+1) = x + 1, which is the golden ratio for N = 1.
     let root: f64 = [1.618_033_988_749_895, 1.324_717_957_244_746, 1.220_744_084_605_76][N - 1];
-    std::array::from_fn(|axis| (0.5 + index as f64 / root.powi(axis as i32 + 1)).fract())
+    arrays::from_fn(|axis| (0.5 + index as f64 / root.powi(axis as i32 + 1)).fract())
 }

@@ -6,6 +6,7 @@
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
+use crate::arrays::Mapped;
 use crate::character::skinning::Skinning;
 use crate::character::{Character, Piece, Pose, Surface};
 
@@ -109,7 +110,7 @@ fn distinct(surface: &Surface) -> Vec<(usize, usize)> {
     let mut sets: Vec<(usize, usize)> = Vec::new();
     let mut set_at = FxHashMap::default();
     for (vertex, position) in surface.positions.iter().enumerate().filter(|(_, position)| position.is_finite()) {
-        let set = *set_at.entry(position.to_array().map(f32::to_bits)).or_insert(sets.len());
+        let set = *set_at.entry(position.to_array().mapped(f32::to_bits)).or_insert(sets.len());
         match sets.get_mut(set) {
             Some((first, copies)) if alike(*first, vertex) => *copies += 1,
             _ => sets.push((vertex, 1)),

@@ -10,6 +10,7 @@ use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
 
 use super::inverse;
 use super::skin::{PosedSkin, evenly};
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, OrientedBox};
 
 /// The most shots along a side of the grid. Past it, as for a box far larger than the body, they thin out.
@@ -63,12 +64,13 @@ impl Volley {
         let into_view = axes.transpose();
         let mut corners: Vec<DVec3> = skin.positions.iter().map(|position| into_view * *position).collect();
         let of_boxes = boxes.iter().flat_map(|(_, shape)| shape.corners()).map(|corner| into_view * corner);
-        let bounds = Aabb::around(corners.iter().copied().chain(of_boxes).filter(|corner| corner.is_finite()));
+        let of_skin = Aabb::around(corners.iter().copied().filter(|corner| corner.is_finite()));
+        let bounds = of_skin.union(Aabb::around(of_boxes.filter(|corner| corner.is_finite())));
         let spacing = spacing.max(bounds.size().xy().max_element() / WIDEST);
         let start = bounds.min + DVec2::from(evenly(nth)).extend(0.0) * spacing;
         corners.iter_mut().for_each(|corner| *corner = (*corner - start) / spacing);
 
-        let size = [bounds.size().x, bounds.size().y].map(|side| (side / spacing) as usize + 1);
+        let size = [bounds.size().x, bounds.size().y].mapped(|side| (side / spacing) as usize + 1);
         let mut volley = Self {
             grid_from_world: DAffine3::from_mat3_translation(into_view / spacing, -start / spacing),
             world_from_grid: DAffine3::from_mat3_translation(axes * spacing, axes * start),
@@ -77,7 +79,7 @@ impl Volley {
             skin: vec![First::NOTHING; size[0] * size[1]],
         };
         for (index, triangle) in skin.skin.triangles.iter().enumerate() {
-            volley.draw(triangle.map(|vertex| corners[vertex as usize]), index);
+            volley.draw(triangle.mapped(|vertex| corners[vertex as usize]), index);
         }
         volley
     }
@@ -91,7 +93,7 @@ impl Volley {
         let scale = (b - a).xy().perp_dot((c - a).xy()).recip();
         for row in rows {
             for column in columns.clone() {
-                let [p, q, r] = [a, b, c].map(|corner| corner.xy() - DVec2::new(column as f64, row as f64));
+                let [p, q, r] = [a, b, c].mapped(|corner| corner.xy() - DVec2::new(column as f64, row as f64));
                 let shares = DVec3::new(q.perp_dot(r), r.perp_dot(p), p.perp_dot(q)) * scale;
                 if shares.cmpge(DVec3::ZERO).all() {
                     self.skin[row * self.size[0] + column].keep_nearer(shares.dot(DVec3::new(a.z, b.z, c.z)), index);
@@ -105,7 +107,7 @@ impl Volley {
     fn shots_within(&self, low: DVec2, high: DVec2) -> [Range<usize>; 2] {
         // The cast rounds toward zero, and takes what is below zero or no number to zero.
         let next_after = |place: f64, axis: usize| ((place + 1.0) as u32 as usize).min(self.size[axis]);
-        [0, 1].map(|axis| next_after(low[axis], axis)..next_after(high[axis], axis))
+        [0, 1].mapped(|axis| next_after(low[axis], axis)..next_after(high[axis], axis))
     }
 
     pub fn direction(&self) -> DVec3 {
@@ -144,7 +146,7 @@ impl Volley {
         let mut firsts = vec![First::NOTHING; self.skin.len()];
         for &(joint, shape) in boxes {
             let shape = shape.transformed(&self.grid_from_world);
-            let Some(into_cube) = inverse(DMat3::from_cols_array_2d(&shape.half_axes.map(Into::into))) else {
+            let Some(into_cube) = inverse(DMat3::from_cols_array_2d(&shape.half_axes.mapped(Into::into))) else {
                 continue;
             };
             let (bounds, per_depth) = (shape.bounds(), into_cube.z_axis.recip());

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::check::causes::HAIRLINE;
 use crate::check::groups::{Run, Stretch};
 use crate::check::surface::{Alongside, Span, Surface};
@@ -24,15 +25,15 @@ pub(super) struct Gap {
 pub(super) fn gaps(surface: &Surface) -> Result<Vec<Gap>, Cancelled> {
     surface.scan("Looking for cracks", surface.neighbours.pairs.len(), |index, gaps| {
         let edges = surface.neighbours.pairs[index];
-        let spans = edges.map(|edge| surface.span(edge));
+        let spans = edges.mapped(|edge| surface.span(edge));
         let Some(beside) = Alongside::new(surface.ends(spans[0]), surface.ends(spans[1])) else { return };
-        let [start, end] = [0.0, 1.0].map(|share| beside.gap_at(share));
+        let [start, end] = [0.0, 1.0].mapped(|share| beside.gap_at(share));
         if start.max(end) > surface.narrow() && (start - end).abs() > NOTCH * beside.length() {
             return;
         }
         let pieces = (beside.length() / surface.metres(SPACING) + 0.4).ceil().clamp(2.0, 256.0);
         for piece in 0..pieces as u32 {
-            let shares = [piece, piece + 1].map(|end| f64::from(end) / pieces);
+            let shares = [piece, piece + 1].mapped(|end| f64::from(end) / pieces);
             gaps.extend(stretch(surface, spans, &beside, shares).map(|stretch| Gap { edges, stretch }));
         }
     })
@@ -52,12 +53,12 @@ fn stretch(surface: &Surface, spans: [Span; 2], beside: &Alongside, shares: [f64
     {
         return None;
     }
-    let faces = spans.map(Span::face);
-    let [first, second] = faces.map(|face| surface.normal(face));
+    let faces = spans.mapped(Span::face);
+    let [first, second] = faces.mapped(|face| surface.normal(face));
     let front = (first + if first.dot(second) < -0.5 { -second } else { second }).normalize_or(first);
     let through = (far - near).cross(beside.first[1] - beside.first[0]).normalize_or(front);
     Some(Stretch {
-        ends: shares.map(|share| beside.at(share)).map(|[near, far]| near.midpoint(far)),
+        ends: shares.mapped(|share| beside.at(share)).mapped(|[near, far]| near.midpoint(far)),
         size: beside.gap_at(shares[0]).max(beside.gap_at(shares[1])).min(surface.narrow()),
         faces,
         facing: front,
@@ -69,7 +70,7 @@ fn stretch(surface: &Surface, spans: [Span; 2], beside: &Alongside, shares: [f64
 /// Whether neither edge is behind the other, so that they leave a gap and do not overlap.
 fn face_each_other(surface: &Surface, [a, b]: [Span; 2], gap: DVec3, touch: f64) -> bool {
     let (out_of_a, out_of_b) = (surface.outward(a), surface.outward(b));
-    if super::lip::look_level(surface, [a, b].map(|span| surface.normal(span.face()))) {
+    if super::lip::look_level(surface, [a, b].mapped(|span| surface.normal(span.face()))) {
         // Between floors, a difference in height alone is a lip.
         let [from, to] = surface.ends(a);
         let level = (to - from).cross(surface.world.up.vector()).normalize_or_zero();
@@ -106,7 +107,7 @@ fn defect(surface: &Surface, run: &Run) -> Defect {
         _ => "where rays and small things slip through",
     };
     super::defect_of_run(surface, run, Rule::Crack, severity).with_message(|defect| {
-        let [size, length] = [defect.size, run.length()].map(|length| surface.world.units.describe(length));
+        let [size, length] = [defect.size, run.length()].mapped(|length| surface.world.units.describe(length));
         format!("a {size} gap runs for {length} {}, {effect}; weld the edges together", defect.place_between())
     })
 }

@@ -1,6 +1,7 @@
 //! Triangles with no area, and those that were dropped for a corner that is not finite.
 
 use super::by_count;
+use crate::arrays::Mapped;
 use crate::check::surface::{Face, Surface, WRITTEN};
 use crate::check::{Defect, Rule, Severity, groups};
 use crate::geometry::{Triangle, rounding};
@@ -20,7 +21,7 @@ pub(super) fn find(surface: &Surface) -> Vec<Defect> {
 /// Far from the origin, `f32` is too coarse to give a thin triangle a normal. That is no fault of the file.
 fn was_written_flat(surface: &Surface, face: &Face) -> bool {
     let (mesh, written) = (surface.mesh, surface.metres(WRITTEN));
-    let shape = Triangle(mesh.local_corners(face.triangle).map(|corner| mesh.as_written(corner)));
+    let shape = Triangle(mesh.local_corners(face.triangle).mapped(|corner| mesh.as_written(corner)));
     let is_precise = rounding::between(mesh.local_triangle(face.triangle).0) <= 4.0 * written;
     is_precise || shape.scaled_normal().length() <= written * shape.longest_edge()
 }

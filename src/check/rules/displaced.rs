@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::arrays::Mapped;
 use crate::check::surface::{PARALLEL, Span, Surface};
 use crate::check::{Defect, Rule, Severity, groups};
 
@@ -24,7 +25,7 @@ pub(super) fn find<'a>(
     others: impl Iterator<Item = &'a Defect>,
 ) -> Vec<Defect> {
     let up = surface.world.up;
-    let plan = |span: Span| surface.ends(span).map(|end| (up.ground(end) + 0.0).to_array().map(f64::to_bits));
+    let plan = |span: Span| surface.ends(span).mapped(|end| (up.ground(end) + 0.0).to_array().mapped(f64::to_bits));
     let rims = surface.open.rims.iter().filter(|span| !surface.is_leaf(span.face()));
     let mut rims: Vec<_> = rims.map(|&span| (plan(span), span)).collect();
     rims.sort_unstable();

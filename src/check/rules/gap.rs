@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::hole;
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::check::groups::{Run, Stretch};
 use crate::check::surface::{Link, PARALLEL, Surface};
 use crate::check::{Defect, Rule, Severity};
@@ -43,7 +44,7 @@ pub(super) fn find(surface: &Surface, claimed: &FxHashSet<u32>) -> Result<Vec<De
             let Some(out) = (to - from).cross(feeler.up).try_normalize() else { continue };
             let pieces = (from.distance(to) / surface.metres(SPACING) + 0.4).ceil().clamp(2.0, 512.0);
             for ends in
-                (0..pieces as u32).map(|piece| [piece, piece + 1].map(|end| from.lerp(to, f64::from(end) / pieces)))
+                (0..pieces as u32).map(|piece| [piece, piece + 1].mapped(|end| from.lerp(to, f64::from(end) / pieces)))
             {
                 let level = ends_ground.then(|| feeler.across(face, ends, out)).flatten().map(|it| (Rule::Crack, it));
                 let upright = || (link == Link::Open).then(|| feeler.below(face, ends, out)).flatten();
@@ -97,7 +98,7 @@ impl Feeler<'_> {
             && !self.is_claimed(far_face)
             && [0.5, 0.9].iter().all(|&share| is_over_nothing(near.lerp(far, share)));
         is_gap.then(|| Stretch {
-            ends: ends.map(|end| end + (far - near) / 2.0),
+            ends: ends.mapped(|end| end + (far - near) / 2.0),
             size: width,
             faces: [face, far_face],
             facing: up,
@@ -109,12 +110,12 @@ impl Feeler<'_> {
     fn facing_ground(&self, near: DVec3, out: DVec3) -> Option<(f64, DVec3, u32)> {
         let (surface, agent, up) = (self.surface, self.surface.world.agent, self.up);
         let (widest, along) = (2.0 * agent.radius + surface.touch([near]), out.cross(up));
-        let corners = [near, near + out * widest].map(|end| [end + up * agent.step, end - up * agent.step]);
+        let corners = [near, near + out * widest].mapped(|end| [end + up * agent.step, end - up * agent.step]);
         let mut nearest: Option<(f64, DVec3, u32, bool)> = None;
         surface.collider.for_each_overlapping(&Aabb::around(corners.concat()), |triangle| {
             let Some(face) = surface.face_of(triangle).filter(|&face| surface.is_walkable(face)) else { return };
             for [a, b] in surface.shape(face).edges() {
-                let [from, to] = [a, b].map(|end| (end - near).dot(along));
+                let [from, to] = [a, b].mapped(|end| (end - near).dot(along));
                 let point = a.lerp(b, from / (from - to));
                 let width = (point - near).dot(out);
                 let is_met = from * to <= 0.0 && (point - near).dot(up).abs() <= agent.step;
@@ -158,7 +159,7 @@ impl Feeler<'_> {
         let is_closed = surface.collider.ray_where(middle + aside, middle - 2.0 * aside, is_other).is_some();
         (leads_out && !is_closed).then(|| Stretch {
             ends,
-            size: ends.map(depth_under).into_iter().fold(height, f64::max),
+            size: ends.mapped(depth_under).into_iter().fold(height, f64::max),
             faces: [face, lower],
             facing: out,
             hidden: surface.is_buried(middle, out),
@@ -170,7 +171,7 @@ fn gap(surface: &Surface, run: &Run) -> Defect {
     let up = surface.world.up.vector();
     let rims = |stretch: &Stretch| {
         let half = (stretch.ends[1] - stretch.ends[0]).cross(up).normalize_or_zero() * stretch.size / 2.0;
-        stretch.ends.map(|end| end - half)
+        stretch.ends.mapped(|end| end - half)
     };
     // It was felt from both sides.
     let defect = Defect {
@@ -179,7 +180,7 @@ fn gap(surface: &Surface, run: &Run) -> Defect {
     };
     defect.with_message(|defect| {
         let [size, length] =
-            [defect.size, run.diameter().max(run.length() / 2.0)].map(|it| surface.world.units.describe(it));
+            [defect.size, run.diameter().max(run.length() / 2.0)].mapped(|it| surface.world.units.describe(it));
         format!(
             "a {size} gap runs for {length} {}, with nothing under it, so feet catch and small things fall out of the \
              level; close it, or put something under it",
@@ -197,15 +198,15 @@ fn slit(surface: &Surface, run: &Run) -> Defect {
         end - up * (end - floor.0[0]).dot(normal) / up.dot(normal)
     };
     let curtain = |stretch: &Stretch| {
-        let ([a, b], [c, d]) = (stretch.ends, stretch.ends.map(|end| foot(stretch, end)));
-        [[a, c, d], [a, d, b]].map(Triangle)
+        let ([a, b], [c, d]) = (stretch.ends, stretch.ends.mapped(|end| foot(stretch, end)));
+        [[a, c, d], [a, d, b]].mapped(Triangle)
     };
     let mut defect = super::defect_of_run(surface, run, Rule::Hole, severity);
     defect.position = worst.middle().midpoint(foot(worst, worst.middle()));
-    defect.edges.extend(run.0.iter().map(|stretch| stretch.ends.map(|end| foot(stretch, end))));
+    defect.edges.extend(run.0.iter().map(|stretch| stretch.ends.mapped(|end| foot(stretch, end))));
     defect.faces = run.0.iter().flat_map(curtain).collect();
     defect.with_message(|defect| {
-        let [size, length] = [defect.size, run.length()].map(|length| surface.world.units.describe(length));
+        let [size, length] = [defect.size, run.length()].mapped(|length| surface.world.units.describe(length));
         format!(
             "an upright opening {size} high runs for {length} {}, where {} get under the ground; weld the edges together, \
              or add a face between them",

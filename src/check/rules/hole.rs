@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::crack::Gap;
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::check::causes::HAIRLINE;
 use crate::check::surface::{Loop, Span, Surface};
 use crate::check::{Defect, Rule, Severity, groups};
@@ -132,7 +133,7 @@ impl<'a> Opening<'a> {
         let middle = fill.iter().map(|piece| piece.centroid() * piece.area()).sum::<DVec3>()
             / fill.iter().map(Triangle::area).sum::<f64>();
         let is_inside = |piece: &Triangle| {
-            let sides = piece.edges().map(|[a, b]| (b - a).cross(middle - a).dot(piece.normal()));
+            let sides = piece.edges().mapped(|[a, b]| (b - a).cross(middle - a).dot(piece.normal()));
             sides.iter().all(|&side| side >= -1e-6 * self.area)
         };
         fill.iter().any(is_inside).then_some(middle)
@@ -224,7 +225,7 @@ impl<'a> Opening<'a> {
     pub fn fill(&self) -> Vec<Triangle> {
         let mut corners: Vec<usize> = Vec::new();
         earcut::Earcut::new().earcut(self.flattened().iter().map(DVec2::to_array), &[], &mut corners);
-        corners.as_chunks().0.iter().map(|corners| Triangle(corners.map(|corner| self.points[corner]))).collect()
+        corners.as_chunks().0.iter().map(|corners| Triangle(corners.mapped(|corner| self.points[corner]))).collect()
     }
 
     fn is_own(&self, face: u32) -> bool {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::crack::Gap;
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::check::groups::{Run, Stretch};
 use crate::check::surface::{Link, Span, Surface};
 use crate::check::{Defect, Rule, Severity};
@@ -81,7 +82,7 @@ fn feel_along(surface: &Surface, span: Span, stretches: &mut Vec<Stretch>) {
     let normal = surface.normal(span.face());
     let pieces = (from.distance(to) / surface.metres(SPACING) + 0.4).ceil().clamp(1.0, 512.0);
     for piece in 0..pieces as u32 {
-        let ends = [piece, piece + 1].map(|end| from.lerp(to, f64::from(end) / pieces));
+        let ends = [piece, piece + 1].mapped(|end| from.lerp(to, f64::from(end) / pieces));
         let upper = Floor { face: span.face(), point: ends[0].midpoint(ends[1]), normal };
         stretches.extend(step_down(surface, upper, ends));
     }
@@ -102,7 +103,7 @@ fn step_down(surface: &Surface, upper: Floor, ends: [DVec3; 2]) -> Option<Stretc
     if !(lowest..=surface.narrow()).contains(&height) || climbs || !look_level(surface, [upper.normal, lower.normal]) {
         return None;
     }
-    let highest = ends.map(|end| lower.depth_below(end, up)).into_iter().fold(height, f64::max);
+    let highest = ends.mapped(|end| lower.depth_below(end, up)).into_iter().fold(height, f64::max);
     Some(Stretch {
         ends,
         size: highest.min(surface.narrow()),
@@ -117,7 +118,7 @@ fn can_be_walked_over(surface: &Surface, upper: Floor, lower: Floor, out: DVec3)
     let up = surface.world.up.vector();
     let foothold = |floor: Floor, other: Floor, offset: DVec3| {
         let found = Floor::near(surface, floor.beside(upper.point, offset, up))?;
-        let [off_own, off_other] = [floor, other].map(|plane| plane.depth_below(found.point, up).abs());
+        let [off_own, off_other] = [floor, other].mapped(|plane| plane.depth_below(found.point, up).abs());
         let feet = found.point + up * surface.metres(LOWEST);
         let has_room = || surface.is_clear(feet, feet + up * surface.world.agent.height);
         (off_own < off_other && surface.world.is_walkable(found.normal) && has_room()).then_some(feet)
@@ -133,7 +134,7 @@ fn defect(surface: &Surface, run: &Run) -> Defect {
     let is_pebble = super::is_pebble(run.diameter(), &surface.agent) && run.length() >= 2.0 * run.diameter();
     let severity = if is_pebble { Severity::Note } else { Severity::Warning };
     super::defect_of_run(surface, run, Rule::Lip, severity).with_message(|defect| {
-        let [size, length] = [defect.size, run.length()].map(|length| surface.world.units.describe(length));
+        let [size, length] = [defect.size, run.length()].mapped(|length| surface.world.units.describe(length));
         let place = defect.place_between();
         if is_pebble {
             let across = surface.world.units.describe(run.diameter());

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::by_count;
 use super::crack::Gap;
+use crate::arrays::Mapped;
 use crate::check::surface::{Span, Surface};
 use crate::check::{Defect, Rule, Severity, groups};
 use crate::{Cancelled, text};
@@ -44,8 +45,8 @@ fn follows_from_crack(surface: &Surface, seams: &[[Span; 2]], cracked: &FxHashSe
 
 /// The ends of a seam that are not ends of an edge there, each with that whole edge.
 fn junctions(surface: &Surface, seam: [Span; 2]) -> impl Iterator<Item = (u32, Span)> {
-    let hosts = seam.map(|span| surface.span(span.edge));
-    let ends = hosts.into_iter().flat_map(move |host| seam[0].vertices().map(|vertex| (vertex, host)));
+    let hosts = seam.mapped(|span| surface.span(span.edge));
+    let ends = hosts.into_iter().flat_map(move |host| seam[0].vertices().mapped(|vertex| (vertex, host)));
     ends.filter(|(vertex, host)| !host.vertices().contains(vertex))
 }
 

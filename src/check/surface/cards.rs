@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::{Beam, Shell, Surface};
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, BoxTree, Triangle};
 
 const MOST_FACES: usize = 8;
@@ -59,7 +60,7 @@ impl Surface<'_> {
     fn pierces(&self, face: u32, loose: &[&Shell], tree: &BoxTree) -> bool {
         let (shape, normal) = (self.shape(face), self.normal(face));
         // Pieces that only meet at their rims may be one surface.
-        let inner = Triangle(shape.0.map(|corner| corner.lerp(shape.centroid(), 0.2)));
+        let inner = Triangle(shape.0.mapped(|corner| corner.lerp(shape.centroid(), 0.2)));
         inner.edges().into_iter().any(|[from, to]| {
             let (beam, tried, is_found) = (Beam::new([from, to], 0.0), Cell::new(0), Cell::new(false));
             let is_across = |&other: &u32| {
@@ -78,7 +79,7 @@ impl Surface<'_> {
 
 fn passes_through([from, to]: [DVec3; 2], triangle: &Triangle) -> bool {
     let normal = triangle.scaled_normal();
-    let [start, end] = [from, to].map(|point| (point - triangle.0[0]).dot(normal));
+    let [start, end] = [from, to].mapped(|point| (point - triangle.0[0]).dot(normal));
     let point = from.lerp(to, start / (start - end));
     start * end <= 0.0 && triangle.edges().iter().all(|&[a, b]| (b - a).cross(point - a).dot(normal) >= 0.0)
 }

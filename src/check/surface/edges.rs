@@ -24,6 +24,7 @@ impl Span {
         self.edge / 3
     }
 
+    #[inline]
     pub fn vertices(self) -> [u32; 2] {
         [self.from.min(self.to), self.from.max(self.to)]
     }
@@ -92,6 +93,7 @@ impl Edges {
         Ok(edges)
     }
 
+    #[inline]
     pub fn across(&self, edge: u32) -> Link {
         match self.links[edge as usize].load(Relaxed) {
             OPEN => Link::Open,
@@ -158,6 +160,7 @@ impl Surface<'_> {
         Span { edge, from: corners[corner], to: corners[(corner + 1) % 3] }
     }
 
+    #[inline]
     pub fn ends(&self, span: Span) -> [DVec3; 2] {
         [self.point(span.from), self.point(span.to)]
     }

@@ -21,6 +21,7 @@ use rustc_hash::FxHashMap;
 use super::causes::Prop;
 use super::play::Reach;
 use super::{CheckOptions, Defect, Rule, Severity, Subject};
+use crate::arrays::Mapped;
 use crate::geometry::{Triangle, rounding};
 use crate::mesh::bulk;
 use crate::query::Collider;
@@ -132,14 +133,17 @@ impl<'a> Surface<'a> {
         Ok(surface)
     }
 
+    #[inline]
     pub fn point(&self, vertex: u32) -> DVec3 {
         self.mesh.to_world(self.vertices[vertex as usize])
     }
 
+    #[inline]
     pub fn shape(&self, face: u32) -> Triangle {
-        Triangle(self.faces[face as usize].corners.map(|vertex| self.point(vertex)))
+        Triangle(self.faces[face as usize].corners.mapped(|vertex| self.point(vertex)))
     }
 
+    #[inline]
     pub fn normal(&self, face: u32) -> DVec3 {
         self.shape(face).normal()
     }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Alongside, Beam, Surface};
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, BoxTree};
 use crate::query::primitives::closest_between_segments;
 
@@ -57,7 +58,7 @@ impl Search<'_> {
         let reach = surface.narrow().min(8.0 * from.distance(to)).max(touch);
         let pieces = (from.distance(to) / surface.metres(PIECE)).ceil().clamp(1.0, 64.0);
         for piece in 0..pieces as u32 {
-            let own = [piece, piece + 1].map(|end| from.lerp(to, f64::from(end) / pieces));
+            let own = [piece, piece + 1].mapped(|end| from.lerp(to, f64::from(end) / pieces));
             let (beam, crowd) = (Beam::new(own, reach), Cell::new(0));
             let may_be_near = |bounds: &Aabb| crowd.get() < PILE && beam.meets(bounds);
             self.tree.for_each(may_be_near, |index| {

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::{Beam, Span, Surface};
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, BoxTree};
 use crate::mesh::bulk;
 use crate::sorting::Order;
@@ -34,8 +35,8 @@ impl Alongside {
         let (start, end) = ((c - a).dot(direction), (d - a).dot(direction));
         let (low, high) = (start.min(end).max(0.0), start.max(end).min(length));
         ((end - start).abs() >= PARALLEL * c.distance(d) && low < high).then(|| Self {
-            first: [low, high].map(|along| a + direction * along),
-            second: [low, high].map(|along| c.lerp(d, (along - start) / (end - start))),
+            first: [low, high].mapped(|along| a + direction * along),
+            second: [low, high].mapped(|along| c.lerp(d, (along - start) / (end - start))),
         })
     }
 
@@ -45,7 +46,7 @@ impl Alongside {
 
     /// The points that face each other at a share of the way along.
     pub fn at(&self, share: f64) -> [DVec3; 2] {
-        [self.first, self.second].map(|[from, to]| from.lerp(to, share))
+        [self.first, self.second].mapped(|[from, to]| from.lerp(to, share))
     }
 
     pub fn gap_at(&self, share: f64) -> f64 {
@@ -76,8 +77,9 @@ impl OpenEdges {
 /// Cuts each open edge wherever one that lies on it ends, so that the two sides of a seam match up.
 fn split_at_vertices(surface: &Surface, open: &[u32]) -> Result<Vec<Span>, Cancelled> {
     // Each end of an open edge, over the number of that edge.
-    let ends =
-        open.iter().flat_map(|&edge| surface.span(edge).vertices().map(|end| u64::from(end) << 32 | u64::from(edge)));
+    let ends = open
+        .iter()
+        .flat_map(|&edge| surface.span(edge).vertices().mapped(|end| u64::from(end) << 32 | u64::from(edge)));
     let mut ends: Vec<u64> = ends.collect();
     bulk::sort(&mut ends);
     let corners: Vec<&[u64]> = ends.chunk_by(|a, b| a >> 32 == b >> 32).collect();

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::chunks::{in_chunks, runs_from};
 use super::{Face, TOUCH, WRITTEN};
+use crate::arrays::Mapped;
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::{Triangle, rounding};
 use crate::mesh::bulk;
@@ -43,7 +44,7 @@ pub(super) fn weld(mesh: &Mesh, units: Units, progress: &Progress) -> Result<Wel
     progress.advance(1)?;
 
     let face = |triangle: usize| {
-        let [a, b, c] = mesh.indices()[triangle].map(|corner| joined[vertex_of[corner as usize] as usize]);
+        let [a, b, c] = mesh.indices()[triangle].mapped(|corner| joined[vertex_of[corner as usize] as usize]);
         Face { corners: [a, b, c].min([b, c, a]).min([c, a, b]), triangle: triangle as u32 }
     };
     let mut faces = bulk::tabulate(mesh.triangle_count(), face);
@@ -118,7 +119,7 @@ fn join_near(vertices: &[Vec3], leeway: &[f32], touch: f64) -> Vec<u32> {
             for cell in runs_from(&keys, range, |a, b| a >> 32 == b >> 32) {
                 for (place, &first) in cell.iter().enumerate() {
                     for &second in cell[place + 1..].iter().take(MOST_COMPARED) {
-                        let [a, b] = [first, second].map(|key| key as u32 as usize);
+                        let [a, b] = [first, second].mapped(|key| key as u32 as usize);
                         if vertices[a].distance(vertices[b]) <= leeway[a].min(leeway[b]) {
                             near.push([a as u32, b as u32]);
                         }

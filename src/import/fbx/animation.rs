@@ -56,7 +56,7 @@ fn track<const N: usize>(
     let moves = keys.iter().any(|(_, value)| value.iter().zip(rest).any(|(keyed, rest)| (keyed - rest).abs() > STILL));
     let (times, values) = (
         keys.iter().map(|key| key.0 as f32).collect(),
-        keys.iter().flat_map(|key| key.1.map(|value| value as f32)).collect(),
+        keys.iter().flat_map(|key| key.1).map(|value| value as f32).collect(),
     );
     moves.then_some(Track { node, property, interpolation: Interpolation::Linear, times, values, width: N })
 }

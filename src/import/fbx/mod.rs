@@ -8,6 +8,7 @@ use glam::{DAffine3, DQuat, DVec3};
 
 use super::error::Cause;
 use super::{Model, limits, memory, rigged};
+use crate::arrays::Mapped;
 use crate::character::{Node, Piece, Placement, Rig};
 use crate::level::{Description, PartFacts};
 use crate::mesh::{Material, bulk};
@@ -122,7 +123,7 @@ fn facts(scene: &ufbx::Scene) -> Vec<PartFacts> {
 
 fn material(material: &ufbx::Material) -> Material {
     let map = &material.fbx.diffuse_color;
-    let color = [map.value_vec4.x, map.value_vec4.y, map.value_vec4.z].map(|channel| channel.clamp(0.0, 1.0) as f32);
+    let color = [map.value_vec4.x, map.value_vec4.y, map.value_vec4.z].mapped(|channel| channel.clamp(0.0, 1.0) as f32);
     Material::new(limits::shortened(&material.element.name), map.has_value.then_some(color))
 }
 

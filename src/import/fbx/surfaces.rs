@@ -1,12 +1,12 @@
 //! An FBX mesh as surfaces, one for each material, and its skin.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::{affine, vector};
+use crate::arrays::Mapped;
 use crate::character::{Influence, Skin, Surface};
 use crate::mesh::bulk;
 use crate::sorting::Order;
@@ -35,11 +35,9 @@ fn deformer(mesh: &ufbx::Mesh) -> Option<&ufbx::SkinDeformer> {
 pub(super) fn of_mesh(scene: &ufbx::SceneRoot, mesh: usize) -> Vec<Arc<Surface>> {
     let is_drawn = !scene.meshes[mesh].element.instances.is_empty();
     let spans = bulk::spans(if is_drawn { scene.meshes[mesh].faces.len() } else { 0 }, MOST_FACES);
-    let mut by_material: BTreeMap<u32, Vec<Arc<Surface>>> = BTreeMap::new();
-    for (slot, surface) in bulk::map(spans, |faces| of_faces(&scene.meshes[mesh], faces)).into_iter().flatten() {
-        by_material.entry(slot).or_default().push(surface);
-    }
-    by_material.into_values().flatten().collect()
+    let mut surfaces = bulk::joined(bulk::map(spans, |faces| of_faces(&scene.meshes[mesh], faces)));
+    surfaces.order_by_key(|&(slot, _)| slot);
+    surfaces.into_iter().map(|(_, surface)| surface).collect()
 }
 
 /// Each with the slot of its material.
@@ -50,7 +48,7 @@ fn of_faces(mesh: &ufbx::Mesh, faces: Range<usize>) -> Vec<(u32, Arc<Surface>)> 
         let count = ufbx::triangulate_face(&mut corners, mesh, face) as usize;
         let builder = by_material.entry(mesh.face_material.get(index).copied().unwrap_or(0)).or_default();
         for &triangle in &corners.as_chunks::<3>().0[..count] {
-            let triangle = triangle.map(|corner| builder.vertex(mesh, corner as usize));
+            let triangle = triangle.mapped(|corner| builder.vertex(mesh, corner as usize));
             builder.surface.triangles.push(triangle);
         }
     }
@@ -72,18 +70,21 @@ impl Builder {
     fn vertex(&mut self, mesh: &ufbx::Mesh, corner: usize) -> u32 {
         let vertex = mesh.vertex_indices[corner];
         let normal = mesh.vertex_normal.exists.then(|| vector(mesh.vertex_normal[corner]).as_vec3());
-        *self.vertices.entry((vertex, normal.map(|normal| normal.to_array().map(f32::to_bits)))).or_insert_with(|| {
-            let vertex = vertex as usize;
-            let offsets = mesh.blend_deformers.iter().map(|blend| vector(ufbx::get_blend_vertex_offset(blend, vertex)));
-            self.surface
-                .positions
-                .push(offsets.fold(vector(mesh.vertices[vertex]), |sum, offset| sum + offset).as_vec3());
-            self.surface.normals.extend(normal);
-            if let Some(skin) = deformer(mesh) {
-                self.surface.influences.push(influences(skin, vertex));
-            }
-            self.surface.positions.len() as u32 - 1
-        })
+        *self.vertices.entry((vertex, normal.map(|normal| normal.to_array().mapped(f32::to_bits)))).or_insert_with(
+            || {
+                let vertex = vertex as usize;
+                let offsets =
+                    mesh.blend_deformers.iter().map(|blend| vector(ufbx::get_blend_vertex_offset(blend, vertex)));
+                self.surface
+                    .positions
+                    .push(offsets.fold(vector(mesh.vertices[vertex]), |sum, offset| sum + offset).as_vec3());
+                self.surface.normals.extend(normal);
+                if let Some(skin) = deformer(mesh) {
+                    self.surface.influences.push(influences(skin, vertex));
+                }
+                self.surface.positions.len() as u32 - 1
+            },
+        )
     }
 }
 

@@ -7,6 +7,7 @@ use gltf_json::validation::Checked;
 
 use super::document::size;
 use super::{Buffers, GltfError, entry};
+use crate::arrays;
 use crate::mesh::bulk;
 use crate::sorting::Order;
 
@@ -169,7 +170,7 @@ impl<'a> Accessor<'a> {
     #[inline]
     pub fn get<const N: usize>(&self, element: usize) -> [f64; N] {
         let bytes = self.bytes(element);
-        std::array::from_fn(|component| self.decode(bytes, component))
+        arrays::from_fn(|component| self.decode(bytes, component))
     }
 
     /// Every number of every element. All must be finite.

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::accessor::Accessor;
 use super::{Buffers, GltfError, MAX_UNPACKED_BYTES, document};
+use crate::arrays::Mapped;
 
 const EXTENSION: &str = "KHR_draco_mesh_compression";
 
@@ -47,7 +48,7 @@ impl Draco {
     }
 
     pub fn triangles(&self) -> Vec<[u32; 3]> {
-        self.mesh.faces().iter().map(|face| face.map(|point| point.0)).collect()
+        self.mesh.faces().iter().map(|face| face.mapped(|point| point.0)).collect()
     }
 
     /// An attribute's decoded values, unless it is stored outside the stream.

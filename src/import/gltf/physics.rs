@@ -2,7 +2,6 @@
 //!
 //! A collider that cannot be read is a warning and never an error, because the rest of the file is still of use.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3};
@@ -14,8 +13,12 @@ use super::accessor::Accessor;
 use super::document::{self, Document};
 use super::nodes::NodeTree;
 use super::{Buffers, GltfError, entry, scene};
+use crate::arrays::Mapped;
 use crate::level::{Body, BodyKind, BodyShape, Declared, HeightField, TriangleMesh};
+use crate::sorting;
 use crate::text;
+
+use rustc_hash::FxHashMap;
 
 pub(crate) const KHR_BODIES: &str = "KHR_physics_rigid_bodies";
 pub(crate) const KHR_SHAPES: &str = "KHR_implicit_shapes";
@@ -56,7 +59,7 @@ struct Collider {
     extras: Value,
 }
 
-#[derive(Clone, Copy, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, Deserialize, PartialEq, Eq, Hash)]
 #[serde(default, rename_all = "camelCase")]
 struct Geometry {
     shape: Option<usize>,
@@ -86,7 +89,7 @@ struct Heights {
     heights: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum ShapeKey {
     Khronos(Geometry),
     Omi(usize),
@@ -103,7 +106,7 @@ struct Reader<'a, 'tree> {
     document: &'a Document,
     buffers: &'a Buffers<'a>,
     tree: &'tree NodeTree,
-    shapes: BTreeMap<ShapeKey, Result<Arc<BodyShape>, GltfError>>,
+    shapes: FxHashMap<ShapeKey, Result<Arc<BodyShape>, GltfError>>,
     /// The bits of each collision filter.
     layers: Vec<u32>,
 }
@@ -115,7 +118,7 @@ pub(super) fn read<'a>(
 ) -> Result<Colliders, GltfError> {
     let document = buffers.document;
     let layers = layers_of_filters(document, warnings);
-    let mut reader = Reader { document, buffers, tree, shapes: BTreeMap::new(), layers };
+    let mut reader = Reader { document, buffers, tree, shapes: FxHashMap::default(), layers };
     let (mut declared, mut kinds) = (Vec::new(), vec![BodyKind::Fixed; tree.nodes.len()]);
     let (world_from_node, mut faults) = (tree.world_from_nodes(), Vec::new());
     for &number in &tree.shown {
@@ -265,7 +268,7 @@ impl Reader<'_, '_> {
 impl Measures {
     fn primitive(&self, kind: &str, is_omi: bool) -> Result<BodyShape, String> {
         let radius = self.radius.unwrap_or(if is_omi || kind == "sphere" { 0.5 } else { 0.25 });
-        let radii = [self.radius_bottom, self.radius_top].map(|end| end.unwrap_or(radius));
+        let radii = [self.radius_bottom, self.radius_top].mapped(|end| end.unwrap_or(radius));
         // Godot writes one radius and the height from tip to tip. Khronos, and OMI since, measure between the caps.
         let has_two_radii = self.radius_bottom.or(self.radius_top).is_some();
         let is_tip_to_tip = is_omi && kind == "capsule" && !has_two_radii;
@@ -292,7 +295,7 @@ impl Measures {
             "capsule" => BodyShape::Capsule { radii, length },
             "cylinder" => BodyShape::Cylinder { radii, length },
             "plane" => {
-                let sizes = [self.size_x, self.size_z].map(|size| size.unwrap_or(f64::INFINITY));
+                let sizes = [self.size_x, self.size_z].mapped(|size| size.unwrap_or(f64::INFINITY));
                 BodyShape::Plane { half_extents: DVec2::from_array(sizes) / 2.0 }
             }
             _ => return Err(format!("its type \"{kind}\" is not known, or lacks its mesh")),
@@ -317,7 +320,7 @@ fn layers_of_filters(document: &Document, warnings: &mut Vec<String>) -> Vec<u32
     };
     let all = || filters.into_iter().flatten().filter_map(systems).flatten();
     let mut taken: u32 = all().filter_map(numbered).fold(1, |all, bit: u32| all | bit);
-    let mut bits = BTreeMap::from([(NO_LAYER, 0)]);
+    let mut bits = FxHashMap::from_iter([(NO_LAYER, 0)]);
     let mut overflowed = false;
     for name in all() {
         bits.entry(name).or_insert_with(|| {
@@ -344,8 +347,7 @@ fn foreign_extensions(document: &Document) -> Option<String> {
         [KHR_BODIES, OMI_BODY, OMI_SHAPE].iter().chain(&WITHOUT_SHAPES).any(|known| name.starts_with(known))
     };
     let on_nodes = document.nodes.iter().flat_map(|node| node.extensions.others.keys());
-    let names: std::collections::BTreeSet<&str> =
-        document.extensions_used.iter().chain(on_nodes).map(String::as_str).collect();
+    let names = sorting::distinct(document.extensions_used.iter().chain(on_nodes).map(String::as_str));
     let foreign: Vec<&str> = names.into_iter().filter(|name| is_about_collision(name) && !is_known(name)).collect();
     (!foreign.is_empty()).then(|| {
         format!(

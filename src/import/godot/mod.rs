@@ -19,6 +19,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::error::Cause;
 use super::source::OpenFile;
 use super::{ImportError, Model, gltf, godot_project_of};
+use crate::arrays::Mapped;
+use crate::sorting;
 use crate::{Progress, files, text};
 pub(crate) use error::GodotError;
 use mirror::Stamp;
@@ -248,7 +250,7 @@ impl Job<'_> {
     fn build(&self, program: &Program, project: &Path, checks_import: bool) -> Result<(Report, Output), Cause> {
         self.progress.begin("Building the scene in Godot", 1)?;
         let [script, job, level, report] =
-            [SCRIPT_NAME, "job.json", "level.glb", "report.json"].map(|name| self.scratch.join(name));
+            [SCRIPT_NAME, "job.json", "level.glb", "report.json"].mapped(|name| self.scratch.join(name));
         let task = serde_json::json!({
             "scene": self.scene,
             "seconds": self.godot.run_scripts,
@@ -292,8 +294,7 @@ fn warnings(report: Report, output: &Output) -> Vec<String> {
     let unloaded = unloaded
         .map(|path| path.trim_end_matches('.'))
         .filter(|path| !path.contains("/.godot/") && !path.ends_with(".gd") && !path.ends_with(".cs"));
-    let lost: std::collections::BTreeSet<&str> =
-        report.missing.iter().map(String::as_str).chain(unloaded).filter(matters).collect();
+    let lost = sorting::distinct(report.missing.iter().map(String::as_str).chain(unloaded).filter(matters));
     let lost = (!lost.is_empty())
         .then(|| format!("Godot could not load {}, so any bodies in there are missing", text::some_of(lost, MOST)));
     let more = (report.warnings.len() > MOST).then(|| format!("and {} more like that", report.warnings.len() - MOST));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::process::{Program, Started};
 use super::{Godot, GodotError, Job, locate};
+use crate::arrays::Mapped;
 use crate::import::ImportError;
 use crate::import::error::Cause;
 use crate::{Progress, files};
@@ -89,7 +90,7 @@ impl Godot {
 
         let [runner, recorder, driver, task, started, ending] =
             ["record.gd", "recorder.gd", "driver.gd", "job.json", "started", "ending"]
-                .map(|name| scratch.path().join(name));
+                .mapped(|name| scratch.path().join(name));
         if let Some(given) = &options.driver {
             fs::copy(given, &driver).map_err(GodotError::trying("read the driver"))?;
         }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::parse::{Brush, Patch, Side};
+use crate::arrays::Mapped;
 use crate::level::Facets;
 use crate::{Cancelled, Progress};
 
@@ -15,6 +16,7 @@ const PATCH_STEPS: usize = 10;
 
 impl Side {
     /// The unit normal that points out of the brush, unless its points are in a line.
+    #[inline]
     pub fn normal(&self) -> Option<DVec3> {
         let [a, b, c] = self.points;
         (a - b).cross(c - b).try_normalize()
@@ -29,7 +31,7 @@ impl Brush {
         let mut corners = Vec::new();
         for (index, &(normal, point)) in planes.iter().enumerate() {
             let (u, v) = normal.any_orthonormal_pair();
-            let square = [u + v, v - u, -u - v, u - v].map(|way| point + way * REACH).to_vec();
+            let square = [u + v, v - u, -u - v, u - v].mapped(|way| point + way * REACH).to_vec();
             let others = planes.iter().enumerate().filter(|&(other, _)| other != index);
             corners.extend(others.fold(square, |outline, (_, &plane)| behind(&outline, plane)));
         }
@@ -44,8 +46,8 @@ impl Brush {
 
     /// The side that a face of the brush lies in.
     pub fn side_facing(&self, normal: DVec3) -> &Side {
-        let likeness = |side: &&Side| side.normal().map_or(-1.0, |own| own.dot(normal));
-        self.sides.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).expect("a brush with faces has sides")
+        let likenesses = self.sides.iter().map(|side| (side.normal().map_or(-1.0, |own| own.dot(normal)), side));
+        likenesses.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a brush with faces has sides").1
     }
 }
 
@@ -57,8 +59,12 @@ fn behind(outline: &[DVec3], (normal, point): (DVec3, DVec3)) -> Vec<DVec3> {
     for (index, &from) in outline.iter().enumerate() {
         let to = outline[(index + 1) % outline.len()];
         let (start, end) = (height(from), height(to));
-        kept.extend((start <= 0.0).then_some(from));
-        kept.extend((start * end < 0.0).then(|| from.lerp(to, start / (start - end))));
+        if start <= 0.0 {
+            kept.push(from);
+        }
+        if start * end < 0.0 {
+            kept.push(from.lerp(to, start / (start - end)));
+        }
     }
     kept
 }
@@ -73,8 +79,9 @@ impl Patch {
         let faces =
             squares.flat_map(|last| [[last - width - 1, last - width, last - 1], [last - 1, last - width, last]]);
         // A patch is often pinched to a point at one end.
-        let has_area = |face: &[usize; 3]| crate::geometry::Triangle(face.map(|corner| points[corner])).area() > SNAP;
-        Facets { faces: faces.filter(has_area).map(|face| face.map(|corner| corner as u32)).collect(), points }
+        let has_area =
+            |face: &[usize; 3]| crate::geometry::Triangle(face.mapped(|corner| points[corner])).area() > SNAP;
+        Facets { faces: faces.filter(has_area).map(|face| face.mapped(|corner| corner as u32)).collect(), points }
     }
 }
 

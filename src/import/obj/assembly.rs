@@ -2,6 +2,7 @@
 
 use super::chunk::{Chunk, resolve};
 use super::parts::Parts;
+use crate::arrays::Mapped;
 use crate::import::draft::Draft;
 use crate::import::error::{Cause, Fault, Place};
 use crate::import::warnings::Oddity;
@@ -92,7 +93,7 @@ impl Assembly {
         let normals = raw.normals.len() as u32;
         if self.normals_needed > normals {
             for (slots, &line) in raw.corner_normals.iter_mut().zip(&raw.lines) {
-                let known = slots.map(|slot| if slot < normals { slot } else { NO_NORMAL });
+                let known = slots.mapped(|slot| if slot < normals { slot } else { NO_NORMAL });
                 if known != *slots {
                     oddities.note(Oddity::MissingNormal, line);
                     *slots = known;

@@ -6,6 +6,7 @@
 use glam::DVec3;
 
 use super::chunk::{Chunk, Corner};
+use crate::arrays;
 use crate::import::draft::Position;
 
 /// A line is parsed inside a window of this size, whose positions are bytes: they cannot point
@@ -126,7 +127,7 @@ impl Line<'_> {
     #[inline(always)]
     fn digits(&mut self) -> (u64, u8) {
         const EACH: u64 = u64::from_le_bytes([1; 8]);
-        let bytes = std::array::from_fn(|offset| self.window[usize::from(self.at) + offset]);
+        let bytes = arrays::from_fn(|offset| self.window[usize::from(self.at) + offset]);
         let values = u64::from_le_bytes(bytes) ^ (EACH * u64::from(b'0'));
         // A byte's top bit ends up set unless its value is 0 to 9. A carry only spoils later bytes.
         let others = (values.wrapping_add(EACH * 0x76) | values) & (EACH * 0x80);

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::statement::{before_comment, name, split_keyword, words};
 use crate::Progress;
+use crate::arrays::Mapped;
 use crate::import::error::Cause;
 use crate::import::source::{OpenFile, Source};
 use crate::import::{encoding, limits, numbers};
@@ -96,7 +97,7 @@ fn diffuse(arguments: &[u8]) -> Option<[f64; 3]> {
         [red, green, blue, ..] => [red, green, blue],
         _ => return None,
     };
-    Some(colour.map(|channel| channel.clamp(0.0, 1.0)))
+    Some(colour.mapped(|channel| channel.clamp(0.0, 1.0)))
 }
 
 #[cfg(test)]

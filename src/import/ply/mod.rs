@@ -13,6 +13,7 @@ use super::records::{Cut, Parse, Records, Stretch};
 use super::source::Source;
 use super::warnings::Oddity;
 use super::words::Words;
+use crate::arrays::Mapped;
 use crate::mesh::bulk;
 use crate::text::{count, number};
 use header::{Element, Header, Kind, Property, Scalar, Storage};
@@ -155,7 +156,7 @@ impl<V: Values> Body<V> {
                 Some(_) => body.skip(property)?,
             }
             if column + 1 == record.len() {
-                let vector = |columns: [usize; 3]| DVec3::from_array(columns.map(|column| record[column]));
+                let vector = |columns: [usize; 3]| DVec3::from_array(columns.mapped(|column| record[column]));
                 body.push_vertex(vector(position), normal.map(vector));
             }
             Ok(())

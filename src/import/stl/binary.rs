@@ -5,6 +5,7 @@ use std::io::Read;
 use glam::Vec3;
 
 use super::push_facet;
+use crate::arrays::{self, Mapped};
 use crate::import::draft::{Draft, Numbering};
 use crate::import::error::{Cause, Fault, Place};
 use crate::import::limits;
@@ -61,8 +62,8 @@ pub(in crate::import) fn read(source: Source<'_>, stem: &str, warnings: &mut Vec
 #[inline]
 fn read_facet(facet: &[u8; FACET_BYTES as usize], draft: &mut Draft) -> Result<(), Cause> {
     let numbers = facet.as_chunks().0;
-    let vector = |at: usize| Vec3::from_array(std::array::from_fn(|axis| f32::from_le_bytes(numbers[at + axis])));
-    push_facet(draft, &[3, 6, 9].map(|at| vector(at).as_dvec3()), vector(0), 0)
+    let vector = |at: usize| Vec3::from_array(arrays::from_fn(|axis| f32::from_le_bytes(numbers[at + axis])));
+    push_facet(draft, &[3, 6, 9].mapped(|at| vector(at).as_dvec3()), vector(0), 0)
 }
 
 /// Holds the header's count against the file's length.

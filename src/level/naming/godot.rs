@@ -3,6 +3,7 @@
 use crate::level::BodyKind;
 use crate::level::contents::Contents;
 use crate::level::plan::{Form, Plan};
+use crate::sorting;
 use crate::text;
 
 /// Godot makes a triangle shape that collides from the front alone.
@@ -76,7 +77,7 @@ pub(in crate::level) fn idle_hints(contents: &Contents, parts: &[usize]) -> Opti
         parts.iter().map(|&part| contents.mesh.parts()[part].name.as_str()).collect();
     let bare = parts.iter().filter(|&&part| plan(contents, part) == Plan::ONLY_SEEN);
     let parents = bare.filter_map(|&part| contents.ancestors(part).next()).filter(|name| !drawn.contains(name));
-    let idle: std::collections::BTreeSet<&str> = parents.filter(asks).collect();
+    let idle = sorting::distinct(parents.filter(asks));
     (!idle.is_empty()).then(|| {
         let names = text::some_of(idle, 3);
         format!("Godot ignores the hint on {names}, because the mesh is on a child; put the hint on that child")

@@ -3,6 +3,7 @@
 use std::mem::MaybeUninit;
 
 use super::map;
+use crate::arrays::Mapped;
 
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
@@ -11,7 +12,7 @@ const HUGE_PAGE: usize = 2 << 20;
 pub(crate) fn reserve<T: Send>(items: &mut Vec<T>, more: usize) {
     items.reserve_exact(more);
     advise_huge_pages(items);
-    let [per_page, per_task] = [PAGE, 2 * HUGE_PAGE].map(|bytes| (bytes / size_of::<T>()).max(1));
+    let [per_page, per_task] = [PAGE, 2 * HUGE_PAGE].mapped(|bytes| (bytes / size_of::<T>()).max(1));
     map(items.spare_capacity_mut()[..more].chunks_mut(per_task), |places| {
         places.iter_mut().step_by(per_page).for_each(|place| *place = MaybeUninit::zeroed());
     });

@@ -63,9 +63,11 @@ pub(crate) fn sort_by<T: Copy + Send + Sync>(items: &mut [T], order: &(impl Fn(&
     const SAMPLE: usize = 63;
     /// So many are sorted in about the time that it takes to wake a thread.
     const SHORT: usize = 4096;
+    // A reference to a closure is called through a function that is not inlined.
+    let direct = |a: &T, b: &T| (*order)(a, b);
     if items.len() > SHORT {
         let mut sample: Vec<T> = items.iter().step_by(items.len() / SAMPLE).copied().collect();
-        sample.sort_unstable_by(order);
+        sample.sort_unstable_by(direct);
         let pivot = sample[sample.len() / 2];
         let middle = partition_on_all_cores(items, |item| order(item, &pivot).is_lt());
         // A lopsided cut means many equal items, which the standard sort is good at.
@@ -75,7 +77,7 @@ pub(crate) fn sort_by<T: Copy + Send + Sync>(items: &mut [T], order: &(impl Fn(&
             return;
         }
     }
-    items.sort_unstable_by(order);
+    items.sort_unstable_by(direct);
 }
 
 #[cfg(test)]

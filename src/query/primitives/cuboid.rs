@@ -101,6 +101,7 @@ impl Span {
     }
 
     /// How deep the overlap is once the box has moved, and the way out. It is negative across a gap.
+    #[inline]
     pub fn overlap(&self, moved: DVec3) -> (f64, DVec3) {
         let along = moved.dot(self.axis);
         let (backward, forward) = (along - self.low, self.high - along);

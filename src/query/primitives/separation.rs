@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::{Face, Ray, closest_between_segments, closest_on_triangle};
+use crate::arrays::Mapped;
 use crate::geometry::Triangle;
 
 /// The gap between a triangle and a core: the point or segment `center ± half_axis`.
@@ -41,7 +42,7 @@ impl Separation {
             return Self { distance: -lift, point: ends[0].lerp(ends[1], t), offset: DVec3::ZERO };
         }
         let from_end = |end: DVec3| Self::between([end, closest_on_triangle(end, triangle)]);
-        let from_edges = triangle.edges().map(|edge| Self::between(closest_between_segments(ends, edge)));
+        let from_edges = triangle.edges().mapped(|edge| Self::between(closest_between_segments(ends, edge)));
         let nearer = |a: Self, b: Self| if b.distance < a.distance { b } else { a };
         from_edges.into_iter().fold(nearer(from_end(ends[0]), from_end(ends[1])), nearer)
     }

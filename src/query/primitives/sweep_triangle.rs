@@ -8,6 +8,7 @@ use glam::DVec3;
 
 use super::Face;
 use super::closest::nearer_end_first;
+use crate::arrays::Mapped;
 use crate::geometry::Triangle;
 
 /// The multiple of `step`, zero or more, at which the core `from ± half_axis` first comes within
@@ -25,8 +26,8 @@ pub(in crate::query) fn first_touch(
     }
     let (bottom, axis) = (sphere(from - half_axis), -2.0 * half_axis);
     let caps = [bottom.triangle(triangle), sphere(from + half_axis).triangle(triangle)];
-    let uprights = triangle.0.map(|corner| bottom.edge([corner, corner + axis]));
-    let walls = triangle.edges().map(|edge| {
+    let uprights = triangle.0.mapped(|corner| bottom.edge([corner, corner + axis]));
+    let walls = triangle.edges().mapped(|edge| {
         let [a, b] = nearer_end_first(from, edge);
         let wall = Face::spanning(a, [b - a, axis])?;
         bottom.plane(&wall).filter(|&t| wall.parallelogram_covers(bottom.at(t)))
@@ -50,8 +51,8 @@ impl MovingSphere {
         let on_face =
             Face::of(triangle).and_then(|face| self.plane(&face).filter(|&t| face.triangle_covers(self.at(t))));
         on_face.or_else(|| {
-            let edges = triangle.edges().map(|edge| self.edge(edge));
-            let corners = triangle.0.map(|corner| self.approach(self.from - corner, self.step));
+            let edges = triangle.edges().mapped(|edge| self.edge(edge));
+            let corners = triangle.0.mapped(|corner| self.approach(self.from - corner, self.step));
             edges.into_iter().chain(corners).flatten().reduce(f64::min)
         })
     }

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{Faces, IndexKind, Op, Request, RequestError};
 use crate::query::error::check_point;
 use crate::query::explain::Recorder;
-use crate::query::session::{Session, faces};
+use crate::query::session::{Filter, Session, faces};
 use crate::query::{Answer, Cell, Collider, GridError, Outcome, Shape, Verdict};
 use crate::spatial::{Grid, Index, Observer};
 use crate::{Mesh, NormalSource, Up};
@@ -37,10 +37,8 @@ impl Request {
             (target.admits)(index, probe.from)
                 && (self.faces == Faces::Both || faces(target.mesh, index, probe.from, target.normals))
         };
-        if !self.explain {
-            return Ok(Answer { outcome: self.run(target, probe, keep, ())?.0, explanation: None });
-        }
-        let (outcome, recorder) = self.run(target, probe, keep, Recorder::default())?;
+        let (outcome, recorder) = self.run(target, probe, Box::new(keep))?;
+        let Some(recorder) = recorder else { return Ok(Answer { outcome, explanation: None }) };
         let hits = outcome.triangles();
         let verdict = |index| match hits.binary_search(&index) {
             Ok(_) => Verdict::Hit,
@@ -94,19 +92,22 @@ impl Request {
         Ok(self.rotation.map_or(Ok(shape), |rotation| shape.rotated(rotation))?)
     }
 
-    fn run<O: Observer>(
+    /// Every query is compiled anew for each type of session, so only a plain search of the tree does without a recorder.
+    fn run(
         &self,
         target: &Target<'_>,
         probe: Probe,
-        keep: impl Fn(u32) -> bool,
-        observer: O,
-    ) -> Result<(Outcome, O), RequestError> {
-        let mesh = target.mesh;
-        match self.index_used() {
-            IndexKind::Grid => self.run_in(Session { mesh, index: (target.grid)()?, keep, observer }, target, probe),
-            IndexKind::Tree => {
-                self.run_in(Session { mesh, index: (target.collider)().tree(), keep, observer }, target, probe)
-            }
+        keep: Box<Filter<'_>>,
+    ) -> Result<(Outcome, Option<Recorder>), RequestError> {
+        let (mesh, observer) = (target.mesh, self.explain.then(Recorder::default));
+        if self.index_used() == IndexKind::Grid {
+            return self.run_in(Session { mesh, index: (target.grid)()?, keep, observer }, target, probe);
+        }
+        let index = (target.collider)().tree();
+        if self.explain {
+            self.run_in(Session { mesh, index, keep, observer }, target, probe)
+        } else {
+            Ok((self.run_in(Session { mesh, index, keep, observer: () }, target, probe)?.0, None))
         }
     }
 

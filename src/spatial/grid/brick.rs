@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::CellIndex;
+use crate::arrays::Mapped;
 
 /// How many cells a brick spans on each axis.
 pub(super) const SIDE: i64 = 4;
@@ -33,7 +34,7 @@ impl Brick {
     pub fn cells(&self) -> impl Iterator<Item = (CellIndex, usize)> {
         let rest = |bits: u64| Some(bits).filter(|&bits| bits != 0);
         let bits = std::iter::successors(rest(self.cells), move |&bits| rest(bits & (bits - 1)));
-        let cell = |bit: i64| [0, 1, 2].map(|axis| self.corner[axis] + (bit >> (2 * axis) & 3));
+        let cell = |bit: i64| [0, 1, 2].mapped(|axis| self.corner[axis] + (bit >> (2 * axis) & 3));
         bits.map(move |bits| cell(bits.trailing_zeros().into())).zip(self.first..)
     }
 }

@@ -179,16 +179,19 @@ fn sort_by_cell(batches: &[Banded], cells: usize, band_bits: u32) -> (Vec<u32>, 
         (band, starts, first, bulk::take(&mut unclaimed, batches.iter().map(|batch| batch.band(band).len()).sum()))
     });
     let longest = bulk::map(bands, |(band, starts, first, lists)| {
-        let all = || batches.iter().flat_map(|batch| batch.band(band));
         let place = |reference: &Reference| reference.cell as usize - (band << band_bits);
-        all().for_each(|reference| starts[place(reference)] += 1);
+        for batch in batches {
+            batch.band(band).iter().for_each(|reference| starts[place(reference)] += 1);
+        }
         let longest = starts.iter().copied().max().unwrap_or(0);
         add_up(starts, first);
-        all().rev().for_each(|reference| {
-            let start = &mut starts[place(reference)];
-            *start -= 1;
-            lists[(*start - first) as usize] = reference.triangle;
-        });
+        for batch in batches.iter().rev() {
+            for reference in batch.band(band).iter().rev() {
+                let start = &mut starts[place(reference)];
+                *start -= 1;
+                lists[(*start - first) as usize] = reference.triangle;
+            }
+        }
         longest as usize
     });
     (starts, references, longest.into_iter().max().unwrap_or(0))

@@ -8,6 +8,7 @@ use glam::{DVec3, Vec3};
 
 use super::CellIndex;
 use crate::Mesh;
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 use crate::geometry::clip::Slab;
 use crate::geometry::rounding;
@@ -39,7 +40,7 @@ impl Lattice {
 
     /// The box of `side` cells each way from a corner.
     pub fn bounds(&self, corner: CellIndex, side: i64) -> Aabb {
-        let place = |offset: i64| DVec3::from_array(corner.map(|i| (i + offset) as f64)) * self.size;
+        let place = |offset: i64| DVec3::from_array(corner.mapped(|i| (i + offset) as f64)) * self.size;
         Aabb { min: place(0), max: place(side) }
     }
 
@@ -81,7 +82,7 @@ impl Lattice {
     /// A triangle measured in cells, and how far below a cell it may pass and still touch it.
     #[inline]
     fn outline(&self, mesh: &Mesh, corners: [Vec3; 3]) -> ([DVec3; 3], DVec3) {
-        let outline = corners.map(|corner| mesh.to_world(corner) * self.cells_per_unit);
+        let outline = corners.mapped(|corner| mesh.to_world(corner) * self.cells_per_unit);
         // A corner so far away that `f32` blurs whole cells says nothing about the others.
         let lift = |i: usize| as_vector(self.cell_of(highest_meaning(mesh, corners[i]))) - outline[i];
         let lift = |i: usize| lift(i).map(|lift| if lift < 0.01 { lift } else { 0.0 });

@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::GridError;
 use crate::Mesh;
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, Triangle};
 use crate::mesh::bulk::{self, SPAN};
 use crate::sorting::Order;
@@ -125,7 +126,7 @@ fn wanted_size(load: &Load, extents: &[f64]) -> f64 {
 
 /// The numbers 1, 2, 2.5 and 5 times a power of ten, from `least` up.
 pub(super) fn round_sizes_from(least: f64) -> impl Iterator<Item = f64> {
-    let decade = |power: i32| ["1", "2", "2.5", "5"].map(|digits| format!("{digits}e{power}").parse::<f64>());
+    let decade = |power: i32| ["1", "2", "2.5", "5"].mapped(|digits| format!("{digits}e{power}").parse::<f64>());
     (least.log10().floor() as i32..=f64::MAX_10_EXP).flat_map(decade).flatten().filter(move |&size| size >= least)
 }
 

@@ -8,6 +8,7 @@ use glam::DVec3;
 use super::sizing::{Load, round_sizes_from};
 use super::{Brick, Grid, Lattice, brick};
 use crate::Mesh;
+use crate::arrays::Mapped;
 use crate::mesh::bulk;
 use crate::spatial::Tree;
 
@@ -88,7 +89,7 @@ impl Spread {
         self.passed += weight;
         while self.points.len() < POINTS && self.passed > self.step * (self.points.len() as f64 + 0.5) {
             // The R2 sequence, folded into the triangle, keeps several points of one triangle apart.
-            let [u, v] = [0.754_877_666, 0.569_840_291].map(|turn| (0.3 + turn * self.points.len() as f64).fract());
+            let [u, v] = [0.754_877_666, 0.569_840_291].mapped(|turn| (0.3 + turn * self.points.len() as f64).fract());
             let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
             let [a, b, c] = mesh.triangle(index).0;
             self.points.push(a + (b - a) * u + (c - a) * v);
@@ -108,7 +109,7 @@ impl Counter<'_> {
     }
 
     fn in_cells_round(&self, point: DVec3, radius: f64) -> f64 {
-        let cells = [point - radius, point + radius].map(|corner| self.lattice.cell_of(corner));
+        let cells = [point - radius, point + radius].mapped(|corner| self.lattice.cell_of(corner));
         let region = self.lattice.bounds(cells[0], 1).union(self.lattice.bounds(cells[1], 1));
         let touches = |index| self.lattice.touches(self.mesh, index, cells);
         self.tree.estimate_count(&region.moved(-self.mesh.origin()), touches).max(1) as f64

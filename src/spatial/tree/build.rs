@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::split::{self, Care, Extent, Item, LEAF};
 use super::{Child, Line, MAX_DEPTH, Node, Tree, Twig, WIDTH, lanes};
 use crate::Mesh;
+use crate::arrays;
 use crate::mesh::bulk;
 use crate::spatial::Packet;
 
@@ -167,7 +168,7 @@ impl Subtree {
     }
 
     fn add_leaf(&mut self, items: &[Item]) -> Child {
-        self.leaves.push(std::array::from_fn(|lane| items.get(lane).unwrap_or(&items[0]).index()));
+        self.leaves.push(arrays::from_fn(|lane| items.get(lane).unwrap_or(&items[0]).index()));
         Child::of_leaf(self.leaves.len() - 1)
     }
 }

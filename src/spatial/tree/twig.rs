@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
 use super::{Node, WIDTH, lanes};
+use crate::arrays::Mapped;
 use crate::spatial::Boxes;
 
 /// The bits of a frame's word that hold the exponent of its step. The rest are the top of its origin.
@@ -25,10 +26,11 @@ pub(super) struct Twig {
 
 impl Twig {
     /// `None` for boxes at the very end of what `f32` holds.
+    #[inline]
     pub fn new(node: &Node, first_leaf: u32) -> Option<Self> {
         let mut twig = Self { planes: [[[u8::MAX; WIDTH]; 3], [[0; WIDTH]; 3]], frames: [0; 3], first_leaf };
         for axis in 0..3 {
-            let [low, high] = [0, 1].map(|side| node.boxes.map(|half| half.0[side][axis]));
+            let [low, high] = [0, 1].mapped(|side| node.boxes.mapped(|half| half.0[side][axis]));
             twig.frames[axis] = frame(low[0].min(low[1]).min_element(), high[0].max(high[1]).max_element())?;
             let (origin, step) = twig.frame(axis);
             let [low, high]: [[f32; WIDTH]; 2] = bytemuck::cast([low, high]);

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant, SystemTime};
 use notify::Watcher as _;
 use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 
+use crate::sorting;
 use crate::viewer::saved::folder_of;
 
 /// An exporter writes in bursts. It is taken to be done once it has been quiet for this long.
@@ -108,7 +109,7 @@ impl Lookout {
         let messages = self.messages.clone();
         let forward = move |event: notify::Result<_>| drop(event.map(|event| messages.send(Message::Event(event))));
         let mut watches = notify::recommended_watcher(forward).ok();
-        for folder in self.heard_as.iter().map(|(file, _)| folder_of(file)).collect::<BTreeSet<_>>() {
+        for folder in sorting::distinct(self.heard_as.iter().map(|(file, _)| folder_of(file))) {
             // Polling covers for a folder that cannot be watched.
             watches.as_mut().and_then(|watches| watches.watch(folder, notify::RecursiveMode::NonRecursive).ok());
         }

@@ -1,5 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 
+use crate::arrays::{self, Mapped};
+
 /// sRGB with straight alpha.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
@@ -19,7 +21,7 @@ impl Color {
     pub fn mix(self, other: Self, share: f64) -> Self {
         let share = share.clamp(0.0, 1.0);
         let channel = |i: usize| f64::from(self.0[i]) * (1.0 - share) + f64::from(other.0[i]) * share;
-        Self(std::array::from_fn(|i| channel(i).round() as u8))
+        Self(arrays::from_fn(|i| channel(i).round() as u8))
     }
 
     /// The colour at `share` of the way along evenly spaced stops.
@@ -30,7 +32,7 @@ impl Color {
     }
 
     pub fn to_floats(self) -> [f32; 4] {
-        self.0.map(|channel| f32::from(channel) / 255.0)
+        self.0.mapped(|channel| f32::from(channel) / 255.0)
     }
 }
 

@@ -5,6 +5,7 @@ use glam::{DVec3, I64Vec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{Chunked, Color};
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, OrientedBox, Triangle};
 use crate::mesh::bulk;
 
@@ -59,7 +60,7 @@ pub struct Sketch {
 
 /// The twelve edges of a box, as indices into [`OrientedBox::corners`].
 pub fn cube_edges() -> impl Iterator<Item = [usize; 2]> {
-    (0..8).flat_map(|corner| [1, 2, 4].map(|axis| [corner, corner | axis])).filter(|[a, b]| a != b)
+    (0..8).flat_map(|corner| [1, 2, 4].mapped(|axis| [corner, corner | axis])).filter(|[a, b]| a != b)
 }
 
 impl Sketch {
@@ -82,12 +83,12 @@ impl Sketch {
     }
 
     pub fn face(&mut self, triangle: Triangle, color: Color) {
-        self.faces.push(triangle.0.map(|corner| self.vertex(corner, color)));
+        self.faces.push(triangle.0.mapped(|corner| self.vertex(corner, color)));
     }
 
     /// A face whose colour runs smoothly between its corners.
     pub fn shaded_face(&mut self, corners: [(DVec3, Color); 3]) {
-        self.faces.push(corners.map(|(corner, color)| self.vertex(corner, color)));
+        self.faces.push(corners.mapped(|(corner, color)| self.vertex(corner, color)));
     }
 
     /// A convex polygon.
@@ -104,21 +105,21 @@ impl Sketch {
     }
 
     pub fn hairline(&mut self, ends: [DVec3; 2], color: Color) {
-        self.fading_hairline(ends.map(|end| (end, color)));
+        self.fading_hairline(ends.mapped(|end| (end, color)));
     }
 
     pub fn fading_hairline(&mut self, ends: [(DVec3, Color); 2]) {
-        self.hairlines.push(ends.map(|(end, color)| self.vertex(end, color)));
+        self.hairlines.push(ends.mapped(|(end, color)| self.vertex(end, color)));
     }
 
     pub fn wire_box(&mut self, shape: impl Into<OrientedBox>, color: Color) {
         let shape = shape.into();
-        let half_axes = shape.half_axes.map(|axis| axis.as_vec3());
+        let half_axes = shape.half_axes.mapped(|axis| axis.as_vec3());
         self.wire_boxes.push(WireBox { center: self.local(shape.center), half_axes, color });
     }
 
     pub fn line(&mut self, ends: [DVec3; 2], width: f32, color: Color) {
-        self.lines.push(Line { ends: ends.map(|end| self.local(end)), width, color });
+        self.lines.push(Line { ends: ends.mapped(|end| self.local(end)), width, color });
     }
 
     pub fn dot(&mut self, point: DVec3, width: f32, color: Color) {
@@ -135,7 +136,7 @@ impl Sketch {
     pub fn dashes(&mut self, [from, to]: [DVec3; 2], width: f32, color: Color) {
         const STEPS: u32 = 31;
         for step in (0..STEPS).step_by(2) {
-            self.line([step, step + 1].map(|step| from.lerp(to, f64::from(step) / f64::from(STEPS))), width, color);
+            self.line([step, step + 1].mapped(|step| from.lerp(to, f64::from(step) / f64::from(STEPS))), width, color);
         }
     }
 
@@ -166,13 +167,13 @@ impl Sketch {
     pub fn outlined_box(&mut self, shape: impl Into<OrientedBox>, width: f32, color: Color) {
         let corners = shape.into().corners();
         for edge in cube_edges() {
-            self.line(edge.map(|corner| corners[corner]), width, color);
+            self.line(edge.mapped(|corner| corners[corner]), width, color);
         }
     }
 
     pub fn filled_box(&mut self, shape: OrientedBox, color: Color) {
         for axis in 0..3 {
-            let [out, u, v] = [0, 1, 2].map(|turn| shape.half_axes[(axis + turn) % 3]);
+            let [out, u, v] = [0, 1, 2].mapped(|turn| shape.half_axes[(axis + turn) % 3]);
             self.tile(shape.center + out, [u, v], color);
             self.tile(shape.center - out, [v, u], color);
         }
@@ -181,7 +182,7 @@ impl Sketch {
     /// Only the faces that a view along `forward` meets first, so that a translucent box tints once.
     pub fn box_toward(&mut self, forward: DVec3, shape: OrientedBox, color: Color) {
         for axis in 0..3 {
-            let [out, u, v] = [0, 1, 2].map(|turn| shape.half_axes[(axis + turn) % 3]);
+            let [out, u, v] = [0, 1, 2].mapped(|turn| shape.half_axes[(axis + turn) % 3]);
             self.tile(shape.center - out * out.dot(forward).signum(), [u, v], color);
         }
     }
@@ -214,12 +215,13 @@ fn vertex_bounds<const N: usize>(vertices: &[Vertex; N]) -> Aabb {
 
 impl WireBox {
     fn bounds(&self) -> Aabb {
-        OrientedBox { center: self.center.as_dvec3(), half_axes: self.half_axes.map(|axis| axis.as_dvec3()) }.bounds()
+        OrientedBox { center: self.center.as_dvec3(), half_axes: self.half_axes.mapped(|axis| axis.as_dvec3()) }
+            .bounds()
     }
 
     fn join(self, other: Self) -> Self {
         let both = OrientedBox::from(self.bounds().union(other.bounds()));
-        Self { center: both.center.as_vec3(), half_axes: both.half_axes.map(|axis| axis.as_vec3()), ..self }
+        Self { center: both.center.as_vec3(), half_axes: both.half_axes.mapped(|axis| axis.as_vec3()), ..self }
     }
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Chunked, Color};
 use crate::Mesh;
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 use crate::mesh::bulk;
 
@@ -65,7 +66,7 @@ impl Surface {
     }
 
     fn bounds_of(&self, corners: &[u32; 3]) -> Aabb {
-        let [a, b, c] = corners.map(|vertex| self.position(vertex));
+        let [a, b, c] = corners.mapped(|vertex| self.position(vertex));
         Aabb { min: a.min(b).min(c).as_dvec3(), max: a.max(b).max(c).as_dvec3() }
     }
 
@@ -107,7 +108,7 @@ impl Surface {
         }
         let cluster_chunk = |chunk: &&[[u32; 3]]| {
             let mut seen = FxHashSet::default();
-            let moved = chunk.iter().map(|corners| corners.map(|vertex| leader[vertex as usize].unwrap_or(vertex)));
+            let moved = chunk.iter().map(|corners| corners.mapped(|vertex| leader[vertex as usize].unwrap_or(vertex)));
             moved.filter(|&[a, b, c]| a != b && b != c && c != a && seen.insert([a, b, c])).collect()
         };
         bulk::map(chunks, cluster_chunk)

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Canvas, Drawn, MOST_LIVE, Swatch, palette};
 use crate::Mesh;
+use crate::arrays::Mapped;
 use crate::level::{Body, BodyKind, BodyShape, Level, capsule_profile};
 use crate::viewer::draw::{Color, Item, Sketch, Surface, SurfaceStyle};
 use crate::viewer::scene::{Derived, Same, Scene};
@@ -172,7 +173,7 @@ fn outline(body: &Body, mesh: &Mesh) -> Vec<[DVec3; 2]> {
     };
     let around = rings.iter().flat_map(|&ring| (0..SIDES).map(move |side| [at(ring, side), at(ring, side + 1)]));
     let along = (0..4).flat_map(|quarter| {
-        profile.array_windows().map(move |ends: &[DVec2; 2]| ends.map(|end| at(end, quarter * SIDES / 4)))
+        profile.array_windows().map(move |ends: &[DVec2; 2]| ends.mapped(|end| at(end, quarter * SIDES / 4)))
     });
     around.chain(along).collect()
 }
@@ -183,9 +184,9 @@ fn creases(body: &Body, mesh: &Mesh) -> Vec<[DVec3; 2]> {
         Some(sourced) => sourced.facets.triangles().collect(),
         None => mesh.parts()[body.part].triangle_indices().map(|index| mesh.triangle(index)).collect(),
     };
-    let key = |ends: [DVec3; 2]| ends.map(|end| end.to_array().map(f64::to_bits));
+    let key = |ends: [DVec3; 2]| ends.mapped(|end| end.to_array().mapped(f64::to_bits));
     let normals: FxHashMap<_, DVec3> =
-        faces.iter().flat_map(|face| face.edges().map(|edge| (key(edge), face.normal()))).collect();
+        faces.iter().flat_map(|face| face.edges().mapped(|edge| (key(edge), face.normal()))).collect();
     let is_crease = |&[a, b]: &[DVec3; 2]| match normals.get(&key([b, a])) {
         Some(other) => key([a, b]) < key([b, a]) && other.dot(normals[&key([a, b])]) < FLAT,
         None => true,

@@ -6,8 +6,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
+use rustc_hash::FxHashMap;
 
 use super::{Drawn, mesh, palette};
+use crate::arrays::Mapped;
 use crate::viewer::camera::View;
 use crate::viewer::draw::{Color, DrawList, Item, Sketch};
 use crate::viewer::scene::{Derived, Same, Scene};
@@ -51,7 +53,7 @@ type KeptSketch = Derived<(), Recipe, Sketch>;
 pub struct Drawings {
     pub(super) surfaces: mesh::Surfaces,
     pub(super) recorded: super::recording::Kept,
-    sketches: RefCell<BTreeMap<(Layer, usize), KeptSketch>>,
+    sketches: RefCell<FxHashMap<(Layer, usize), KeptSketch>>,
 }
 
 pub struct Canvas<'a> {
@@ -60,7 +62,7 @@ pub struct Canvas<'a> {
     pub view: &'a View,
     pub layer: Layer,
     /// How many sketches each layer has kept in this frame.
-    kept: BTreeMap<Layer, usize>,
+    kept: FxHashMap<Layer, usize>,
     /// For this frame only. It shows faintly where the mesh hides it.
     pub live: Sketch,
     /// The same, for what nothing may hide.
@@ -86,7 +88,7 @@ impl<'a> Canvas<'a> {
             drawings,
             view,
             layer: Layer::Mesh,
-            kept: BTreeMap::new(),
+            kept: FxHashMap::default(),
             live,
             on_top,
             glass: Sketch::new(origin),
@@ -101,16 +103,21 @@ impl<'a> Canvas<'a> {
         tuning: &[f64],
         draw: impl FnOnce(&T, &mut Sketch) + Send + 'static,
     ) -> Drawn {
-        let (shared, origin) = (source.clone(), self.scene.mesh().origin());
+        let shared = source.clone();
+        self.keep_by((Same(source.clone()), tuning.to_vec()), Box::new(move |sketch| draw(&shared, sketch)))
+    }
+
+    fn keep_by(&mut self, recipe: Recipe, draw: Box<dyn FnOnce(&mut Sketch) + Send>) -> Drawn {
+        let origin = self.scene.mesh().origin();
         let build = move |progress: &crate::Progress| {
             progress.begin("Drawing", 1)?;
             let mut sketch = Sketch::new(origin);
-            draw(&shared, &mut sketch);
+            draw(&mut sketch);
             Ok(sketch.baked())
         };
         let nth = self.kept.entry(self.layer).and_modify(|nth| *nth += 1).or_default();
         let mut sketches = self.drawings.sketches.borrow_mut();
-        let recipe: Recipe = (Same(source.clone()), tuning.to_vec());
+
         let sketch = sketches.entry((self.layer, *nth)).or_default().get(&self.scene.workshop, (), recipe, build)?;
         self.picture.list.still.push(Item::Sketch(sketch));
         Ok(())
@@ -171,7 +178,7 @@ impl<'a> Canvas<'a> {
         self.picture
             .list
             .moving
-            .extend([self.glass, self.live, self.on_top].map(|sketch| Item::Sketch(Arc::new(sketch))));
+            .extend([self.glass, self.live, self.on_top].mapped(|sketch| Item::Sketch(Arc::new(sketch))));
         self.picture.labels.reverse();
         self.picture
     }

@@ -1,7 +1,5 @@
 //! The skeleton, the hitboxes and their hierarchy, and bullets.
 
-use std::collections::BTreeMap;
-
 use super::{Canvas, Drawn, Swatch, palette};
 use crate::character::BulletOutcome;
 use crate::sorting::Order;
@@ -31,7 +29,7 @@ pub fn skeleton(scene: &Scene, canvas: &mut Canvas) -> Drawn {
 
 pub fn hitboxes(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let hitboxes = scene.actor().posed_hitboxes()?;
-    let mut glow: BTreeMap<usize, f64> = scene.shooting.glow.clone();
+    let mut glow = scene.shooting.glow.clone();
     if let Some(probe) = scene.probing().probe() {
         glow.extend(hitboxes.test_point(probe.center).indices.into_iter().map(|joint| (joint, 1.0)));
         glow.extend(probe.to.and_then(|to| hitboxes.shoot(probe.center, to).hit).map(|hit| (hit.index, 1.0)));

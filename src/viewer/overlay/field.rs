@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, I64Vec2, i64vec2};
 use rustc_hash::FxHashMap;
 
 use crate::World;
+use crate::arrays::Mapped;
 use crate::geometry::clip::Slab;
 use crate::geometry::{Aabb, Triangle};
 use crate::viewer::draw::{Color, Sketch};
@@ -28,19 +29,20 @@ pub fn smooth_tint(sketch: &mut Sketch, world: &World, spacing: f64, samples: &[
     for &(point, _) in samples {
         let (place, height) = (place_of(point), world.up.height(point));
         let corner = |way: I64Vec2| {
-            let around = [I64Vec2::ZERO, way.with_x(0), way.with_y(0), way].map(|step| by_place.get(&(place + step)));
+            let around =
+                [I64Vec2::ZERO, way.with_x(0), way.with_y(0), way].mapped(|step| by_place.get(&(place + step)));
             let joined: Vec<_> =
                 around.into_iter().flatten().filter(|(other, _)| (other - height).abs() <= ledge).collect();
             let count = joined.len() as f64;
             let height = joined.iter().map(|(height, _)| height).sum::<f64>() / count;
             let mut channels =
-                [0, 1, 2, 3].map(|at| joined.iter().map(|(_, color)| f64::from(color.0[at])).sum::<f64>() / count);
+                [0, 1, 2, 3].mapped(|at| joined.iter().map(|(_, color)| f64::from(color.0[at])).sum::<f64>() / count);
             // It fades toward its rim, which would otherwise be a flight of steps.
             channels[3] *= (count - 1.0) / 3.0;
-            let color = Color(channels.map(|channel| channel.round() as u8));
+            let color = Color(channels.mapped(|channel| channel.round() as u8));
             (world.up.compose(first + (place.as_dvec2() + DVec2::splat(0.5) * way.as_dvec2()) * spacing, height), color)
         };
-        let [a, b, c, d] = [i64vec2(-1, -1), i64vec2(1, -1), i64vec2(1, 1), i64vec2(-1, 1)].map(corner);
+        let [a, b, c, d] = [i64vec2(-1, -1), i64vec2(1, -1), i64vec2(1, 1), i64vec2(-1, 1)].mapped(corner);
         sketch.shaded_face([a, b, c]);
         sketch.shaded_face([a, c, d]);
     }

@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::{Canvas, Drawn, MOST_LIVE, Swatch, palette, steering};
+use crate::arrays::Mapped;
 use crate::check::{Finding, Report, Rule, Severity};
 use crate::text;
 use crate::viewer::draw::Sketch;
@@ -34,8 +35,9 @@ fn mark(sketch: &mut Sketch, finding: &Finding, width: f32, most: usize) {
 
 /// The edges of a finding's faces, less those inside a flat stretch.
 fn rim_and_creases(finding: &Finding, most: usize) -> impl Iterator<Item = [DVec3; 2]> {
-    let key = |[from, to]: [DVec3; 2]| [from, to].map(|end| end.to_array().map(f64::to_bits));
-    let edges = move || finding.faces.iter().take(most).flat_map(|face| face.edges().map(|edge| (edge, face.normal())));
+    let key = |[from, to]: [DVec3; 2]| [from, to].mapped(|end| end.to_array().mapped(f64::to_bits));
+    let edges =
+        move || finding.faces.iter().take(most).flat_map(|face| face.edges().mapped(|edge| (edge, face.normal())));
     let normals: FxHashMap<_, DVec3> = edges().map(|(edge, normal)| (key(edge), normal)).collect();
     let is_drawn = move |&([from, to], normal): &([DVec3; 2], DVec3)| {
         normals.get(&key([to, from])).is_none_or(|other| other.dot(normal) < 0.9)

@@ -1,6 +1,7 @@
 //! The grid's cells, and the tree.
 
 use super::{Canvas, Drawn, Swatch, field, palette, steering};
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 use crate::text;
 use crate::viewer::draw::Color;
@@ -15,7 +16,7 @@ pub fn all_cells(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let (grid, by_count) = (scene.collision().grid()?, scene.settings.grid.color_by_count);
     let stats = grid.stats();
     if stats.cells > MOST_CELLS {
-        let [cells, most] = [stats.cells, MOST_CELLS].map(text::thousands);
+        let [cells, most] = [stats.cells, MOST_CELLS].mapped(text::thousands);
         scene.workshop.report(&format!("{cells} cells are too many to draw, past {most}; choose a larger cell size"));
         return Ok(());
     }
@@ -24,7 +25,7 @@ pub fn all_cells(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let (mesh, is_classic, culls) =
         (scene.collision().mesh()?, scene.settings.is_classic(), scene.settings.view.cull_back_faces);
     let up = scene.settings.up;
-    canvas.keep(&grid, &[by_count, is_classic, culls].map(f64::from), move |grid, sketch| {
+    canvas.keep(&grid, &[by_count, is_classic, culls].mapped(f64::from), move |grid, sketch| {
         sketch.cull_back_faces = culls;
         for (cell, triangles) in grid.cells() {
             let (bounds, heat) =

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::{Canvas, Drawn, Selection, palette};
+use crate::arrays::Mapped;
 use crate::text;
 use crate::viewer::scene::Scene;
 use crate::viewer::settings::Topic;
@@ -21,9 +22,9 @@ pub fn ground(scene: &Scene, canvas: &mut Canvas) -> Drawn {
             (up.compose(middle + steps * spacing, height), palette::GROUND.with_alpha(0.4 * fade))
         };
         for (across, along) in (-count..=count).flat_map(|across| (-count..count).map(move |along| (across, along))) {
-            let ends = [along, along + 1].map(|along| DVec2::new(across.into(), along.into()));
-            sketch.fading_hairline(ends.map(vertex));
-            sketch.fading_hairline(ends.map(|end| vertex(DVec2::new(end.y, end.x))));
+            let ends = [along, along + 1].mapped(|along| DVec2::new(across.into(), along.into()));
+            sketch.fading_hairline(ends.mapped(vertex));
+            sketch.fading_hairline(ends.mapped(|end| vertex(DVec2::new(end.y, end.x))));
         }
     })
 }

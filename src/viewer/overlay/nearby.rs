@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::{Canvas, Drawn, MOST_LIVE, Swatch, field, normals, palette};
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 use crate::text;
 use crate::viewer::scene::{Nearby, Scene};
@@ -46,7 +47,7 @@ pub fn facing(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         }
     }
     if !near.triangles.is_empty() {
-        let [kept, skipped] = [kept.len(), skipped.len()].map(text::thousands);
+        let [kept, skipped] = [kept.len(), skipped.len()].mapped(text::thousands);
         let faint = if skipped == "0" { String::new() } else { format!("; {skipped} skipped, drawn faint") };
         canvas.legend(Swatch::Fill(palette::FACING), format!("facing the probe: {kept} kept{faint}"));
     }
@@ -73,7 +74,7 @@ pub fn normals(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         // The head lies across the view, so that it reads from every side.
         let head = canvas.on_screen(HEAD, tip).min(length * 0.35);
         let side = triangle.normal.cross(canvas.view.camera.forward()).normalize_or(canvas.view.camera.right());
-        let barbs = [side, -side].map(|side| tip + (side * 0.45 - triangle.normal) * head);
+        let barbs = [side, -side].mapped(|side| tip + (side * 0.45 - triangle.normal) * head);
         canvas.live.line([triangle.centroid, tip], width, color);
         canvas.live.path([barbs[0], tip, barbs[1]], width, color);
     }

@@ -4,6 +4,7 @@ use glam::DVec3;
 use rustc_hash::FxHashSet;
 
 use super::{Canvas, Drawn, Swatch, palette};
+use crate::arrays::Mapped;
 use crate::viewer::scene::Scene;
 use crate::{Mesh, NormalSource, text};
 
@@ -36,7 +37,8 @@ pub fn at_vertices(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         let mut drawn = FxHashSet::default();
         for (index, corners) in (0..).zip(mesh.indices()) {
             for (&vertex, normal) in corners.iter().zip(mesh.vertex_normals(index)) {
-                let Some(normal) = normal.filter(|normal| drawn.insert((vertex, normal.to_array().map(f32::to_bits))))
+                let Some(normal) =
+                    normal.filter(|normal| drawn.insert((vertex, normal.to_array().mapped(f32::to_bits))))
                 else {
                     continue;
                 };

@@ -1,5 +1,6 @@
 //! What each colour means. Red is kept for what is hit or wrong.
 
+use crate::arrays::Mapped;
 use crate::check::Severity;
 use crate::viewer::draw::Color;
 use crate::viewer::settings::Look;
@@ -70,7 +71,7 @@ pub fn of_limb(limb: usize) -> Color {
 pub fn of_material(diffuse: Option<[f32; 3]>, look: Look) -> Color {
     /// Textured materials are mostly white, which would swallow the white overlays.
     const BRIGHTEST: f64 = 148.0;
-    let Some([red, green, blue]) = diffuse.map(|channels| channels.map(|channel| (channel * 255.0) as u8)) else {
+    let Some([red, green, blue]) = diffuse.map(|channels| channels.mapped(|channel| (channel * 255.0) as u8)) else {
         return MESH;
     };
     let muted = Color::rgb(red, green, blue).mix(Color::rgb(84, 86, 92), 0.4);

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::{Canvas, Drawn, MOST_LIVE, Swatch, palette};
+use crate::arrays::Mapped;
 use crate::query::{ContactPoint, Outcome, Simulation, Verdict};
 use crate::viewer::draw::Color;
 use crate::viewer::scene::{Clock, Probe, ProbeAnswer, Scene, words};
@@ -244,7 +245,7 @@ pub fn explanation(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         }
         let [count, tested, all] =
             [explanation.with_verdict(verdict).count(), explanation.triangles.len(), explanation.brute_force]
-                .map(text::thousands);
+                .mapped(text::thousands);
         let of_all = if verdict == Verdict::Hit {
             format!(" of {tested} tested; brute force tests {all}")
         } else {

@@ -1,6 +1,7 @@
 //! Where the agent can get to, the slope of the ground, and the user's own capsule.
 
 use super::{Canvas, Drawn, Swatch, palette};
+use crate::arrays::Mapped;
 use crate::geometry::Triangle;
 use crate::text;
 use crate::viewer::draw::{Color, Sketch};
@@ -39,7 +40,7 @@ pub fn reach(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         for (faces, color) in
             [(&faces.free, palette::FACING.with_alpha(0.4)), (&faces.trapped, TRAPPED.with_alpha(0.6))]
         {
-            faces.iter().for_each(|face| sketch.face(Triangle(face.0.map(|corner| corner + lift)), color));
+            faces.iter().for_each(|face| sketch.face(Triangle(face.0.mapped(|corner| corner + lift)), color));
         }
     })?;
     canvas.legend(Swatch::Fill(palette::FACING), "where the agent's feet can get to");
@@ -70,7 +71,7 @@ pub fn slope(scene: &Scene, canvas: &mut Canvas) -> Drawn {
         let mesh = collider.mesh();
         for face in (0..mesh.triangle_count() as u32).map(|index| mesh.triangle(index)) {
             let degrees = up.height(face.normal()).clamp(-1.0, 1.0).acos().to_degrees();
-            let lifted = Triangle(face.0.map(|corner| corner + up.vector() * lift));
+            let lifted = Triangle(face.0.mapped(|corner| corner + up.vector() * lift));
             if (degrees - limit).abs() <= BORDERLINE {
                 // Outlined too, so that colour is not the only sign.
                 sketch.face(lifted, AT_LIMIT.with_alpha(0.85));

@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3};
 use rustc_hash::FxHashSet;
 
 use super::{Canvas, Drawn, Swatch, field, palette};
+use crate::arrays::Mapped;
 use crate::steering::{Outcome, Walk};
 use crate::viewer::draw::Color;
 use crate::viewer::scene::Scene;
@@ -15,7 +16,7 @@ const WANTED: Color = palette::CELL;
 
 /// The half sides of a level square.
 pub fn square(up: Up, side: f64) -> [DVec3; 2] {
-    DVec2::AXES.map(|axis| up.compose(axis * side / 2.0, 0.0))
+    DVec2::AXES.mapped(|axis| up.compose(axis * side / 2.0, 0.0))
 }
 
 pub fn influence(scene: &Scene, canvas: &mut Canvas) -> Drawn {
@@ -27,7 +28,7 @@ pub fn influence(scene: &Scene, canvas: &mut Canvas) -> Drawn {
     let (world, is_classic) = (scene.settings.world(), scene.settings.is_classic());
     // The force stops short at the edge of its reach, where the tint must fade to nothing or show its steps.
     let weakest = scene.steering().tuning().strength / scene.steering().tuning().reach;
-    let tuning = [arrows, is_classic].map(f64::from);
+    let tuning = [arrows, is_classic].mapped(f64::from);
     canvas.keep(&scene.steering().influence_marks()?, &tuning, move |marks, sketch| {
         let (mut has_arrow, mut tints) = (FxHashSet::default(), Vec::new());
         for mark in &marks.marks {

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
+use std::time::Instant;
 
 use glow::HasContext;
 use glutin::config::{Api, ColorBufferType, Config, ConfigTemplateBuilder};
@@ -203,7 +204,9 @@ impl Headless {
     }
 
     fn in_hidden_window() -> Result<Self, GlError> {
-        let event_loop = EventLoop::new()
+        // Of the window's own type, so that winit's loop is compiled once.
+        let event_loop = EventLoop::<Instant>::with_user_event()
+            .build()
             .map_err(|error| unavailable(format!("no hidden window could be opened ({})", plain(&error))))?;
         let builder = window_builder(Window::default_attributes().with_visible(false));
         let surface = WindowSurface::build(|| builder.build(&event_loop, colour_only(), plainest))?;

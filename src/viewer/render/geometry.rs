@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3, vec3};
 use glow::HasContext;
 
 use super::{Gl, GlError};
+use crate::arrays::Mapped;
 use crate::geometry::OrientedBox;
 use crate::viewer::draw::{Item, cube_edges};
 
@@ -133,6 +134,6 @@ fn sphere() -> Vec<Vec3> {
         vec3(latitude.cos() * longitude.sin(), latitude.sin(), latitude.cos() * longitude.cos())
     };
     let quad =
-        |band: &[f32], at: u8| [(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)].map(|(i, j)| point(band[i], at + j));
+        |band: &[f32], at: u8| [(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)].mapped(|(i, j)| point(band[i], at + j));
     latitudes.windows(2).flat_map(|band| (0..SEGMENTS).flat_map(move |at| quad(band, at))).collect()
 }

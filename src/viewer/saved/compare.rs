@@ -6,6 +6,7 @@
 
 use glam::IVec2;
 
+use crate::arrays::{self, Mapped};
 use crate::mesh::bulk;
 use crate::viewer::render::Image;
 
@@ -31,8 +32,11 @@ pub fn compare(picture: &Image, reference: &Image) -> Option<Difference> {
         let (size, ours) = (picture.size.as_ivec2(), picture.pixels[index]);
         let place = IVec2::new(index as i32 % size.x, index as i32 / size.x);
         let differs = ours != reference.pixels[index]
-            && is_foreign([picture, reference].map(|image| around(place, |near| pixel(image, near))), SHADE)
-            && is_foreign([picture, reference].map(|image| around(place, |near| blurred(image, near))), BLURRED_SHADE);
+            && is_foreign([picture, reference].mapped(|image| around(place, |near| pixel(image, near))), SHADE)
+            && is_foreign(
+                [picture, reference].mapped(|image| around(place, |near| blurred(image, near))),
+                BLURRED_SHADE,
+            );
         if differs { MARK } else { [(ours.iter().map(|&channel| u16::from(channel)).sum::<u16>() / 8) as u8; 3] }
     };
     let pixels: Vec<[u8; 3]> = bulk::tabulate(picture.pixels.len(), marked);
@@ -46,7 +50,7 @@ pub fn compare(picture: &Image, reference: &Image) -> Option<Difference> {
 type Patch = [[u8; 3]; 9];
 
 fn around(place: IVec2, color_at: impl Fn(IVec2) -> [u8; 3]) -> Patch {
-    std::array::from_fn(|step| color_at(place + IVec2::new(step as i32 % 3, step as i32 / 3) - 1))
+    arrays::from_fn(|step| color_at(place + IVec2::new(step as i32 % 3, step as i32 / 3) - 1))
 }
 
 fn pixel(image: &Image, place: IVec2) -> [u8; 3] {
@@ -56,7 +60,7 @@ fn pixel(image: &Image, place: IVec2) -> [u8; 3] {
 
 fn blurred(image: &Image, place: IVec2) -> [u8; 3] {
     let patch = around(place, |near| pixel(image, near));
-    std::array::from_fn(|channel| (patch.iter().map(|near| u16::from(near[channel])).sum::<u16>() / 9) as u8)
+    arrays::from_fn(|channel| (patch.iter().map(|near| u16::from(near[channel])).sum::<u16>() / 9) as u8)
 }
 
 /// Whether the middle of either patch lies more than `shade` outside the range of the other.

@@ -8,6 +8,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use toml::{Table, Value};
 
 use super::{folder_of, png};
+use crate::arrays::Mapped;
 use crate::text;
 use crate::viewer::demo;
 use crate::viewer::settings::Settings;
@@ -82,7 +83,7 @@ impl Opening {
         ensure!(!settings.files.is_empty(), "it names no mesh; add one to `files`, or give it as a second argument");
         if let Some(missing) = settings.paths().find(|path| is_missing(path)) {
             let [missing, name] = [missing.as_os_str(), missing.file_name().unwrap_or_default()]
-                .map(|it| text::printable(&it.to_string_lossy()));
+                .mapped(|it| text::printable(&it.to_string_lossy()));
             bail!(
                 "it needs {missing}, which is not there. Give it as a second argument: colliscope {} path/to/{name}",
                 path.display()

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::viewpoint::{self, Scout, Stage};
 use super::{Clock, Memo, Outcome, Same, Scene, Unready};
+use crate::arrays::Mapped;
 use crate::check::{Finding, Report, Rule, Severity};
 use crate::geometry::Aabb;
 use crate::query::{CollisionTest, RayHit};
@@ -137,7 +138,7 @@ impl ChosenFinding<'_> {
         let at = causes().map(|position| up.height(position)).reduce(f64::max)? + 2.0 * agent.height;
         let is_roofed = |position: &DVec3| {
             let line =
-                [up.height(top).max(at) + agent.height, at].map(|height| up.compose(up.ground(*position), height));
+                [up.height(top).max(at) + agent.height, at].mapped(|height| up.compose(up.ground(*position), height));
             self.sight(line).is_some()
         };
         (2 * causes().filter(is_roofed).count() > causes().count()).then(|| ClipPlane::over(up, at))
@@ -198,7 +199,7 @@ impl ChosenFinding<'_> {
             (3.5 * size).clamp(self.scene.settings.units.metres(2.0), self.scene.settings.units.metres(60.0));
         let way = finding.path.first_chunk().and_then(|[from, to]| (*to - *from).cross(up).try_normalize());
         let mirrored = way.map_or(up, |side| finding.facing.reflect(side));
-        let mut eyes = [finding.facing, mirrored].map(|side| point + side * distance).into_iter();
+        let mut eyes = [finding.facing, mirrored].mapped(|side| point + side * distance).into_iter();
         let position = eyes.find(|&eye| self.sight([eye, point]).is_none_or(|hit| hit.t > 0.9))?;
         Some(Camera { position, focal_point: point, ..view.camera })
     }

@@ -7,6 +7,7 @@ use anyhow::Context;
 
 use super::recorded::{self, Recorded};
 use super::{Use, godot};
+use crate::arrays::Mapped;
 use crate::character::Character;
 use crate::geometry::{Aabb, Triangle};
 use crate::import::{self, Godot, Model};
@@ -121,8 +122,9 @@ impl Files {
             [only] => Some(meshes[only].clone()),
             _ => Some(Arc::new(Mesh::merge(of_level.iter().map(|&file| &*meshes[file]))?)),
         };
-        let level =
-            level.map(|mesh| Arc::new(Contents::new(mesh, of_level.iter().map(|&file| descriptions[file].clone()))));
+        let level = level.map(|mesh| {
+            Arc::new(Contents::new(mesh, &Vec::from_iter(of_level.iter().map(|&file| descriptions[file].clone()))))
+        });
         let recorded = recordings.first().zip(recording).map(|(path, recording)| Recorded {
             path: path.clone(),
             recording: Arc::new(recording),
@@ -188,7 +190,7 @@ fn core_of(mesh: &Mesh) -> Aabb {
     for axis in 0..3 {
         let mut values: Vec<f64> = corners.iter().map(|corner| corner[axis]).collect();
         let ranks = [values.len() / 20, values.len() - 1 - values.len() / 20];
-        [core.min[axis], core.max[axis]] = ranks.map(|rank| *values.select_nth_unstable_by(rank, f64::total_cmp).1);
+        [core.min[axis], core.max[axis]] = ranks.mapped(|rank| *values.select_nth_unstable_by(rank, f64::total_cmp).1);
     }
     core
 }

@@ -1,17 +1,18 @@
 //! The scene's checks, and the reach and the fit that they share with the layers.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Derived, Outcome, Same, Scene, Unready};
+use crate::arrays::Mapped;
 use crate::boxes::PartBoxes;
 use crate::check::play::Reach;
 use crate::check::{self, Baseline, CheckOptions, Report, Subject};
 use crate::deviation::{Comparison, Painting};
 use crate::level::Shapes;
 use crate::query::Collider;
+use crate::sorting;
 use crate::viewer::settings::CheckSettings;
 use crate::{World, text};
 
@@ -127,14 +128,12 @@ impl Checks<'_> {
 /// What a reload changed, in a sentence.
 pub fn changes_in_findings(before: &Report, now: &Report) -> String {
     let [before, now] = [before, now]
-        .map(|findings| findings.findings().iter().map(|finding| finding.id.as_str()).collect::<BTreeSet<_>>());
-    let listed = |ids: Vec<&str>, word: &str| {
+        .mapped(|findings| sorting::distinct(findings.findings().iter().map(|finding| finding.id.as_str())));
+    let listed = |ids: &[&str], others: &[&str], word: &str| {
+        let ids: Vec<&str> = ids.iter().copied().filter(|id| others.binary_search(id).is_err()).collect();
         (!ids.is_empty()).then(|| format!("{} {word} ({})", ids.len(), text::some_of(ids, 4)))
     };
-    let changes = [
-        listed(now.difference(&before).copied().collect(), "new"),
-        listed(before.difference(&now).copied().collect(), "gone"),
-    ];
+    let changes = [listed(&now, &before, "new"), listed(&before, &now, "gone")];
     match changes.into_iter().flatten().collect::<Vec<_>>() {
         changes if changes.is_empty() => "Findings: none new, none gone".to_owned(),
         changes => format!("Findings: {}", changes.join(", ")),

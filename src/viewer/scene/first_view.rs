@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use super::{Same, Scene, Unready};
 
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, cell_middles};
 use crate::level::{BodyKind, Level};
 use crate::sorting::Order;
@@ -24,7 +25,7 @@ impl Scene {
         let count_at = |share: DVec2| {
             let ground = up.ground(subject.min) + up.ground(subject.size()) * share;
             let ([top, bottom], mut hits) =
-                ([extent.max, extent.min].map(|end| up.compose(ground, up.height(end))), Vec::new());
+                ([extent.max, extent.min].mapped(|end| up.compose(ground, up.height(end))), Vec::new());
             collider.for_each_ray_hit(top, bottom, |hit| hits.push(hit));
             hits.order_by(|a, b| a.t.total_cmp(&b.t));
             let bodies = hits.iter().filter(|hit| !hit.back_face).filter_map(|hit| level.body_at(hit.triangle));
@@ -53,7 +54,7 @@ impl Scene {
 
             let at = at.min(world.up.height(self.tidy(feet + up * height * CUT)));
             self.settings.view.clip_plane = Some(ClipPlane::over(world.up, at));
-            let corners = [-1.0, 1.0].map(|side| feet + world.up.compose(DVec2::splat(side * REACH * height), 0.0));
+            let corners = [-1.0, 1.0].mapped(|side| feet + world.up.compose(DVec2::splat(side * REACH * height), 0.0));
             // From high up, so that the cut walls hide little of the floor.
             let camera = view.camera.looking_along(world.up.compose(world.up.ground(view.camera.forward()), -1.3));
             self.set_camera(camera.framing_box(Aabb::around(corners).including(head), view.aspect()));

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::{Scene, files};
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, OrientedBox};
 use crate::viewer::camera::{Camera, View};
 
@@ -117,7 +118,7 @@ impl Framing<'_> {
         let is_whole = files::sample(&mesh).count() == mesh.triangle_count() && self.scene.files.visual.is_none();
         let corners = OrientedBox::from(extent)
             .corners()
-            .map(|corner| extent.center().lerp(corner, if is_whole { 0.0 } else { 0.8 }));
+            .mapped(|corner| extent.center().lerp(corner, if is_whole { 0.0 } else { 0.8 }));
         let points = files::sample(&mesh)
             .flat_map(|triangle| triangle.0)
             .filter(|&point| extent.grown(extent.diagonal() * 1e-3).contains(point));

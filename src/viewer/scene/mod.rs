@@ -35,6 +35,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 use crate::level::{Assumptions, Contents, Level};
 use crate::query::Collider;
@@ -168,10 +169,7 @@ impl Scene {
                 .as_ref()
                 .filter(|_| files.meshes.len() > 1)
                 .map(|level| Mesh::merge_about(level.own.origin(), meshes));
-            Contents::new(
-                merged.and_then(Result::ok).map_or_else(|| posed.clone(), Arc::new),
-                files.descriptions.iter().cloned(),
-            )
+            Contents::new(merged.and_then(Result::ok).map_or_else(|| posed.clone(), Arc::new), &files.descriptions)
         })
     }
 
@@ -224,7 +222,7 @@ impl Scene {
     pub fn warnings(&self) -> Vec<String> {
         let Settings { boxes, steering, .. } = &self.settings;
         let patterns = [&boxes.parts, &steering.obstacles];
-        let unmatched = self.name_warnings.get(patterns.map(Clone::clone), || {
+        let unmatched = self.name_warnings.get(patterns.mapped(Clone::clone), || {
             let options = ["--boxes", "--obstacles"].into_iter().zip(patterns);
             options
                 .flat_map(|(option, patterns)| NameFilter::new(patterns).unmatched_warnings(option, &self.mesh()))
@@ -291,5 +289,5 @@ pub fn round_number(value: f64) -> f64 {
     let scaled = |digit: f64| {
         if exponent < 0 { digit / 10_f64.powi(-exponent.max(-300)) } else { digit * 10_f64.powi(exponent) }
     };
-    [5.0, 2.0].map(scaled).into_iter().find(|&round| round <= value).unwrap_or(scaled(1.0))
+    [5.0, 2.0].mapped(scaled).into_iter().find(|&round| round <= value).unwrap_or(scaled(1.0))
 }

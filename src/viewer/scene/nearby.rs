@@ -6,6 +6,7 @@
 use glam::DVec3;
 
 use super::Probe;
+use crate::arrays::Mapped;
 use crate::geometry::Aabb;
 use crate::query::{Cell, faces};
 use crate::spatial::Grid;
@@ -36,8 +37,8 @@ impl Nearby {
     pub(super) fn new(mesh: &Mesh, grid: &Grid, probe: Probe, normals: NormalSource) -> anyhow::Result<Self> {
         let own = Cell::at(mesh, grid, probe.center, normals)?;
         let shape = probe.shape.grown(probe.radius * RESTING_GAP);
-        let reach = DVec3::from_array(DVec3::AXES.map(|axis| shape.reach_along(axis)));
-        let [low, high] = [probe.center - reach, probe.center + reach].map(|corner| grid.cell_of(corner));
+        let reach = DVec3::from_array(DVec3::AXES.mapped(|axis| shape.reach_along(axis)));
+        let [low, high] = [probe.center - reach, probe.center + reach].mapped(|corner| grid.cell_of(corner));
         let is_narrow = (0..3).all(|axis| high[axis].saturating_sub(low[axis]) < WIDEST);
         let along = |axis: usize| if is_narrow { low[axis]..=high[axis] } else { own.cell[axis]..=own.cell[axis] };
         let cells = along(0).flat_map(|i| along(1).flat_map(move |j| along(2).map(move |k| [i, j, k])));

@@ -8,6 +8,7 @@ use glam::DVec3;
 
 use super::recorded::Recorded;
 use super::{Derived, Files, Memo, Outcome, Same, Scene, Use};
+use crate::arrays::Mapped;
 use crate::boxes::BoxOptions;
 use crate::check::motion::{Judge, check_scenery};
 use crate::check::{CheckOptions, Finding, Report};
@@ -103,7 +104,7 @@ impl Scene {
             let moment = replay.moment();
             if let Some(name) = asked.follow.filter(|name| self.saved_as.is_none() && moment.body(name).is_none()) {
                 let nearest = text::nearest(&name, moment.bodies().map(RecordedBody::name)).unwrap_or_default();
-                let [name, nearest] = [&name, nearest].map(text::printable);
+                let [name, nearest] = [&name, nearest].mapped(text::printable);
                 anyhow::bail!("tick {} has no body \"{name}\"; did you mean \"{nearest}\"?", moment.tick());
             }
         }

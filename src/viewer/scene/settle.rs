@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::{Nearby, Probe, Same, Scene, Unready};
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, cell_middles};
 use crate::query::{Collider, RayHit, Shape};
 use crate::viewer::camera::View;
@@ -170,7 +171,7 @@ impl Scene {
     fn settle_route(&mut self) -> Result<(), Unready> {
         let is_wanted = [Layer::Influence, Layer::Path, Layer::Traps].iter().any(|&layer| self.shows(layer));
         if is_wanted && (self.settings.steering.from.is_none() || self.settings.steering.to.is_none()) {
-            let [from, to] = self.steering().suggested_route()?.map(|end| self.tidy(end));
+            let [from, to] = self.steering().suggested_route()?.mapped(|end| self.tidy(end));
             // A route switches these on by default, and this one was not asked for.
             for layer in [Layer::Influence, Layer::Path] {
                 self.settings.layers.insert(layer, self.shows(layer));
@@ -192,7 +193,7 @@ fn is_interior(collider: &Collider, world: &World, extent: Aabb) -> bool {
     let (mut columns, mut roofed) = (0, 0);
     for share in cell_middles(ACROSS) {
         let ground = up.ground(around.min) + up.ground(around.size()) * share;
-        let [top, bottom] = [around.max, around.min].map(|corner| up.compose(ground, up.height(corner)));
+        let [top, bottom] = [around.max, around.min].mapped(|corner| up.compose(ground, up.height(corner)));
         let Some(first) = collider.ray(top, bottom) else { continue };
         let mut has_floor = false;
         collider.for_each_ray_hit(top, bottom, |hit| {

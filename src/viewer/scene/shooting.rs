@@ -1,8 +1,9 @@
 //! Bullets in flight, and the record of what they met. They are the one part of a scene that is not saved.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use glam::{DVec2, DVec3};
+use rustc_hash::FxHashMap;
 
 use super::Scene;
 use crate::character::{BulletEvent, BulletOutcome, BulletTest, Bullets, Target};
@@ -17,7 +18,7 @@ pub struct Shooting {
     /// Time that has passed but does not yet fill a tick.
     owed_seconds: f64,
     /// How red each joint's box is, from 1 when it is hit down to 0.
-    pub glow: BTreeMap<usize, f64>,
+    pub glow: FxHashMap<usize, f64>,
     /// The volumes that the last hit tested, as they stood then.
     pub visited: Vec<OrientedBox>,
     /// The newest first. Each leaves a mark for as long as it is here.

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::probe::Probing;
 use super::{Clock, ProbeAnswer, Scene, words};
+use crate::arrays::Mapped;
 use crate::boxes::BoxHit;
 use crate::query::inside::Solids;
 use crate::query::{Closest, Collider, CollisionTest, Outcome, Simulation, SimulationState, SweepHit};
@@ -221,7 +222,7 @@ impl Scene {
     pub fn ruler_verdict(&self) -> Option<String> {
         let (&[from, to], up, units) = (self.settings.view.ruler.first_chunk()?, self.settings.up, self.settings.units);
         let (across, rise) = (up.ground(to - from).length(), up.height(to - from));
-        let [whole, level, height] = [from.distance(to), across, rise.abs()].map(|length| units.describe(length));
+        let [whole, level, height] = [from.distance(to), across, rise.abs()].mapped(|length| units.describe(length));
         let (way, degrees) = (if rise < 0.0 { "down" } else { "up" }, rise.abs().atan2(across).to_degrees());
         Some(format!("The points are {whole} apart: {level} across and {height} {way}, a slope of {degrees:.0}°"))
     }

@@ -175,13 +175,18 @@ fn figure_beside(finding: &Finding, point: DVec3, side: DVec3, world: &World, co
     let start = point + side * agent.radius / 2.0;
     let first = world.up.ground(side).try_normalize().unwrap_or(DVec2::X);
     // To either hand first, as seen from the front.
-    let turns = [3, 13, 2, 14, 4, 12, 1, 15, 0, 6, 10, 8].map(|turn| DVec2::from_angle(f64::from(turn) * TAU / 16.0));
+    let turns = || {
+        [3, 13, 2, 14, 4, 12, 1, 15, 0, 6, 10, 8]
+            .into_iter()
+            .map(|turn| DVec2::from_angle(f64::from(turn) * TAU / 16.0))
+    };
     let covers = |feet: DVec3| {
         let is_near = |point: DVec3| world.up.ground(point - feet).length() < 1.2 * agent.radius;
         finding.outline(256).any(is_near)
     };
-    let places =
-        [3.5, 5.5, 2.0].into_iter().flat_map(|radii| turns.map(|turn| turn.rotate(first) * radii * agent.radius));
+    let places = [3.5, 5.5, 2.0]
+        .into_iter()
+        .flat_map(|radii| turns().map(move |turn| turn.rotate(first) * radii * agent.radius));
     places.map(|offset| start + world.up.compose(offset, agent.height / 2.0)).find_map(|above| {
         let floor = collider.ray(above, above - up * 2.0 * agent.height).filter(|hit| world.is_walkable(hit.normal))?;
         let has_room = collider.contact(floor.point + up * agent.height * 0.6, body).triangles.is_empty();

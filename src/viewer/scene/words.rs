@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::arrays::Mapped;
 use crate::{Units, text};
 
 /// The end of a node path, which says most.
@@ -11,13 +12,13 @@ pub fn name(path: &str) -> String {
 
 /// `X 1.5  Y 0  Z -2`.
 pub fn vector(vector: DVec3) -> String {
-    let [x, y, z] = vector.to_array().map(text::number);
+    let [x, y, z] = vector.to_array().mapped(text::number);
     format!("X {x}  Y {y}  Z {z}")
 }
 
 /// `4 m × 3 m × 2 cm`.
 pub fn size(size: DVec3, units: Units) -> String {
-    size.to_array().map(|side| units.describe(side)).join(" × ")
+    size.to_array().mapped(|side| units.describe(side)).join(" × ")
 }
 
 pub fn area(area: f64, units: Units) -> String {

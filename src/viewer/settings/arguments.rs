@@ -10,6 +10,7 @@ use super::flags::{self, Flag, Group, Takes};
 use super::play::MORE_SPAWNS;
 use super::{Axis, ClipPlane, Layer, Settings};
 use crate::Units;
+use crate::arrays::Mapped;
 use crate::boxes::{BoxKind, PartFit};
 
 const LAYER_FLAGS: [(&str, &str); 3] =
@@ -27,7 +28,7 @@ pub fn add_flags(command: Command, groups: &[Group]) -> Command {
 }
 
 pub fn add_layer_flags(command: Command) -> Command {
-    command.args(LAYER_FLAGS.map(|(name, help)| {
+    command.args(LAYER_FLAGS.mapped(|(name, help)| {
         let list = Arg::new(name).long(name).value_name("A,B").value_delimiter(',').action(ArgAction::Append);
         list.value_parser(clap::value_parser!(Layer))
             .hide_possible_values(name != "only")

@@ -7,6 +7,7 @@ use toml::Value;
 use super::flags::{self, Group, Takes};
 use super::play::MORE_SPAWNS;
 use super::{Settings, name_of};
+use crate::arrays::Mapped;
 
 impl Settings {
     /// The words after `colliscope` that open this view.
@@ -19,7 +20,7 @@ impl Settings {
 
         let layers =
             |wanted: bool| self.layers.iter().filter(move |&(_, &on)| on == wanted).map(|(layer, _)| name_of(layer));
-        let [on, off] = [true, false].map(|wanted| layers(wanted).collect::<Vec<_>>().join(","));
+        let [on, off] = [true, false].mapped(|wanted| layers(wanted).collect::<Vec<_>>().join(","));
         let all_chosen = self.layers.len() == flags::choices::<super::Layer>().len() && !on.is_empty();
         let lists = if all_chosen { vec![("--only", on)] } else { vec![("--show", on), ("--hide", off)] };
         words.extend(

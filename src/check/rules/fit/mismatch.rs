@@ -2,6 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
+use crate::arrays::Mapped;
 use crate::check::rules::{MOST_FACES, part_names};
 use crate::check::{Defect, Rule, Severity};
 use crate::deviation::comparison::{Comparison, Side};
@@ -72,7 +73,7 @@ impl Comparison {
             let both_ways = apart(guess, limit)?;
             // A collision that is tiny lies close to the floor, so its distances are scaled up with it.
             let scales = [guess.times().recip().max(1.0), 1.0];
-            let means = [0, 1].map(|way| mean(&both_ways[way], 1.0));
+            let means = [0, 1].mapped(|way| mean(&both_ways[way], 1.0));
             let is_no_worse = |way: usize| means[way] <= mean(&as_exported[way], scales[way]) + limit / POINTS as f64;
             let misfit = (means[0] + means[1]) / limit * POINTS as f64;
             (bulk(&both_ways[1]) <= limit && (0..2).all(is_no_worse)).then_some((misfit as u32, guess))
@@ -86,7 +87,7 @@ impl Comparison {
         let furthest = |from: &Side, to: &Side, points: &[(DVec3, u32)]| {
             let gauge = self.gauge(from, to);
             let corners =
-                points.iter().flat_map(|&(_, triangle)| from.mesh().triangle(triangle).0.map(|p| (p, triangle)));
+                points.iter().flat_map(|&(_, triangle)| from.mesh().triangle(triangle).0.mapped(|p| (p, triangle)));
             corners
                 .map(|(point, triangle)| gauge.sample(point, triangle))
                 .max_by(Sample::compare)
@@ -95,7 +96,7 @@ impl Comparison {
         let (side, worst) = (&self.collision, furthest(&self.collision, &self.seen, collision));
         let size = worst.distance.max(furthest(&self.seen, side, seen).distance);
         let measured = side.triangles(false);
-        let corners = measured.iter().flat_map(|&triangle| side.mesh().triangle(triangle).0.map(|p| (p, triangle)));
+        let corners = measured.iter().flat_map(|&triangle| side.mesh().triangle(triangle).0.mapped(|p| (p, triangle)));
         let (position, triangle) = corners.max_by(|a, b| order(a.0, b.0)).expect("there are points");
         let (opened, source) = (&side.selection.opened, side.selection.source(triangle));
         Defect {
@@ -114,7 +115,7 @@ impl Comparison {
 
 fn guesses() -> impl Iterator<Item = Guess> {
     let factors = FACTORS.into_iter().flat_map(|(factor, units)| [Some((factor, units)), Some((1.0 / factor, units))]);
-    let swaps = [None].into_iter().chain(SWAPS.map(Some));
+    let swaps = [None].into_iter().chain(SWAPS.mapped(Some));
     swaps
         .flat_map(move |swap| [None].into_iter().chain(factors.clone()).map(move |factor| Guess { factor, swap }))
         .skip(1)
@@ -156,7 +157,7 @@ impl Side {
             covered += area(triangle);
             while covered > share * (points.len() as f64 + 0.5) {
                 // Roberts's R2 sequence, folded into the triangle.
-                let [u, v] = [0.754_877_666_2, 0.569_840_291].map(|step| (0.5 + step * points.len() as f64).fract());
+                let [u, v] = [0.754_877_666_2, 0.569_840_291].mapped(|step| (0.5 + step * points.len() as f64).fract());
                 let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
                 let [a, b, c] = self.mesh().triangle(*triangle).0;
                 points.push((a + (b - a) * u + (c - a) * v, *triangle));

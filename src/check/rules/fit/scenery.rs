@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3};
 
 use super::IsMet;
 use crate::Agent;
+use crate::arrays::Mapped;
 use crate::check::groups;
 use crate::check::rules::{is_pebble, judged_agent};
 use crate::deviation::comparison::Comparison;
@@ -166,7 +167,7 @@ impl<'a> Scenery<'a> {
                     // Walls and floors that run into each other do so squarely.
                     && (0.05..0.985).contains(&self.shape(other).normal().dot(shape.normal()).abs())
             };
-            let inner = Triangle(shape.0.map(|corner| corner.lerp(shape.centroid(), 0.2)));
+            let inner = Triangle(shape.0.mapped(|corner| corner.lerp(shape.centroid(), 0.2)));
             inner.edges().iter().any(|&[from, to]| self.seen.collider.ray_where(from, to, is_other).is_some())
         };
         let is_small = groups::diameter(shapes().flat_map(|shape| shape.0)) <= world.units.metres(LARGEST);
@@ -178,7 +179,7 @@ impl<'a> Scenery<'a> {
         let (Comparison { collision, world, tolerance, .. }, slack) = (self.comparison, self.seen.slack);
         let Some(piece) = self.seen.piece(sample.triangle, PROP) else { return false };
         let normal = self.shape(sample.triangle).normal();
-        let across = [normal, -normal].map(|way| self.seen.crossings_toward(sample.point + way * slack, way));
+        let across = [normal, -normal].mapped(|way| self.seen.crossings_toward(sample.point + way * slack, way));
         let is_hollow = across.iter().flatten().any(|hit| piece.contains(&hit.triangle));
         let edges: Vec<[DVec3; 2]> = piece.iter().flat_map(|&triangle| self.shape(triangle).edges()).collect();
         let is_open =

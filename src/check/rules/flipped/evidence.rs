@@ -1,15 +1,16 @@
 //! Which of two sides is the wrong one, where they make no closed piece.
 
-use std::collections::BTreeMap;
-
 use glam::DVec3;
+use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 
 use super::patches::{Patches, Sides};
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::check::groups;
 use crate::check::rules::inside_out;
 use crate::check::surface::{Shell, Surface};
+use crate::sorting;
 
 /// How many points of a side the agent is asked about.
 const SAMPLES: usize = 48;
@@ -19,7 +20,7 @@ const OVERWHELMING: f64 = 16.0;
 /// The patches of the side that is wrong.
 pub(super) fn wrong_side(surface: &Surface, sides: Sides) -> Vec<Vec<u32>> {
     let [smaller, larger] = smaller_first(surface, sides);
-    let [few, many] = [&smaller, &larger].map(|side| side.concat());
+    let [few, many] = [&smaller, &larger].mapped(|side| side.concat());
     let larger_is_wrong = match Sightings::of(surface, &many) {
         Sightings { fronts: 0, backs: 0 } => {
             surface.area(&many) < OVERWHELMING * surface.area(&few) && faces_nobody(surface, &many, &few)
@@ -114,7 +115,7 @@ pub(super) fn trodden_backs(
             trodden.extend(samples.iter().any(|&(point, _)| is_trodden(point)).then_some(patches.of_face[index]));
         }
     })?;
-    let mut suspects: BTreeMap<u32, Vec<u32>> = trodden.into_iter().map(|patch| (patch, Vec::new())).collect();
+    let mut suspects: FxHashMap<u32, Vec<u32>> = trodden.into_iter().map(|patch| (patch, Vec::new())).collect();
     for (face, patch) in (0..).zip(&patches.of_face) {
         suspects.get_mut(patch).into_iter().for_each(|faces| faces.push(face));
     }
@@ -124,5 +125,5 @@ pub(super) fn trodden_backs(
         let seen = Sightings::of(surface, faces);
         if is_all_ground { seen.backs >= seen.fronts } else { seen.are_mostly_backs() }
     };
-    Ok(suspects.into_values().filter(is_wrong).collect())
+    Ok(sorting::by_key(suspects).into_iter().map(|(_, faces)| faces).filter(is_wrong).collect())
 }

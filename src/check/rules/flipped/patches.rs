@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::is_smooth;
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::check::groups;
 use crate::check::surface::{Link, Span, Surface};
 
@@ -74,7 +75,7 @@ impl<'a> Patches<'a> {
             let is_floor = |span| is_stood_on(surface, span) && is_in_the_open(surface, &patches[&self.of(span)]);
             let is_plain = || trusts_smooth && is_smooth(surface, [a, b]) && !is_stood_on(surface, smaller);
             if self.of(a) != self.of(b) && (!is_stood_on(surface, larger) && !is_floor(smaller) || is_plain()) {
-                opposed.extend([[a, b], [b, a]].map(|pair| pair.map(|span| self.of(span))));
+                opposed.extend([[a, b], [b, a]].mapped(|pair| pair.mapped(|span| self.of(span))));
             }
         })?;
         for [patch, other] in opposed {

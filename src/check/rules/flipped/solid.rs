@@ -2,15 +2,16 @@
 //!
 //! They are taken as the file gives them. Joined by position, a solid is tangled with whatever it is snapped to.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::check::rules::inside_out;
 use crate::check::surface::{Shell, Span, Surface};
 use crate::disjoint_sets::DisjointSets;
 use crate::mesh::bulk;
+use crate::sorting;
 use crate::sorting::Order;
 
 pub(super) struct Mixed {
@@ -53,7 +54,7 @@ fn closed_pieces(surface: &Surface, triangles: &[u32]) -> Vec<[Vec<Vec<Member>>;
     let mut spans: Vec<(Span, u32)> = (0..).zip(&members).flat_map(edges).collect();
     bulk::sort_by(&mut spans, &|a, b| a.0.vertices().cmp(&b.0.vertices()));
 
-    let [mut pieces, mut patches] = [(); 2].map(|()| DisjointSets::new(members.len()));
+    let [mut pieces, mut patches] = [(); 2].mapped(|()| DisjointSets::new(members.len()));
     // Each member is here twice, as it is and turned over. A conflict joins the one of a face to the other of the next.
     let mut windings = DisjointSets::new(2 * members.len());
     let mut open = Vec::new();
@@ -73,7 +74,7 @@ fn closed_pieces(surface: &Surface, triangles: &[u32]) -> Vec<[Vec<Vec<Member>>;
     open.extend((0..members.len() as u32).filter(|&it| windings.find(2 * it) == windings.find(2 * it + 1)));
     let open: FxHashSet<u32> = open.into_iter().map(|member| pieces.find(member)).collect();
 
-    let mut closed: BTreeMap<u32, [Vec<Vec<Member>>; 2]> = BTreeMap::new();
+    let mut closed: FxHashMap<u32, [Vec<Vec<Member>>; 2]> = FxHashMap::default();
     for patch in patches.into_groups() {
         let piece = pieces.find(patch[0]);
         if !open.contains(&piece) {
@@ -81,13 +82,13 @@ fn closed_pieces(surface: &Surface, triangles: &[u32]) -> Vec<[Vec<Vec<Member>>;
             closed.entry(piece).or_default()[side].push(patch.iter().map(|&it| members[it as usize]).collect());
         }
     }
-    closed.into_values().collect()
+    sorting::by_key(closed).into_iter().map(|(_, sides)| sides).collect()
 }
 
 /// A solid faces outward, and a room inward.
 fn judge(surface: &Surface, mut sides: [Vec<Vec<Member>>; 2]) -> Option<Mixed> {
     let faces_of = |side: &Vec<Vec<Member>>| side.iter().flatten().map(|&(_, face)| face).collect::<Vec<u32>>();
-    let mut faces = sides.each_ref().map(faces_of);
+    let mut faces = sides.each_ref().mapped(faces_of);
     let apex = surface.shape(*faces[1].first()?).0[0];
     let volume = surface.volume_about(apex, &faces[0]) - surface.volume_about(apex, &faces[1]);
     if volume < 0.0 {

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::hole::Opening;
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::check::surface::{PARALLEL, Span, Surface};
 use crate::check::{Defect, Rule, groups};
 use crate::geometry::Triangle;
@@ -252,6 +253,6 @@ fn is_covered(surface: &Surface, point: DVec3, front: DVec3) -> bool {
 /// Of two faces back to back, the front is met first.
 fn is_back_first(surface: &Surface, from: DVec3, way: DVec3) -> bool {
     let Some(hit) = surface.solids.first_toward(from, way).filter(|hit| hit.back_face) else { return false };
-    let [before, after] = [-way, way].map(|side| surface.beside(hit.point, side));
+    let [before, after] = [-way, way].mapped(|side| surface.beside(hit.point, side));
     surface.solids.crossings(before, after).iter().all(|hit| hit.back_face)
 }

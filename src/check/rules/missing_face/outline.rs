@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use glam::DVec3;
 
 use crate::Cancelled;
+use crate::arrays::Mapped;
 use crate::check::surface::{Span, Surface};
 use crate::geometry::{Aabb, BoxTree};
 
@@ -40,7 +41,7 @@ impl Outline {
 
     /// From its start to its end.
     pub fn chord(&self, surface: &Surface) -> [DVec3; 2] {
-        [self.spans[0].from, self.spans[self.spans.len() - 1].to].map(|vertex| surface.point(vertex))
+        [self.spans[0].from, self.spans[self.spans.len() - 1].to].mapped(|vertex| surface.point(vertex))
     }
 
     pub fn longest_side(&self, surface: &Surface) -> [DVec3; 2] {
@@ -114,7 +115,7 @@ impl<'a> Rims<'a> {
 
     fn chain_through(&self, corner: [usize; 2]) -> Option<Vec<usize>> {
         let surface = self.surface;
-        let [into, out] = corner.map(|rim| self.way(rim));
+        let [into, out] = corner.mapped(|rim| self.way(rim));
         if !(WARP..SHARPEST).contains(&into.angle_between(out)) {
             return None;
         }

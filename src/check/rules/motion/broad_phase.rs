@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::arrays::Mapped;
 use crate::geometry::{Aabb, BoxTree};
 use crate::level::{BodyKind, LevelOptions, shares_a_layer};
 use crate::recording::{Moment, RecordedBody};
@@ -28,7 +29,7 @@ impl BroadPhase {
         self.changed.clear();
         for &slot in moment.changed_slots() {
             let [now, before] =
-                [&moment.slots()[slot], &before[slot]].map(|it| it.as_ref().filter(|it| is_solid(it, options)));
+                [&moment.slots()[slot], &before[slot]].mapped(|it| it.as_ref().filter(|it| is_solid(it, options)));
             self.bounds[slot] = now.into_iter().chain(before).map(RecordedBody::bounds).reduce(Aabb::union);
             if self.bounds[slot].is_some() {
                 self.changed.insert(slot);
@@ -51,11 +52,14 @@ impl BroadPhase {
     pub fn slots(&self, passes: impl Fn(&Aabb) -> bool) -> Vec<usize> {
         let mut found = Vec::new();
         if let Some((tree, slots)) = self.tree.as_deref() {
-            tree.for_each(&passes, |index| {
-                found.extend(Some(slots[index]).filter(|slot| !self.outside.contains(slot)));
-            });
+            tree.for_each(&passes, |index| found.push(slots[index]));
+            found.retain(|slot| !self.outside.contains(slot));
         }
-        found.extend(self.outside.iter().filter(|&&slot| self.bounds[slot].as_ref().is_some_and(&passes)));
+        for &slot in &self.outside {
+            if self.bounds[slot].as_ref().is_some_and(&passes) {
+                found.push(slot);
+            }
+        }
         found
     }
 }

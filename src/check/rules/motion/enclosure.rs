@@ -6,6 +6,7 @@
 use glam::DVec3;
 
 use super::stage::{Obstacle, Stage};
+use crate::arrays::Mapped;
 use crate::query::RayHit;
 use crate::sorting::Order;
 
@@ -57,7 +58,7 @@ fn closes_in(stage: &Stage, obstacle: &Obstacle, triangle: u32, point: DVec3, wi
         let hit = obstacle.collider.ray_where(point, point + way * length, |other| obstacle.piece(other) == piece);
         hit.filter(|hit| hit.back_face).map(|hit| hit.t * length)
     };
-    let distances = WAYS.map(|way| [way, -way].map(distance_to_back));
+    let distances = WAYS.mapped(|way| [way, -way].mapped(distance_to_back));
     let narrowest = distances.iter().filter_map(|&[one, other]| Some(one? + other?)).fold(f64::INFINITY, f64::min);
     match distances.as_flattened().iter().flatten().count() {
         6 => narrowest < CLOSED_ROOM * stage.world.agent.height,

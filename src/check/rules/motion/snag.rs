@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::stage::{Mover, Obstacle, Stage};
 use super::{defect_at, seen_from_the_side};
+use crate::arrays::Mapped;
 use crate::check::{Defect, Rule, Severity};
 use crate::geometry::{Aabb, Triangle};
 use crate::query::primitives::{closest_on_segment, closest_on_triangle};
@@ -162,7 +163,7 @@ impl<'a> Place<'a> {
                     && closest_on_triangle(local, &face).distance(local) <= reach + surface.slack
                 {
                     place.faces.push((
-                        Triangle(face.0.map(|corner| pose.world(corner))),
+                        Triangle(face.0.mapped(|corner| pose.world(corner))),
                         surface.name,
                         surface.is_round,
                     ));
@@ -217,7 +218,7 @@ impl<'a> Place<'a> {
         let near = edges.filter(|&edge| closest_on_segment(point, edge).distance(point) <= self.reach);
         let across = |[from, to]: &[DVec3; 2]| (*to - *from).normalize_or_zero().dot(normal.cross(surface)).abs();
         let edge = near.max_by(|a, b| across(a).total_cmp(&across(b)))?;
-        Some(edge.map(|end| closest_on_segment(point, edge).move_towards(end, most)))
+        Some(edge.mapped(|end| closest_on_segment(point, edge).move_towards(end, most)))
     }
 
     /// To the nearest surface, or `most`.
@@ -246,5 +247,5 @@ fn inset(triangle: &Triangle, by: f64) -> Triangle {
     let sides = DVec3::new(b.distance(c), c.distance(a), a.distance(b));
     let incentre = a + ((b - a) * sides.y + (c - a) * sides.z) / sides.element_sum();
     let inradius = 2.0 * triangle.area() / sides.element_sum();
-    Triangle(triangle.0.map(|corner| corner.lerp(incentre, (by / inradius).min(0.99))))
+    Triangle(triangle.0.mapped(|corner| corner.lerp(incentre, (by / inradius).min(0.99))))
 }

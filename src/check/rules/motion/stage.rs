@@ -126,6 +126,7 @@ impl<'a> Stage<'a> {
     }
 
     /// The error that is let pass near a point, before any margin.
+    #[inline]
     pub fn slack_at(&self, point: DVec3) -> f64 {
         self.metres(LEAST_SLACK) + ROUNDING * point.abs().max_element()
     }
@@ -151,6 +152,7 @@ impl<'a> Mover<'a> {
             .is_some_and(|it| it.pose() == self.body.pose() && std::sync::Arc::ptr_eq(&it.traits, &self.body.traits))
     }
 
+    #[inline]
     pub fn swept_bounds(&self) -> Aabb {
         self.before.iter().fold(self.body.bounds(), |all, before| all.union(before.bounds()))
     }

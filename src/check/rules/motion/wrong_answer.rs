@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::stage::{Filter, Obstacle, Stage};
 use super::{defect_at, enclosure, seen_from_the_side};
+use crate::arrays::Mapped;
 use crate::check::{Defect, Rule, Severity};
 use crate::geometry::Aabb;
 use crate::query::{Faces, Op, Shape};
@@ -191,7 +192,7 @@ impl<'a> Trial<'a> {
         }
         let exact = self.obstacles.iter().filter_map(|it| nearest(it, it.pose)).min_by(|a, b| a.0.total_cmp(&b.0));
         let (distance, _, name, position) = exact?;
-        let [said, truth] = [claimed, distance].map(|length| self.stage.describe(length));
+        let [said, truth] = [claimed, distance].mapped(|length| self.stage.describe(length));
         Some(Fault {
             body: Some(name),
             position,
@@ -209,7 +210,7 @@ impl<'a> Trial<'a> {
                 format!("touched nothing, but it is {} inside {}", self.stage.describe(depth), text::printable(name)),
             ),
             (Claim::Touch(Some(said)), Some((depth, name))) if said + self.tolerance < depth => {
-                let [said_words, truth] = [said, depth].map(|length| self.stage.describe(length));
+                let [said_words, truth] = [said, depth].mapped(|length| self.stage.describe(length));
                 (
                     depth - said,
                     format!("gave a depth of {said_words}, but it is {truth} inside {}", text::printable(name)),
@@ -272,7 +273,7 @@ impl<'a> Trial<'a> {
     /// What `query` would answer in this tick.
     fn exact_block(&self, from: DVec3, to: DVec3) -> Option<Block<'a>> {
         let of_obstacle = |obstacle: &Obstacle<'a>| {
-            let [from, to] = [from, to].map(|end| obstacle.pose.local(end));
+            let [from, to] = [from, to].mapped(|end| obstacle.pose.local(end));
             let mut session = obstacle.collider.only(self.keep(obstacle, from));
             let (t, triangle) = if self.query.op == Op::Ray {
                 session.ray(from, to).map(|hit| (hit.t, hit.triangle))?
@@ -291,8 +292,8 @@ impl<'a> Trial<'a> {
         let way = (to - from).try_normalize()?;
         let slack = self.tolerance + self.first_on(from, to, false)?.1;
         let (across, along) = (way.any_orthonormal_pair(), way * slack.min(from.distance(to) / 2.0));
-        let shifts = [across.0, across.1, -across.0, -across.1].map(|shift| shift * slack);
-        let paths = shifts.into_iter().flat_map(|shift| [false, true].map(|is_before| (shift, is_before)));
+        let shifts = [across.0, across.1, -across.0, -across.1].mapped(|shift| shift * slack);
+        let paths = shifts.into_iter().flat_map(|shift| [false, true].mapped(|is_before| (shift, is_before)));
         let blocks =
             paths.map(|(shift, is_before)| Some(self.first_on(from + shift + along, to + shift + along, is_before)?.0));
         let latest = blocks.collect::<Option<Vec<_>>>()?.into_iter().max_by(|a, b| a.t.total_cmp(&b.t))?;
@@ -303,7 +304,8 @@ impl<'a> Trial<'a> {
     fn first_on(&self, from: DVec3, to: DVec3, is_before: bool) -> Option<(Block<'a>, f64)> {
         let of_obstacle = |obstacle: &Obstacle<'a>| {
             let pose = if is_before { obstacle.pose_before? } else { obstacle.pose };
-            let ([from, to], shape) = ([from, to].map(|end| pose.local(end)), Obstacle::local_shape(pose, self.shape));
+            let ([from, to], shape) =
+                ([from, to].mapped(|end| pose.local(end)), Obstacle::local_shape(pose, self.shape));
             let keep = self.keep(obstacle, from);
             let is_outside = |triangle: u32| !obstacle.surface(triangle).is_convex || obstacle.faces(triangle, from);
             let (t, triangle) = if shape.outer_radius() == 0.0 {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::opening::{Form, Opening, openings};
 use super::{facing, part_name, shore};
+use crate::arrays::Mapped;
 use crate::check::{Defect, Rule, Severity};
 use crate::disjoint_sets::DisjointSets;
 use crate::geometry::Aabb;
@@ -208,7 +209,7 @@ fn outline(collider: &Collider, lattice: &Lattice, exits: &[Exit]) -> Vec<[DVec3
     let points = bulk::map(&firsts, |exit| collider.closest(brink(lattice, exit)).point);
     bulk::gather(points.len(), |own| {
         let (point, square) = (points[own], square_of(firsts[own]));
-        let earlier = DIRECTIONS.map(|direction| {
+        let earlier = DIRECTIONS.mapped(|direction| {
             numbers.get(&(square + direction)).filter(|&&other| other < own).map(|&other| points[other])
         });
         let is_on_edge =

@@ -16,6 +16,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
+use crate::arrays::Mapped;
 use crate::check::Defect;
 use crate::geometry::Triangle;
 use crate::ground::arc::Ballistics;
@@ -162,7 +163,7 @@ impl Reach {
         let Explored { atlas, flood, .. } = &self.explored;
         let firm = flood.regions.iter().filter(|&&region| atlas.anchor(region).span.is_firm()).count();
         let finest = (firm.div_ceil(FINELY_DRAWN) as f64).sqrt().ceil().clamp(1.0, 8.0) as u32;
-        let [free, trapped] = [false, true].map(|is_trapped| {
+        let [free, trapped] = [false, true].mapped(|is_trapped| {
             let regions = flood.regions.iter().filter(|region| self.trapped.contains(region) == is_trapped);
             let regions: Vec<_> = regions.copied().collect();
             bulk::gather(regions.len(), |nth| atlas.faces(regions[nth], finest.next_power_of_two() as i32, collider))

@@ -6,6 +6,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Flight, survey};
+use crate::arrays::Mapped;
 use crate::check::{Defect, Rule, Severity};
 use crate::geometry::Aabb;
 use crate::ground::Site;
@@ -128,7 +129,7 @@ impl Played {
 
 impl fmt::Display for Played {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [area, walkable] = [self.reach.area, self.reach.walkable].map(|area| self.describe(area));
+        let [area, walkable] = [self.reach.area, self.reach.walkable].mapped(|area| self.describe(area));
         write!(f, "The agent reaches {area} of the {walkable} that it could stand on")?;
         match self.goals.iter().filter(|goal| goal.reached).count() {
             _ if self.goals.is_empty() => write!(f, "."),

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::{Course, facing};
+use crate::arrays::Mapped;
 use crate::check::{Defect, Rule, Severity};
 use crate::ground::explored::Explored;
 use crate::ground::traps::Trap;
@@ -35,7 +36,7 @@ pub(super) fn defect(explored: &Explored, collider: &Collider, trap: &Trap, cour
     let mut way = explored.way_back(collider, trap.place).map(|stop| stop.place);
     let brink = way.find(|&place| place.span.is_firm() && !is_inside(place)).unwrap_or(trap.place);
     let [depth, climb] = [f64::from(brink.span.contact - trap.place.span.contact), world.agent.highest_ledge()]
-        .map(|length| world.units.describe(length.max(0.0)));
+        .mapped(|length| world.units.describe(length.max(0.0)));
     let square_metres = trap.area * world.units.to_metres(1.0).powi(2);
     let may_lead_on = square_metres > ROOMY && !is_backstage && course.goals.is_empty();
 

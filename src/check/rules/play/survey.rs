@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
+use crate::arrays::Mapped;
 use crate::ground::Site;
 use crate::ground::explored::Explored;
 use crate::mesh::bulk;
@@ -25,7 +26,7 @@ pub(super) fn spread(explored: &Explored, areas: &[f64], collider: &Collider, co
     // Along Morton's curve, so that even steps in area are even in space.
     regions.order_by_cached_key(|&(&region, _)| {
         let anchor = atlas.anchor(region);
-        let [x, y] = anchor.column.to_array().map(|column| u64::from(column as u32 ^ 1 << 31));
+        let [x, y] = anchor.column.to_array().mapped(|column| u64::from(column as u32 ^ 1 << 31));
         let morton = (0..32).fold(0, |key, bit| key | (x >> bit & 1) << (2 * bit) | (y >> bit & 1) << (2 * bit + 1));
         ((f64::from(anchor.span.floor) / atlas.lattice.world.agent.height).round() as i64, morton)
     });

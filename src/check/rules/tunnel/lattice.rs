@@ -5,6 +5,7 @@
 use glam::{DVec2, DVec3};
 
 use crate::Up;
+use crate::arrays::Mapped;
 use crate::geometry::Triangle;
 
 /// The lattice is shifted by this share of its spacing, off the round numbers on which edges lie.
@@ -55,7 +56,7 @@ impl Lattice {
 
     /// The lattice's lines from `low` up to but not including `high`; or if `needs_one`, at least the middle.
     fn lines(&self, low: f64, high: f64, needs_one: bool) -> impl Iterator<Item = f64> {
-        let [first, end] = [low, high].map(|value| (value / self.spacing - SHIFT).ceil());
+        let [first, end] = [low, high].mapped(|value| (value / self.spacing - SHIFT).ceil());
         let stride = ((end - first) / self.most).ceil().max(1.0);
         let middle = (needs_one && first == end && low < high).then(|| low.midpoint(high));
         (0..((end - first) / stride).ceil() as usize)

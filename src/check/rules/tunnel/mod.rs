@@ -9,6 +9,7 @@ mod passage;
 use glam::DVec3;
 
 use super::{MOST_FACES, part_names, prop_of};
+use crate::arrays::Mapped;
 use crate::check::{Defect, Rule, Severity};
 use crate::deviation::{order, slack};
 use crate::disjoint_sets::DisjointSets;
@@ -105,7 +106,7 @@ fn thinnest_passage(prober: &Prober, wall: &[Spot]) -> Option<(Spot, DVec3)> {
     let center = Aabb::around(wall.iter().map(Spot::middle)).center();
     // In coarse steps, so that rounding does not choose among spots that are as good.
     let step = prober.solids.world.agent.radius / 57.0;
-    let rank = |spot: &Spot| [spot.thickness, spot.middle().distance(center)].map(|length| (length / step) as u64);
+    let rank = |spot: &Spot| [spot.thickness, spot.middle().distance(center)].mapped(|length| (length / step) as u64);
     let mut spots = wall.to_vec();
     spots.order_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| order(a.point, b.point)));
     // A door that the agent only just fits may be passable only between two columns of the lattice.
@@ -113,7 +114,7 @@ fn thinnest_passage(prober: &Prober, wall: &[Spot]) -> Option<(Spot, DVec3)> {
         let World { up, agent, .. } = prober.solids.world;
         Spot { point: spot.point + spot.outward.cross(up.vector()) * radii * agent.radius, ..*spot }
     };
-    let shifted = spots.iter().take(64).flat_map(|spot| [-1.0, 1.0].map(|side| aside(spot, side / 6.0)));
+    let shifted = spots.iter().take(64).flat_map(|spot| [-1.0, 1.0].mapped(|side| aside(spot, side / 6.0)));
     spots.iter().copied().chain(shifted).find_map(|spot| Some((spot, prober.start(&spot)?)))
 }
 

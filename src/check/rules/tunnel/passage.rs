@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::arrays::Mapped;
 use crate::query::Shape;
 use crate::query::inside::{Solids, depths};
 
@@ -72,7 +73,7 @@ impl Prober<'_> {
         let on_face = spot.point + (up - spot.outward * lean) * rise;
         let clearance =
             agent.radius / normal.dot(spot.outward) + lean.abs() * (agent.height / 2.0 - agent.radius).max(0.0);
-        let [near, far] = [clearance, -spot.thickness - clearance].map(|offset| on_face + spot.outward * offset);
+        let [near, far] = [clearance, -spot.thickness - clearance].mapped(|offset| on_face + spot.outward * offset);
         (self.is_broad(spot) && self.has_room(near) && self.has_room(far)).then_some(near)
     }
 

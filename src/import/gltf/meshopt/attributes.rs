@@ -1,6 +1,7 @@
 //! The attribute stream: differences between elements, stored a byte position at a time.
 
 use super::{Fault, Stream, UNKNOWN_VERSION, unzigzag};
+use crate::arrays::{self, Mapped};
 
 /// Differences are packed in groups of this many.
 const GROUP: usize = 16;
@@ -37,7 +38,7 @@ pub(super) fn decode(packed: &[u8], count: usize, stride: usize) -> Result<Vec<u
                 )?;
             }
             for (index, element) in bytes[first * stride..].chunks_exact_mut(stride).enumerate() {
-                let delta = std::array::from_fn(|byte| deltas[byte][index]);
+                let delta = arrays::from_fn(|byte| deltas[byte][index]);
                 *value = apply(modes.get(channel).copied().unwrap_or(0), *value, delta)?;
                 element[4 * channel..][..4].copy_from_slice(value);
             }
@@ -89,10 +90,10 @@ fn read_group(stream: &mut Stream, bits: usize, group: &mut [u8]) -> Result<(), 
 
 /// The next value of a channel, whose differences are of bytes, of 16-bit halves, or a rotated exclusive or.
 fn apply(mode: u8, previous: [u8; 4], delta: [u8; 4]) -> Result<[u8; 4], Fault> {
-    let [previous_word, delta_word] = [previous, delta].map(u32::from_le_bytes);
+    let [previous_word, delta_word] = [previous, delta].mapped(u32::from_le_bytes);
     let half = |shift: u32| (previous_word >> shift).wrapping_add(unzigzag(delta_word >> shift & 0xffff)) & 0xffff;
     match (mode & 15, mode >> 4) {
-        (0, 0) => Ok(std::array::from_fn(|byte| previous[byte].wrapping_add(unzigzag(delta[byte].into()) as u8))),
+        (0, 0) => Ok(arrays::from_fn(|byte| previous[byte].wrapping_add(unzigzag(delta[byte].into()) as u8))),
         (1, 0) => Ok((half(0) | half(16) << 16).to_le_bytes()),
         (2, rotation) => Ok((previous_word ^ delta_word.rotate_right(rotation.into())).to_le_bytes()),
         _ => Err("has an unknown channel mode"),

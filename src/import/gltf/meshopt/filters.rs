@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
 use super::Fault;
+use crate::arrays::Mapped;
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -23,7 +24,7 @@ impl Filter {
             (Self::None, _) => {}
             (Self::Exponential, _) => replace(bytes, |word| exponential(i32::from_le_bytes(word)).to_le_bytes()),
             (Self::Octahedral, 4) => replace(bytes, |element: [u8; 4]| {
-                octahedral(element.map(|byte| byte.cast_signed().into()), i8::MAX.into()).map(|value| value as u8)
+                octahedral(element.mapped(|byte| byte.cast_signed().into()), i8::MAX.into()).mapped(|value| value as u8)
             }),
             (Self::Octahedral, 8) => replace_shorts(bytes, |element| octahedral(element, i16::MAX.into())),
             (Self::Quaternion, 8) => replace_shorts(bytes, quaternion),
@@ -39,8 +40,8 @@ fn replace<const N: usize>(bytes: &mut [u8], decode: impl Fn([u8; N]) -> [u8; N]
 
 fn replace_shorts(bytes: &mut [u8], decode: impl Fn([i16; 4]) -> [i16; 4]) {
     replace(bytes, |element: [u8; 8]| {
-        let shorts = bytemuck::cast::<_, [[u8; 2]; 4]>(element).map(i16::from_le_bytes);
-        bytemuck::cast(decode(shorts).map(i16::to_le_bytes))
+        let shorts = bytemuck::cast::<_, [[u8; 2]; 4]>(element).mapped(i16::from_le_bytes);
+        bytemuck::cast(decode(shorts).mapped(i16::to_le_bytes))
     });
 }
 
@@ -54,7 +55,7 @@ fn octahedral([x, y, one, kept]: [i16; 4], full: f32) -> [i16; 4] {
     let flat = Vec2::new(x.into(), y.into()) / f32::from(one);
     let z = 1.0 - flat.abs().element_sum();
     let normal = (flat + flat.signum() * z.min(0.0)).extend(z).normalize_or_zero();
-    let [x, y, z] = (normal * full).round().to_array().map(|value| value as i16);
+    let [x, y, z] = (normal * full).round().to_array().mapped(|value| value as i16);
     [x, y, z, kept]
 }
 
@@ -64,5 +65,5 @@ fn quaternion([x, y, z, last]: [i16; 4]) -> [i16; 4] {
     let largest = (1.0 - smallest.length_squared()).max(0.0).sqrt();
     let mut components = [largest, smallest.x, smallest.y, smallest.z];
     components.rotate_right((last & 3) as usize);
-    components.map(|component| (component * f32::from(i16::MAX)).round() as i16)
+    components.mapped(|component| (component * f32::from(i16::MAX)).round() as i16)
 }

@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::widgets::{self, choice, fold, names, note, presence, row};
+use crate::arrays::Mapped;
 use crate::level::{Body, BodyKind, BodyShape, Level};
 use crate::viewer::app::App;
 use crate::viewer::overlay::bodies::color_of;
@@ -49,7 +50,7 @@ pub fn shown_shape(ui: &mut Ui, shape: &mut ShownShape) {
 impl Census {
     fn of(level: &Level) -> Self {
         let count = |kind| level.bodies().iter().filter(|body| body.collides && body.kind == kind).count();
-        Self { counts: KINDS.map(count), layers: level.bodies().iter().fold(0, |all, body| all | body.layers) }
+        Self { counts: KINDS.mapped(count), layers: level.bodies().iter().fold(0, |all, body| all | body.layers) }
     }
 }
 
@@ -107,7 +108,7 @@ fn list(app: &mut App, ui: &mut Ui, level: &std::sync::Arc<Level>) {
         };
     }
     let inspected = app.scene.settings.view.triangle.and_then(|triangle| level.body_at(triangle));
-    widgets::list(ui, "bodies", listed.len(), 5, |ui, row| {
+    widgets::list(ui, "bodies", listed.len(), 5, &mut |ui, row| {
         let body = &level.bodies()[listed[row]];
         let (dot, _) = ui.allocate_exact_size(egui::vec2(8.0, 8.0), egui::Sense::hover());
         ui.painter().circle_filled(dot.center(), 4.0, color_of(body.kind));
@@ -176,7 +177,7 @@ pub fn facts(scene: &Scene) -> Option<(String, Vec<(&'static str, String)>)> {
 
 /// With the sizes that it has in the world.
 fn describe_shape(body: &Body, units: Units) -> String {
-    let scale = [body.transform.x_axis, body.transform.y_axis, body.transform.z_axis].map(|axis| axis.length());
+    let scale = [body.transform.x_axis, body.transform.y_axis, body.transform.z_axis].mapped(|axis| axis.length());
     let along = |axis: usize, length: f64| units.describe(length * scale[axis]);
     let radius = |[bottom, top]: [f64; 2]| {
         if bottom == top { along(0, top) } else { format!("{} to {}", along(0, bottom), along(0, top)) }
@@ -184,7 +185,7 @@ fn describe_shape(body: &Body, units: Units) -> String {
     let sides = if body.one_sided { ", solid from the front only" } else { "" };
     match &*body.shape {
         BodyShape::Box { half_extents } => {
-            format!("box, {}", [0, 1, 2].map(|axis| along(axis, 2.0 * half_extents[axis])).join(" × "))
+            format!("box, {}", [0, 1, 2].mapped(|axis| along(axis, 2.0 * half_extents[axis])).join(" × "))
         }
         &BodyShape::Sphere { radius } => format!("sphere of radius {}", along(0, radius)),
         &BodyShape::Capsule { radii, length } => {

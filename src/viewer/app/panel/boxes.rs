@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::widgets::{self, button, layers, named_choice, names, note, result, slider};
+use crate::arrays::Mapped;
 use crate::boxes::{BoxKind, PartBox};
 use crate::text;
 use crate::viewer::app::App;
@@ -59,7 +60,7 @@ pub fn edit(app: &mut App, ui: &mut Ui, part_box: &PartBox) {
         false => format!("loose: up to {} from the part", units.describe(overhang)),
     });
     let rows = [
-        ("Size", words::size(shape.half_axes.map(|axis| 2.0 * axis.length()).into(), units)),
+        ("Size", words::size(shape.half_axes.mapped(|axis| 2.0 * axis.length()).into(), units)),
         ("Centre", words::vector(scene.tidy(shape.center))),
         ("Volume", words::volume(shape.volume(), units)),
     ];

@@ -48,7 +48,7 @@ fn clips(app: &mut App, ui: &mut Ui, character: &Character) {
         widgets::no_match(ui, "clip", &app.panel.clip_search);
     }
     let chosen = app.scene.actor().clip().map(|(clip, _)| clip);
-    widgets::list(ui, "clips", listed.len(), 5, |ui, row| {
+    widgets::list(ui, "clips", listed.len(), 5, &mut |ui, row| {
         let clip = listed[row];
         let name = clip.map_or("Rest pose".to_owned(), |clip| text::printable(&clips[clip].name));
         if ui.selectable_label(clip == chosen, name).on_hover_text("Play this clip (--clip)").clicked() {
@@ -90,7 +90,7 @@ pub fn shooting(app: &mut App, ui: &mut Ui) {
 
     let (scene, log) = (&app.scene, &app.scene.shooting.log);
     let boxes = scene.actor().posed_hitboxes().map_or(0, |hitboxes| hitboxes.boxes().count());
-    widgets::list(ui, "shots", log.len(), 5, |ui, row| {
+    widgets::list(ui, "shots", log.len(), 5, &mut |ui, row| {
         let record = &log[row];
         let tip = format!("Its last tick tested {} volumes; testing every box takes {boxes}", record.tests);
         let verdict = record.verdict(scene);

@@ -4,6 +4,7 @@ use egui::{Color32, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, Line, Plot, VLine};
 
 use super::widgets::{fold, layers, result, slider, slider_or, switch};
+use crate::arrays::Mapped;
 use crate::spatial::SizeEstimate;
 use crate::text;
 use crate::viewer::app::App;
@@ -76,7 +77,7 @@ fn megabytes(bytes: f64) -> String {
 fn histogram(ui: &mut Ui, scene: &Scene) {
     let (Ok(grid), Ok(bars)) = (scene.collision().grid(), scene.collision().grid_histogram()) else { return };
     let stats = grid.stats();
-    let [references, most] = [stats.references, stats.max_per_cell].map(text::thousands);
+    let [references, most] = [stats.references, stats.max_per_cell].mapped(text::thousands);
     result(ui, format!("{references} references in {}; at most {most} in a cell", megabytes(stats.bytes as f64)));
     let bar = |bar: &crate::spatial::HistogramBar| {
         let name = format!("{} with {} to {} triangles", text::count(bar.cells, "cell"), bar.least, bar.most);
@@ -101,7 +102,7 @@ fn costs(ui: &mut Ui, scene: &mut Scene) {
     let units = scene.settings.units;
     let [x, y] =
         [AxisHints::new_x().label(format!("cell size, {}", words::unit(units))), AxisHints::new_y().label("MB; tests")]
-            .map(|axis| axis.formatter(|mark, _| text::significant(10_f64.powf(mark.value), 2)));
+            .mapped(|axis| axis.formatter(|mark, _| text::significant(10_f64.powf(mark.value), 2)));
     let shown = still_plot("costs", x, y).show(ui, |plot| {
         plot.line(curve("memory", palette::CELLS.into(), |estimate| estimate.bytes / 1e6));
         plot.line(curve("tested", palette::PROBE.into(), |estimate| estimate.tested));

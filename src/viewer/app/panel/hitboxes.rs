@@ -4,6 +4,7 @@ use egui::{RichText, Ui};
 use glam::{DMat3, DQuat, DVec3, EulerRot};
 
 use super::widgets::{self, button, choice, layers, names, note, switch, vector};
+use crate::arrays::Mapped;
 use crate::character::{ClipCoverage, Score, TakenShots};
 use crate::geometry::OrientedBox;
 use crate::text;
@@ -40,7 +41,7 @@ pub fn score(app: &mut App, ui: &mut Ui) {
         }
     });
     let order = ClipCoverage::worst_first(&clips);
-    widgets::list(ui, "coverage", order.len(), 4, |ui, row| {
+    widgets::list(ui, "coverage", order.len(), 4, &mut |ui, row| {
         let (index, clip) = (order[row], &clips[order[row]]);
         let barest =
             clip.score.bare_joint.as_deref().map(|joint| format!(". Most of it is {}'s", text::printable(joint)));
@@ -101,7 +102,7 @@ pub fn list(app: &mut App, ui: &mut Ui) {
     let is_removed = |joint: usize| settings.removed.contains(&joints[joint].name);
     let listed: Vec<usize> =
         (0..joints.len()).filter(|&joint| is_removed(joint) || hitboxes.box_of(joint).is_some()).collect();
-    widgets::list(ui, "hitboxes", listed.len(), 8, |ui, row| {
+    widgets::list(ui, "hitboxes", listed.len(), 8, &mut |ui, row| {
         let (joint, name) = (listed[row], app.scene.actor().joint_name(listed[row]));
         let (dot, _) = ui.allocate_exact_size(egui::vec2(8.0, 8.0), egui::Sense::hover());
         if is_removed(joint) {
@@ -164,10 +165,10 @@ pub fn edit(app: &mut App, ui: &mut Ui, joint: usize) {
     let Some(joint_box) = app.scene.actor().hitboxes().ok().and_then(|hitboxes| hitboxes.box_of(joint)) else { return };
     widgets::row(ui, "Handles", "What dragging the box's handles does", |ui| {
         let tools = [(BoxTool::Move, "Move it"), (BoxTool::Size, "Size it"), (BoxTool::Turn, "Turn it")];
-        ui.horizontal(|ui| tools.map(|(tool, label)| ui.selectable_value(&mut app.box_tool, tool, label))).response
+        ui.horizontal(|ui| tools.mapped(|(tool, label)| ui.selectable_value(&mut app.box_tool, tool, label))).response
     });
     let mut shape = joint_box.shape();
-    let mut size = DVec3::from_array(shape.half_axes.map(|axis| axis.length() * 2.0));
+    let mut size = DVec3::from_array(shape.half_axes.mapped(|axis| axis.length() * 2.0));
     let step = size.max_element() * 0.005;
     let mut turn = DVec3::ZERO;
     let changes = [
@@ -176,11 +177,11 @@ pub fn edit(app: &mut App, ui: &mut Ui, joint: usize) {
         vector(ui, ("Turn by", "°"), &mut turn, 0.5, "Degrees about each of the box's own axes"),
     ];
     if changes.contains(&true) {
-        let [x, y, z] = shape.half_axes.map(DVec3::normalize);
+        let [x, y, z] = shape.half_axes.mapped(DVec3::normalize);
         let turn = turn.map(f64::to_radians);
         let axes =
             DMat3::from_cols(x, y, z) * DMat3::from_quat(DQuat::from_euler(EulerRot::XYZ, turn.x, turn.y, turn.z));
-        let half_axes = [0, 1, 2].map(|axis| axes.col(axis) * size[axis].max(step) / 2.0);
+        let half_axes = [0, 1, 2].mapped(|axis| axes.col(axis) * size[axis].max(step) / 2.0);
         app.scene.set_hitbox(joint, OrientedBox { half_axes, ..shape });
     }
     let airs = app.scene.shows(Layer::Air).then(|| app.scene.actor().air().ok()).flatten().unwrap_or_default();

@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::widgets::button;
+use crate::arrays::Mapped;
 use crate::viewer::app::{App, theme};
 use crate::viewer::overlay::Selection;
 use crate::viewer::scene::{Scene, words};
@@ -77,7 +78,7 @@ fn describe_triangle(ui: &mut Ui, scene: &Scene, index: u32) {
     let file =
         scene.level_files().nth(part.file).and_then(|path| path.file_name()).unwrap_or_default().to_string_lossy();
     let source = mesh.source_line(index).map_or(file.to_string(), |line| format!("{file}, line {line}"));
-    let [a, b, c] = mesh.local_corners(index).map(|corner| words::vector(mesh.as_written(corner)));
+    let [a, b, c] = mesh.local_corners(index).mapped(|corner| words::vector(mesh.as_written(corner)));
     let against = if mesh.normals_disagree(index) { " (against the winding)" } else { "" };
     let rows = [
         ("Part", text::printable(&part.name)),

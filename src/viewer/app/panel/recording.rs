@@ -4,8 +4,10 @@ use egui::Ui;
 
 use super::widgets::{self, button, layers, note, result};
 use crate::NameFilter;
+use crate::arrays::Mapped;
 use crate::level::BodyKind;
 use crate::recording::{Claim, RecordedBody, RecordedQuery};
+use crate::sorting;
 use crate::sorting::Order;
 use crate::text;
 use crate::viewer::app::App;
@@ -48,7 +50,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         if notes.is_empty() {
             note(ui, "The game left none.");
         }
-        widgets::list(ui, "notes", notes.len(), PAGE_ROWS, |ui, row| {
+        widgets::list(ui, "notes", notes.len(), PAGE_ROWS, &mut |ui, row| {
             let words = format!("{}: {}", notes[row].tick, text::printable(&notes[row].text));
             if ui.selectable_label(notes[row].tick == tick, words).on_hover_text("Go to its tick").clicked() {
                 app.go_to_tick(notes[row].tick);
@@ -67,7 +69,7 @@ fn bodies(app: &mut App, ui: &mut Ui) {
         bodies.retain(|body| app.panel.recorded_search.is_empty() || filter.matches(body.name()));
     }
     bodies.order_by_key(|body| (body.kind() != BodyKind::Moving, body.traits.serial));
-    widgets::list(ui, "recorded bodies", bodies.len(), PAGE_ROWS, |ui, row| {
+    widgets::list(ui, "recorded bodies", bodies.len(), PAGE_ROWS, &mut |ui, row| {
         let name = bodies[row].name();
         follow_switch(app, ui, name);
         let is_inspected = app.scene.settings.recording.body.as_deref() == Some(name);
@@ -92,7 +94,7 @@ fn queries(app: &mut App, ui: &mut Ui) {
     if moment.queries().is_empty() {
         note(ui, "The game made none.");
     }
-    widgets::list(ui, "recorded queries", moment.queries().len(), PAGE_ROWS, |ui, row| {
+    widgets::list(ui, "recorded queries", moment.queries().len(), PAGE_ROWS, &mut |ui, row| {
         let query = &moment.queries()[row];
         let tip = format!("Ask it again with the probe, and explain the exact answer\n--recorded-query {}", row + 1);
         if button(ui, "Take over", &tip) {
@@ -132,13 +134,13 @@ pub fn inspect(app: &mut App, ui: &mut Ui) {
     };
     let bits = |bits: u32| if bits == u32::MAX { "all".to_owned() } else { bits.to_string() };
     let contacts = moment.contacts().iter().filter(|contact| *contact.body == *body.name());
-    let touched: std::collections::BTreeSet<&str> = contacts.clone().filter_map(|it| it.with.as_deref()).collect();
+    let touched = sorting::distinct(contacts.clone().filter_map(|it| it.with.as_deref()));
     let with = if touched.is_empty() { String::new() } else { format!(", with {}", text::some_of(touched, 3)) };
     let size = body.solid().map(|solid| ("Size", words::size(solid.mesh().bounds().size(), units)));
     let rows = [
         ("Body", format!("{} {}", body.kind().name(), traits.figure.name())),
         ("At", words::vector(body.at)),
-        ("Rotation", body.rotation.to_array().map(|part| text::significant(part, 3)).join("  ")),
+        ("Rotation", body.rotation.to_array().mapped(|part| text::significant(part, 3)).join("  ")),
         ("Step", motion),
         ("Contacts", format!("{}{with}", contacts.count())),
         ("Layers", format!("{}, and its mask is {}", bits(traits.layers), bits(traits.mask))),

@@ -3,11 +3,14 @@
 use egui::Ui;
 
 use super::widgets::{self, button, fold, named_choice, note, result, row, switch};
+use crate::sorting;
 use crate::viewer::app::App;
 use crate::viewer::demo;
 use crate::viewer::overlay::Selection;
 use crate::viewer::scene::{Same, tours, words};
 use crate::{NameFilter, Units, text};
+
+use rustc_hash::FxHashSet;
 
 /// A part that the search found, and the material that it was found by, if it was not by its name.
 pub type Listed = (usize, Option<String>);
@@ -80,16 +83,18 @@ fn parts(app: &mut App, ui: &mut Ui) {
         let by_material = mesh.materials_of_parts().filter(|(_, material)| filter.matches(material));
         let by_name = (0..mesh.parts().len()).filter(|&part| filter.matches(&mesh.parts()[part].name));
         let found = by_material.map(|(part, name)| (part, Some(name))).chain(by_name.map(|part| (part, None)));
-        let found: std::collections::BTreeMap<usize, Option<&str>> = found.collect();
-        found.into_iter().map(|(part, material)| (part, material.map(text::printable))).collect()
+        sorting::by_key(found.collect())
+            .into_iter()
+            .map(|(part, material)| (part, material.map(text::printable)))
+            .collect()
     });
     if listed.is_empty() {
         return widgets::no_match(ui, "part or material", &app.panel.part_search);
     }
     let indices = || listed.iter().map(|&(part, _)| part);
     let names_but = |kept: &[usize]| {
-        let kept: std::collections::BTreeSet<&String> = kept.iter().map(|&part| &mesh.parts()[part].name).collect();
-        mesh.parts().iter().map(|part| &part.name).filter(|name| !kept.contains(name)).cloned().collect()
+        let kept: FxHashSet<&str> = kept.iter().map(|&part| mesh.parts()[part].name.as_str()).collect();
+        mesh.parts().iter().map(|part| &part.name).filter(|name| !kept.contains(name.as_str())).cloned().collect()
     };
     ui.horizontal(|ui| {
         let hidden = &mut app.scene.settings.view.hidden_parts;
@@ -103,7 +108,7 @@ fn parts(app: &mut App, ui: &mut Ui) {
             *hidden = names_but(&indices().collect::<Vec<_>>());
         }
     });
-    widgets::list(ui, "parts", listed.len(), 9, |ui, row| {
+    widgets::list(ui, "parts", listed.len(), 9, &mut |ui, row| {
         let (index, part) = (listed[row].0, &mesh.parts()[listed[row].0]);
         let (name, hidden) = (text::printable(&part.name), &mut app.scene.settings.view.hidden_parts);
         let mut shown = !hidden.contains(&part.name);

@@ -4,6 +4,7 @@ use egui::Ui;
 use glam::DVec3;
 
 use super::widgets::{button, fold, named_choice, note, result, slider, slider_or, vector};
+use crate::arrays::Mapped;
 use crate::query::CollisionTest;
 use crate::viewer::app::App;
 use crate::viewer::scene::{Clock, words};
@@ -31,7 +32,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     slider(ui, ("Tick rate", "Hz"), &mut settings.tick_rate, 5.0..=240.0, "The game's fixed time steps in a second");
     let names = ["fronts", "both sides", "swept"];
     named_choice(ui, "Game's test", &mut settings.test, &names, "How the game looks for collisions");
-    let [step, width] = [speed / settings.tick_rate, 2.0 * probe.radius].map(|length| units.describe(length));
+    let [step, width] = [speed / settings.tick_rate, 2.0 * probe.radius].mapped(|length| units.describe(length));
     result(ui, format!("It moves {step} in a tick, and is {width} wide."));
     note(
         ui,

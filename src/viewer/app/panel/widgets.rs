@@ -1,4 +1,6 @@
 //! The controls that the sections are made of. Each has a label and a tooltip.
+//!
+//! They take their contents boxed or by reference, since egui's containers are compiled anew for each type of closure.
 
 use std::ops::RangeInclusive;
 
@@ -34,6 +36,10 @@ impl<'a> From<(&'a str, &'a str)> for Quantity<'a> {
 
 /// A label in the left column, and a control beside it.
 pub fn row(ui: &mut Ui, label: &str, tip: &str, control: impl FnOnce(&mut Ui) -> Response) -> Response {
+    boxed_row(ui, label, tip, Box::new(control))
+}
+
+fn boxed_row(ui: &mut Ui, label: &str, tip: &str, control: Box<dyn FnOnce(&mut Ui) -> Response + '_>) -> Response {
     let contents = |ui: &mut Ui| {
         let start = ui.cursor().left();
         let label = ui.label(label).on_hover_text(tip);
@@ -105,19 +111,35 @@ pub fn named_choice<T: ValueEnum + PartialEq>(
     names: &[&str],
     tip: &str,
 ) -> bool {
-    let before = value.clone();
-    row(ui, label, tip, |ui| {
-        let options = |ui: &mut Ui| {
-            ui.spacing_mut().item_spacing.x = 1.0;
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            for (index, option) in T::value_variants().iter().enumerate() {
-                let name = names.get(index).map_or_else(|| name_of(option), ToString::to_string);
-                ui.selectable_value(value, option.clone(), name).on_hover_text(help_of(option));
-            }
-        };
-        ui.horizontal_wrapped(options).response
+    let choices = T::value_variants();
+    let described = choices.iter().enumerate().map(|(index, choice)| {
+        [names.get(index).map_or_else(|| name_of(choice), ToString::to_string), help_of(choice)]
     });
-    *value != before
+    let before = choices.iter().position(|choice| choice == value);
+    let clicked = side_by_side(ui, label, tip, described.collect(), before).filter(|&index| Some(index) != before);
+    clicked.map(|index| *value = choices[index].clone()).is_some()
+}
+
+/// Each choice has a name and a tooltip. Returns the one that was clicked.
+fn side_by_side(
+    ui: &mut Ui,
+    label: &str,
+    tip: &str,
+    choices: Vec<[String; 2]>,
+    chosen: Option<usize>,
+) -> Option<usize> {
+    let mut clicked = None;
+    let buttons = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for (index, [name, help]) in choices.into_iter().enumerate() {
+            if ui.selectable_label(chosen == Some(index), name).on_hover_text(help).clicked() {
+                clicked = Some(index);
+            }
+        }
+    };
+    row(ui, label, tip, |ui| ui.horizontal_wrapped(buttons).response);
+    clicked
 }
 
 /// A range that starts above zero and spans decades is logarithmic. A typed number may lie outside it.
@@ -201,7 +223,7 @@ pub fn no_match(ui: &mut Ui, what: &str, query: &str) {
 }
 
 /// A list that turns pages, since the panel that it lies in scrolls.
-pub fn list(ui: &mut Ui, id: &str, rows: usize, page_rows: usize, draw_row: impl FnMut(&mut Ui, usize)) {
+pub fn list(ui: &mut Ui, id: &str, rows: usize, page_rows: usize, draw_row: &mut dyn FnMut(&mut Ui, usize)) {
     let id = ui.make_persistent_id((id, rows));
     let page = paged(ui, ui.data(|data| data.get_temp(id)).unwrap_or(0), [rows, page_rows], draw_row);
     ui.data_mut(|data| data.insert_temp(id, page));
@@ -212,7 +234,7 @@ pub fn paged(
     ui: &mut Ui,
     page: usize,
     [rows, page_rows]: [usize; 2],
-    mut draw_row: impl FnMut(&mut Ui, usize),
+    draw_row: &mut dyn FnMut(&mut Ui, usize),
 ) -> usize {
     let last = rows.saturating_sub(1) / page_rows;
     let mut page = page.min(last);
@@ -236,6 +258,10 @@ pub fn paged(
 
 /// A heading inside a section, closed at first unless `open`.
 pub fn fold(ui: &mut Ui, title: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
+    boxed_fold(ui, title, open, Box::new(contents));
+}
+
+fn boxed_fold(ui: &mut Ui, title: &str, open: bool, contents: Box<dyn FnOnce(&mut Ui) + '_>) {
     ui.scope(|ui| {
         ui.visuals_mut().collapsing_header_frame = false;
         egui::CollapsingHeader::new(title).default_open(open).show_unindented(ui, contents);

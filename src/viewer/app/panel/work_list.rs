@@ -111,7 +111,7 @@ fn rows(app: &mut App, ui: &mut Ui, findings: &Report) {
     let listed = app.panel.findings.listed(findings);
     let chosen = app.scene.chosen().finding().ok().map(|finding| finding.group);
     let mut clicked = None;
-    app.panel.findings.page = paged(ui, app.panel.findings.page, [listed.len(), PAGE], |ui, row| {
+    app.panel.findings.page = paged(ui, app.panel.findings.page, [listed.len(), PAGE], &mut |ui, row| {
         let (index, worst) = listed[row];
         let (cause, is_chosen) = (&findings.causes()[index], chosen == Some(worst.group));
         dot(ui, cause.severity);
@@ -176,22 +176,25 @@ pub fn accepted(app: &mut App, ui: &mut Ui, findings: &Report) {
     let mut all: Vec<_> = findings.accepted().iter().collect();
     all.order_by_key(|accepted| accepted.finding.group);
     let causes: Vec<_> = all.chunk_by(|a, b| a.finding.group == b.finding.group).collect();
-    app.panel.findings.accepted_page = paged(ui, app.panel.findings.accepted_page, [causes.len(), PAGE], |ui, row| {
-        let (places, worst) = (causes[row], causes[row][0]);
-        if ui.small_button("Take back").on_hover_text("Remove it from the baseline").clicked() {
-            let places: Vec<&Finding> = places.iter().map(|accepted| &accepted.finding).collect();
-            let units = app.scene.settings.units;
-            app.edit_baseline(app.scene.settings.check.baseline.clone(), |baseline| baseline.take_back(&places, units));
-        }
-        let what = label(findings, &worst.finding, places.len());
-        let words = worst
-            .reason
-            .as_ref()
-            .map_or(what.clone(), |why| format!("{}: {}", worst.finding.rule, text::printable(why)));
-        if ui.selectable_label(false, &words).on_hover_text(format!("{words}\n{what}")).clicked() {
-            app.choose_finding(&worst.finding);
-        }
-    });
+    app.panel.findings.accepted_page =
+        paged(ui, app.panel.findings.accepted_page, [causes.len(), PAGE], &mut |ui, row| {
+            let (places, worst) = (causes[row], causes[row][0]);
+            if ui.small_button("Take back").on_hover_text("Remove it from the baseline").clicked() {
+                let places: Vec<&Finding> = places.iter().map(|accepted| &accepted.finding).collect();
+                let units = app.scene.settings.units;
+                app.edit_baseline(app.scene.settings.check.baseline.clone(), |baseline| {
+                    baseline.take_back(&places, units);
+                });
+            }
+            let what = label(findings, &worst.finding, places.len());
+            let words = worst
+                .reason
+                .as_ref()
+                .map_or(what.clone(), |why| format!("{}: {}", worst.finding.rule, text::printable(why)));
+            if ui.selectable_label(false, &words).on_hover_text(format!("{words}\n{what}")).clicked() {
+                app.choose_finding(&worst.finding);
+            }
+        });
 }
 
 impl App {

@@ -8,6 +8,7 @@ use glam::{DAffine3, DQuat, DVec2, DVec3};
 use super::handles::{GRAB_RADIUS, nearest_on_line};
 use super::picking::distance_to_segment;
 use super::{Drag, to_egui, to_glam};
+use crate::arrays::Mapped;
 use crate::geometry::OrientedBox;
 use crate::viewer::app::{App, Tool};
 use crate::viewer::camera::View;
@@ -88,7 +89,7 @@ impl Grip {
 
 /// The point of the ring about one of a box's axes.
 fn on_ring(shape: &OrientedBox, axis: usize, angle: f64, view: &View) -> DVec3 {
-    let [u, v] = [1, 2].map(|step| shape.half_axes[(axis + step) % 3].normalize_or_zero());
+    let [u, v] = [1, 2].mapped(|step| shape.half_axes[(axis + step) % 3].normalize_or_zero());
     shape.center + (u * angle.cos() + v * angle.sin()) * REACH * view.point_size_at(shape.center)
 }
 
@@ -99,12 +100,15 @@ fn grips(shape: &OrientedBox, tool: BoxTool, view: &View) -> Vec<Grip> {
         grip(Handle::Arrow { axis }, [shape.center, tip]).filter(|grip| grip.ends[0].distance(grip.ends[1]) > SHORTEST)
     };
     let faces = |axis: usize| {
-        [1.0, -1.0].map(|side| grip(Handle::Face { axis, side }, [shape.center + shape.half_axes[axis] * side; 2]))
+        [1.0, -1.0].mapped(|side| grip(Handle::Face { axis, side }, [shape.center + shape.half_axes[axis] * side; 2]))
     };
     let ring = |axis: usize| {
         (0..RING_STEPS).filter_map(move |step| {
-            let [from, to] = [step, step + 1].map(|step| f64::from(step) / f64::from(RING_STEPS) * TAU);
-            grip(Handle::Ring { axis, angle: from.midpoint(to) }, [from, to].map(|at| on_ring(shape, axis, at, view)))
+            let [from, to] = [step, step + 1].mapped(|step| f64::from(step) / f64::from(RING_STEPS) * TAU);
+            grip(
+                Handle::Ring { axis, angle: from.midpoint(to) },
+                [from, to].mapped(|at| on_ring(shape, axis, at, view)),
+            )
         })
     };
     match tool {
@@ -138,10 +142,10 @@ impl BoxDrag {
                 shape.half_axes[axis] *= scale;
             }
             Handle::Ring { axis, angle } => {
-                let [u, v] = [1, 2].map(|step| shape.half_axes[(axis + step) % 3]);
+                let [u, v] = [1, 2].mapped(|step| shape.half_axes[(axis + step) % 3]);
                 let turn =
                     DQuat::from_axis_angle(u.cross(v).normalize(), self.turned(&world, axis, angle, view, cursor)?);
-                shape.half_axes = shape.half_axes.map(|half| turn * half);
+                shape.half_axes = shape.half_axes.mapped(|half| turn * half);
             }
         }
         Some(shape).filter(|shape| shape.center.is_finite() && shape.volume().is_normal())
@@ -152,12 +156,12 @@ impl BoxDrag {
         /// Of the area that a ring has on screen when it faces the eye. A flatter one is rolled and not led round.
         const EDGE_ON: f64 = 0.25;
         let middle = view.project(world.center)?;
-        let [out, ahead] = [angle, angle + TAU / 4.0].map(|angle| view.project(on_ring(world, axis, angle, view)));
+        let [out, ahead] = [angle, angle + TAU / 4.0].mapped(|angle| view.project(on_ring(world, axis, angle, view)));
         let ring = glam::DMat2::from_cols(out? - middle, ahead? - middle);
         if ring.determinant().abs() < EDGE_ON * REACH * REACH {
             return Some((cursor - self.grabbed_at).dot(ring.y_axis.try_normalize()?) / REACH);
         }
-        let [from, to] = [self.grabbed_at, cursor].map(|place| ring.inverse() * (place - middle));
+        let [from, to] = [self.grabbed_at, cursor].mapped(|place| ring.inverse() * (place - middle));
         Some(from.angle_to(to))
     }
 }
@@ -198,7 +202,7 @@ impl App {
         };
         let painter = ui.painter_at(rect);
         for Grip { handle, ends } in self.box_grips(view) {
-            let ends = ends.map(|place| rect.min + to_egui(place));
+            let ends = ends.mapped(|place| rect.min + to_egui(place));
             let boldness = if active.is_some_and(|drag| handle.is_part_of(drag.handle)) { 1.5 } else { 1.0 };
             let color: Color32 = handle.axis().map_or(palette::WHITE, |axis| palette::AXES[axis]).into();
             painter.line_segment(ends, Stroke::new(2.2 * boldness, color));

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 
 use super::picking::distance_to_segment;
 use super::{Drag, to_egui, to_glam};
+use crate::arrays::Mapped;
 use crate::viewer::app::{App, Tool};
 use crate::viewer::camera::View;
 use crate::viewer::overlay::palette;
@@ -134,8 +135,8 @@ impl App {
             let point_size = view.point_size_at(point);
             let start = radius.max(GRAB_RADIUS * point_size);
             grips.extend((0..3).filter_map(|axis| {
-                let [root, tip] =
-                    [start, start + AXIS_LENGTH * point_size].map(|out| view.project(point + DVec3::AXES[axis] * out));
+                let [root, tip] = [start, start + AXIS_LENGTH * point_size]
+                    .mapped(|out| view.project(point + DVec3::AXES[axis] * out));
                 // An axis that points at the eye would fling the handle at the smallest drag.
                 Some(Grip { grab: Grab { handle, axis: Some(axis) }, root: root?, tip: tip?, radius: 6.0 })
                     .filter(|grip| grip.root.distance(grip.tip) > 6.0)
@@ -172,10 +173,10 @@ impl App {
             let boldness = if active == Some(grab) { 1.6 } else { 1.0 };
             match (grab.handle, grab.axis, probe) {
                 (_, Some(axis), _) => {
-                    arrow(&painter, [root, tip].map(on_screen), 1.5 * boldness, palette::AXES[axis].into());
+                    arrow(&painter, [root, tip].mapped(on_screen), 1.5 * boldness, palette::AXES[axis].into());
                 }
                 (Handle::Throw, _, Some(probe)) => {
-                    arrow(&painter, [probe, tip].map(on_screen), 3.0 * boldness, palette::PROBE.into());
+                    arrow(&painter, [probe, tip].mapped(on_screen), 3.0 * boldness, palette::PROBE.into());
                 }
                 (Handle::Probe, ..) if active != Some(grab) => {}
                 _ => {

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
+use crate::arrays::Mapped;
 use crate::viewer::app::App;
 use crate::viewer::camera::View;
 use crate::viewer::draw::cube_edges;
@@ -45,7 +46,7 @@ impl App {
         let hit = self.scene.collision().pick([near, far]);
         let end = hit.map_or(far, |hit| hit.point + (far - near).normalize() * view.point_size_at(hit.point));
         let is_on_edge = |index: usize| {
-            let corners = boxes[index].shape().corners().map(|corner| view.project(corner));
+            let corners = boxes[index].shape().corners().mapped(|corner| view.project(corner));
             let distance = |[from, to]: [usize; 2]| Some(distance_to_segment(cursor, [corners[from]?, corners[to]?]));
             cube_edges().filter_map(distance).any(|distance| distance <= EDGE_REACH)
         };

@@ -114,12 +114,12 @@ impl PartBoxes {
         let with_fit = |part: usize| Some((part, options.fit_of(&parts[part].name)?));
         let chosen: Vec<(usize, (BoxKind, u32))> = (0..parts.len()).filter_map(with_fit).collect();
         progress.begin("Fitting boxes", chosen.len())?;
-        let of_part = |&(part, (kind, splits)): &(usize, _)| {
-            let boxes = fit_part(mesh, part, kind, splits, progress)?;
-            progress.advance(1).map(|()| boxes)
-        };
-        let boxes: Vec<Vec<PartBox>> = bulk::map(&chosen, of_part).into_iter().collect::<Result<_, _>>()?;
-        let boxes: Vec<PartBox> = boxes.into_iter().flatten().collect();
+        let boxes = bulk::gather(chosen.len(), |nth| {
+            let (part, (kind, splits)) = chosen[nth];
+            progress.advance(1).and_then(|()| fit_part(mesh, part, kind, splits, progress)).unwrap_or_default()
+        });
+        // A part has no boxes only if this was cancelled.
+        progress.advance(0)?;
 
         let plain = chosen.iter().fold(0.0, |sum, &(part, _)| sum + parts[part].bounds.volume());
         let fitted = boxes.iter().fold(0.0, |sum, each| sum + each.volume());

@@ -11,7 +11,7 @@ use super::{Ending, Given, output};
 use crate::arrays::Mapped;
 use crate::text;
 use crate::viewer::app::{App, picture, window};
-use crate::viewer::render::{Headless, Image, Renderer};
+use crate::viewer::render::{Gl, Headless, Image, Renderer};
 use crate::viewer::saved::scene_file::Opening;
 use crate::viewer::saved::{Guard, Kind, compare, png};
 use crate::viewer::scene::{Clock, Scene, Use, tours};
@@ -113,7 +113,7 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     // A driver takes as long to start as a large level does to load. A window's context must be made on this thread.
     let (scene, headless) = std::thread::scope(|scope| {
         let loading = scope.spawn(|| Scene::open(opening, Use::Picture, &given.progress));
-        let headless = wants_picture.then(Headless::open);
+        let headless = wants_picture.then(|| Headless::open().and_then(|it| Ok((Renderer::new(&it.gl)?, it))));
         (loading.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause)), headless)
     });
     let mut app = App::new(scene?);
@@ -123,7 +123,10 @@ pub(super) fn run(given: Given<Options>) -> anyhow::Result<Ending> {
     options.demo.iter().for_each(|tour| app.set_up_for(tour));
     let mut writer = Writer { guard: guard.reading(&app.scene.files().sources), written: Vec::new() };
     let ending = match headless {
-        Some(headless) => draw(&headless?, options, &mut app, reference.as_ref(), &mut writer)?,
+        Some(started) => {
+            let (renderer, headless) = started?;
+            draw(&headless.gl, renderer, options, &mut app, reference.as_ref(), &mut writer)?
+        }
         None => Ending::Done,
     };
     if let Some(path) = &options.save_scene {
@@ -174,15 +177,15 @@ fn refuse_problems(problems: &[String]) -> anyhow::Result<()> {
 }
 
 fn draw(
-    headless: &Headless,
+    gl: &Gl,
+    mut renderer: Renderer,
     options: &Options,
     app: &mut App,
     reference: Option<&Reference>,
     writer: &mut Writer,
 ) -> anyhow::Result<Ending> {
-    let mut renderer = Renderer::new(&headless.gl)?;
     let mut take = |app: &mut App| {
-        let image = picture::take(&headless.gl, &mut renderer, app)?;
+        let image = picture::take(gl, &mut renderer, app)?;
         refuse_problems(&app.status.problems).map(|()| image)
     };
     let image = take(app)?;

@@ -10,7 +10,7 @@ use crate::Cancelled;
 use crate::mesh::bulk;
 
 /// Regions are named by their numbers in the flood.
-pub(super) struct Homeward {
+pub(crate) struct Homeward {
     /// Where the regions that lead straight into each one start in `sources`, and where the last ones end.
     starts: Vec<u32>,
     sources: Vec<u32>,

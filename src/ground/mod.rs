@@ -15,7 +15,7 @@ mod dense;
 pub(crate) mod explored;
 mod facet;
 pub(crate) mod flood;
-mod homeward;
+pub(crate) mod homeward;
 mod leaf;
 mod leaps;
 mod moves;

@@ -37,9 +37,8 @@ pub(crate) struct Trap {
 
 impl Explored {
     /// The ground that leads to no start, no goal, no death and no fall out of the level.
-    pub fn traps(&mut self, goals: &[Place], site: Site) -> Result<Vec<Trap>, Cancelled> {
+    pub fn traps(&mut self, mut homeward: Homeward, goals: &[Place], site: Site) -> Result<Vec<Trap>, Cancelled> {
         let Self { atlas, flood, starts, ballistics, .. } = self;
-        let mut homeward = Homeward::new(atlas, flood);
         let brinks = flood.exits.iter().map(|exit| &exit.brink);
         let homes = starts.iter().map(|start| &start.place).chain(goals).chain(brinks);
         let homes = homes.filter_map(|&place| atlas.region(place));

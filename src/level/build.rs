@@ -26,15 +26,24 @@ pub(super) fn bodies(
     progress: &Progress,
 ) -> Result<Vec<Body>, Cancelled> {
     progress.begin("Building the bodies", plans.len())?;
-    let of_part = |(part, plan): (usize, &Plan)| {
-        progress.advance(1)?;
-        let each = |instance: Instance| instance.body(contents, part, *plan, progress);
-        instances(contents, part, *plan).into_iter().map(each).collect::<Result<Vec<_>, _>>()
+    let of_parts = |parts: Range<usize>| {
+        progress.advance(parts.len())?;
+        let (mut bodies, mut notes) = (Vec::with_capacity(parts.len()), Vec::with_capacity(parts.len()));
+        for part in parts {
+            for instance in instances(contents, part, plans[part]) {
+                let (body, note) = instance.body(contents, part, plans[part], progress)?;
+                bodies.push(body);
+                notes.push(note);
+            }
+        }
+        Ok((bodies, notes))
     };
-    let made: Vec<Vec<Made>> = bulk::try_map(plans.iter().enumerate(), of_part)?;
+    let made = bulk::try_map(bulk::spans(plans.len(), bulk::batch_size(plans.len())), of_parts)?;
+    let (bodies, notes): (Vec<Vec<Body>>, Vec<Vec<Note>>) = made.into_iter().unzip();
+    let (mut bodies, notes) = (bulk::joined(bodies), bulk::joined(notes));
 
-    let mut deformed: Vec<&str> =
-        made.iter().flatten().filter(|it| it.is_deformed).map(|it| it.body.name.as_str()).collect();
+    let deformed = bodies.iter().zip(&notes).filter(|(_, note)| note.is_deformed);
+    let mut deformed: Vec<&str> = deformed.map(|(body, _)| body.name.as_str()).collect();
     deformed.dedup();
     if !deformed.is_empty() {
         warnings.push(format!(
@@ -45,18 +54,17 @@ pub(super) fn bodies(
     }
 
     let mut shared: FxHashMap<(usize, usize, &str), Arc<BodyShape>> = FxHashMap::default();
-    let share = |Made { mut body, prototype, .. }: Made| {
-        if let Some(prototype) = prototype {
+    for (body, note) in bodies.iter_mut().zip(notes) {
+        if let Some(prototype) = note.prototype {
             let key = (contents.mesh.parts()[body.part].file, prototype, body.shape.name());
-            body.shape = Arc::clone(shared.entry(key).or_insert(body.shape));
+            body.shape = Arc::clone(shared.entry(key).or_insert_with(|| Arc::clone(&body.shape)));
         }
-        body
-    };
-    Ok(made.into_iter().flatten().map(share).collect())
+    }
+    Ok(bodies)
 }
 
-struct Made {
-    body: Body,
+/// What was learnt in making a body.
+struct Note {
     /// Bodies of one file with the same number and kind of shape can share it.
     prototype: Option<usize>,
     is_deformed: bool,
@@ -90,13 +98,19 @@ fn instances(contents: &Contents, part: usize, plan: Plan) -> Vec<Instance> {
 }
 
 impl Instance {
-    fn body(self, contents: &Contents, part: usize, plan: Plan, progress: &Progress) -> Result<Made, Cancelled> {
+    fn body(
+        self,
+        contents: &Contents,
+        part: usize,
+        plan: Plan,
+        progress: &Progress,
+    ) -> Result<(Body, Note), Cancelled> {
         let own = &contents.mesh.parts()[part];
         let first_triangle = self.ranges[0].start;
         let in_world =
             TriangleMesh { mesh: Arc::clone(&contents.mesh), ranges: self.ranges, shape_from_mesh: DAffine3::IDENTITY };
         let local = || TriangleMesh { shape_from_mesh: self.transform.inverse(), ..in_world.clone() };
-        let declared = contents.declared.get(&part);
+        let declared = contents.declared(part);
 
         let (mut prototype, mut is_deformed) = (self.prototype, false);
         let made = match plan.form {
@@ -135,7 +149,7 @@ impl Instance {
             facets: facets.map(Arc::new),
             ..Body::new(own.name.clone(), shape, transform)
         };
-        Ok(Made { body, prototype, is_deformed })
+        Ok((body, Note { prototype, is_deformed }))
     }
 }
 

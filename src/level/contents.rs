@@ -9,7 +9,7 @@ use super::description::{Declared, Description, PartFacts, Player};
 use super::facets::Facets;
 use super::{Body, BodyShape};
 use crate::geometry::{Aabb, OrientedBox};
-use crate::mesh::RawMesh;
+use crate::mesh::{RawMesh, bulk};
 use crate::{Mesh, MeshError, Progress};
 
 /// All that can be known of a level before any option is.
@@ -20,8 +20,8 @@ pub(crate) struct Contents {
     /// The files' own triangles alone.
     pub own: Arc<Mesh>,
     pub(super) files: Vec<File>,
-    /// By their parts.
-    pub(super) declared: Arc<FxHashMap<usize, Body>>,
+    /// For each part of `mesh`.
+    declared: Arc<Vec<Option<Box<Body>>>>,
     /// Planes, which get their triangles once the size of the rest is known. Each has the number of its file.
     pub(super) endless: Vec<(usize, Body)>,
 }
@@ -39,18 +39,20 @@ impl Contents {
         let files = descriptions.iter().cloned().enumerate();
         let files: Vec<File> =
             files.map(|(file, description)| File { description, first_part: first_part(file) }).collect();
-        let (mut declared, mut endless, mut lacking) = (FxHashMap::default(), Vec::new(), Vec::new());
+        let (mut declared, mut endless, mut lacking) = (vec![None; own.parts().len()], Vec::new(), Vec::new());
         for (number, file) in files.iter().enumerate() {
-            declared.reserve(file.description.declared.len());
             for each in &file.description.declared {
                 match each.part {
-                    Some(part) => drop(declared.insert(file.first_part + part, each.body.clone())),
+                    // A posed character may have lost a part.
+                    Some(part) if file.first_part + part >= declared.len() => {}
+                    Some(part) => declared[file.first_part + part] = Some(&each.body),
                     None if each.body.shape.is_endless() => endless.push((number, each.body.clone())),
                     None => lacking.push((number, each.body.clone())),
                 }
             }
         }
-        let mut contents = Self { mesh: Arc::clone(&own), own, files, declared: Arc::new(declared), endless };
+        let declared = Arc::new(bulk::map(declared, |body| body.cloned().map(Box::new)));
+        let mut contents = Self { mesh: Arc::clone(&own), own, files, declared, endless };
         let mut shared = SharedFacets::default();
         contents.add(lacking.into_iter().map(|(file, body)| (file, shared.in_world(&body), body)));
         contents
@@ -97,14 +99,19 @@ impl Contents {
         let mut files: Vec<usize> = self.mesh.parts().iter().map(|part| part.file).collect();
         for (file, facets, body) in bodies {
             raw.push_part(&body.name, &facets.points, &facets.faces);
-            Arc::make_mut(&mut self.declared).insert(files.len(), body);
+            Arc::make_mut(&mut self.declared).push(Some(Box::new(body)));
             files.push(file);
         }
         self.mesh = Arc::new(raw.finish().expect("it had triangles before").with_files(files));
     }
 
     pub fn has_declared_bodies(&self) -> bool {
-        !self.declared.is_empty() || !self.endless.is_empty()
+        self.declared.iter().any(Option::is_some) || !self.endless.is_empty()
+    }
+
+    /// The body that a file declares for a part.
+    pub(super) fn declared(&self, part: usize) -> Option<&Body> {
+        self.declared.get(part)?.as_deref()
     }
 
     pub fn player(&self) -> Option<&Player> {
@@ -118,7 +125,7 @@ impl Contents {
 
     /// Whether a part's triangles stand for a declared shape that is no mesh.
     pub fn is_faceted_by_us(&self, part: usize) -> bool {
-        self.declared.get(&part).is_some_and(|body| body.shape.is_faceted_by_us())
+        self.declared(part).is_some_and(|body| body.shape.is_faceted_by_us())
     }
 
     pub(super) fn description_of(&self, part: usize) -> &Description {

@@ -65,7 +65,7 @@ const HORIZON: f64 = 1e6;
 #[derive(Debug)]
 pub struct Level {
     /// In the order of their parts, and within a part, of their triangles.
-    bodies: Arc<[Body]>,
+    bodies: Arc<Vec<Body>>,
     contents: Contents,
     /// `None` where no fixed body collides.
     shapes: Option<Arc<Shapes>>,
@@ -101,7 +101,7 @@ impl Level {
         let has_one_sided = bodies.iter().any(|body| body.one_sided && body.is_solid());
         let collider = OnceLock::new();
         let mut level = Self {
-            bodies: bodies.into(),
+            bodies: Arc::new(bodies),
             contents,
             shapes: None,
             with_horizon: None,
@@ -209,7 +209,7 @@ impl Level {
 
     fn sort(&self, collision: Selection, options: &LevelOptions) -> Shapes {
         let is_drawn = self.bodies.iter().any(|body| body.seen && body.kind == BodyKind::Fixed);
-        let role = |part: usize| match &self.bodies_of_part(part)[0] {
+        let role = |of_part: &[Body]| match &of_part[0] {
             body if body.kind != BodyKind::Fixed => Role::Neither,
             // No level is drawn out to the horizon, so an endless plane is no invisible wall.
             body if is_drawn && body.collides && body.shape.is_endless() => Role::Both,
@@ -218,7 +218,7 @@ impl Level {
             body if body.collides => Role::Collider,
             _ => Role::Neither,
         };
-        let roles: Vec<Role> = (0..self.mesh().parts().len()).map(role).collect();
+        let roles: Vec<Role> = self.bodies.chunk_by(|a, b| a.part == b.part).map(role).collect();
         let visual = options.visual.clone().map(|mesh| {
             let plans = plan::plans(&Contents::of_mesh(Arc::clone(&mesh)), options, &mut Vec::new());
             (mesh, plans.iter().map(|plan| plan.seen && plan.kind == BodyKind::Fixed).collect::<Vec<_>>())

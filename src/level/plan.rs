@@ -2,8 +2,9 @@
 
 use super::contents::Contents;
 use super::naming::{godot, marks};
-use super::{BodyKind, BodyShape, Engine, LevelOptions};
+use super::{Body, BodyKind, BodyShape, Engine, LevelOptions};
 use crate::geometry::BoxTree;
+use crate::mesh::bulk;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,9 +59,9 @@ pub(super) fn plans(contents: &Contents, options: &LevelOptions, warnings: &mut 
     let by_file = |part: usize| {
         let rules = rules[parts[part].file];
         let is_own = contents.is_own(part);
-        match (contents.declared.get(&part), rules) {
+        match (contents.declared(part), rules) {
             // Names say nothing against a trigger, a floor that the user added, or a file that has nothing else.
-            (Some(body), _) if rules == Rules::Declared || !is_own && is_kept_by_names(contents, part) => {
+            (Some(body), _) if rules == Rules::Declared || !is_own && is_kept_by_names(contents, part, body) => {
                 // The triangles that we made for a hull are that hull already.
                 let is_to_be_hulled = is_own && matches!(*body.shape, BodyShape::Hull(_));
                 let form = Some(if is_to_be_hulled { Form::Hull } else { Form::Triangles });
@@ -77,7 +78,7 @@ pub(super) fn plans(contents: &Contents, options: &LevelOptions, warnings: &mut 
             _ => Plan::PLAIN,
         }
     };
-    let mut plans: Vec<Plan> = (0..parts.len()).map(by_file).collect();
+    let mut plans = bulk::map(0..parts.len(), by_file);
     marks::apply(contents, &rules, options, &mut plans, warnings);
     for (part, plan) in plans.iter_mut().enumerate() {
         plan.seen &= !contents.facts_of(part).is_some_and(|facts| facts.is_hidden);
@@ -86,8 +87,7 @@ pub(super) fn plans(contents: &Contents, options: &LevelOptions, warnings: &mut 
     plans
 }
 
-fn is_kept_by_names(contents: &Contents, part: usize) -> bool {
-    let body = &contents.declared[&part];
+fn is_kept_by_names(contents: &Contents, part: usize, body: &Body) -> bool {
     body.kind == BodyKind::Trigger || body.shape.is_endless() || contents.description_of(part).has_no_triangles
 }
 
@@ -152,7 +152,7 @@ fn overrule(contents: &Contents, options: &LevelOptions, plans: &mut [Plan]) {
     };
 
     for (part, plan) in plans.iter_mut().enumerate() {
-        let is_endless = contents.declared.get(&part).is_some_and(|body| body.shape.is_endless());
+        let is_endless = || contents.declared(part).is_some_and(|body| body.shape.is_endless());
         if named(&options.ignore, part) {
             *plan = Plan::IGNORED;
         } else if named(&options.kill, part) {
@@ -161,7 +161,7 @@ fn overrule(contents: &Contents, options: &LevelOptions, plans: &mut [Plan]) {
             let is_hull = named(&options.hull, part);
             plan.form = if is_hull { Some(Form::Hull) } else { plan.form.or(Some(Form::Triangles)) };
             (plan.kind, plan.one_sided) = (BodyKind::Fixed, plan.one_sided && !is_hull);
-        } else if !options.solid.is_empty() && plan.kind == BodyKind::Fixed && !is_endless {
+        } else if !options.solid.is_empty() && plan.kind == BodyKind::Fixed && !is_endless() {
             plan.form = None;
         }
     }

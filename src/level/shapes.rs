@@ -27,7 +27,7 @@ impl Role {
 /// For a level with no colliders, both are the opened mesh itself.
 #[derive(Clone, Debug)]
 pub(crate) struct Shapes {
-    pub(super) bodies: Arc<[Body]>,
+    pub(super) bodies: Arc<Vec<Body>>,
     /// For each part of the opened mesh.
     pub(super) roles: Vec<Role>,
     pub(super) collision: Selection,

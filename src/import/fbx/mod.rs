@@ -1,5 +1,6 @@
 //! FBX, as text or binary, through ufbx. It is turned to Y up and scaled to metres, whatever the file has.
 
+mod allocator;
 mod animation;
 mod surfaces;
 mod threads;
@@ -14,16 +15,10 @@ use crate::level::{Description, PartFacts};
 use crate::mesh::{Material, bulk};
 use crate::{Progress, text};
 
-/// Compressed arrays let a few bytes name any amount, so ufbx may take this much, and more for each byte of the file.
-const FREE_BYTES: usize = 256 << 20;
-const BYTES_PER_BYTE: usize = 256;
 const MOST_DEPTH: u32 = 10_000;
 
 pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>, progress: &Progress) -> Result<Model, Cause> {
-    let allocator = || ufbx::AllocatorOpts {
-        memory_limit: bytes.len().saturating_mul(BYTES_PER_BYTE).saturating_add(FREE_BYTES),
-        ..Default::default()
-    };
+    let allocator = || allocator::options(bytes.len());
     let options = ufbx::LoadOpts {
         temp_allocator: allocator(),
         result_allocator: allocator(),
@@ -74,8 +69,9 @@ pub(super) fn read(bytes: &[u8], warnings: &mut Vec<String>, progress: &Progress
     let clips = animation::clips(&scene, &rig, allocator, warnings);
     warnings.extend(omissions(&scene));
     let holds = format!("{} and no mesh with faces", text::count(scene.nodes.len() - 1, "FBX node"));
-    let model =
-        rigged::model(rig, clips, &facts(&scene), Description::default()).ok_or(Cause::NoTriangles { holds })?;
+    let facts = facts(&scene);
+    let (model, ()) = bulk::both(|| rigged::model(rig, clips, &facts, Description::default()), || drop(scene));
+    let model = model.ok_or(Cause::NoTriangles { holds })?;
     warnings.extend(model.mesh.rounding_warning());
     Ok(model)
 }

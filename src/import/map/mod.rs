@@ -12,7 +12,7 @@ use super::{Model, memory};
 use crate::level::{Body, BodyKind, BodyShape, Declared, Description, Facets, Player, TriangleMesh};
 use crate::mesh::{Material, RawMesh, Run, bulk, choose_origin};
 use crate::sorting::Order;
-use crate::{Progress, text};
+use crate::{Mesh, Progress, text};
 use contents::Contents;
 use parse::{Brush, Entity};
 
@@ -29,8 +29,8 @@ struct Solid<'a> {
     line: u32,
     contents: Contents,
     facets: Facets,
-    /// For each face.
-    textures: Vec<&'a str>,
+    /// Each with the number of faces in a row that have it.
+    textures: Vec<(&'a str, u32)>,
     is_brush: bool,
 }
 
@@ -44,18 +44,18 @@ pub(super) fn read(text: &[u8], warnings: &mut Vec<String>, progress: &Progress)
     let brushes: Vec<(&Entity, &Brush)> =
         exported.iter().flat_map(|&entity| entity.brushes.iter().map(move |brush| (entity, brush))).collect();
     progress.begin("Building the brushes", brushes.len())?;
-    let built = bulk::map(brushes, |(entity, brush)| {
+    let mut solids = bulk::try_map(brushes, |(entity, brush)| {
         progress.advance(1)?;
         let contents =
             contents_of(entity, brush.sides.iter().map(|side| Contents::of_side(&side.texture, side.contents)));
         let facets = if contents == Contents::Nothing { Facets::default() } else { brush.facets(progress)? };
-        let textures = facets.triangles().map(|face| brush.side_facing(face.normal()).texture.as_str()).collect();
-        Ok(Solid { name: name_of(entity, brush.line), line: brush.line, contents, facets, textures, is_brush: true })
-    });
-    let mut solids: Vec<Solid> = built.into_iter().collect::<Result<_, Cause>>()?;
+        let textures = brush.textures_of(&facets);
+        let (name, line) = (name_of(entity, brush.line), brush.line);
+        Ok::<_, Cause>(Solid { name, line, contents, facets, textures, is_brush: true })
+    })?;
     for (entity, patch) in exported.iter().flat_map(|entity| entity.patches.iter().map(move |patch| (entity, patch))) {
         let (contents, facets) = (contents_of(entity, [Contents::of_side(&patch.texture, 0)]), patch.facets());
-        let textures = vec![patch.texture.as_str(); facets.faces.len()];
+        let textures = vec![(patch.texture.as_str(), facets.faces.len() as u32)];
         solids.push(Solid {
             name: name_of(entity, patch.line),
             line: patch.line,
@@ -75,16 +75,14 @@ pub(super) fn read(text: &[u8], warnings: &mut Vec<String>, progress: &Progress)
 
     let holds = format!("{} entities and no solid brush", text::thousands(entities.len()));
     let mesh = std::sync::Arc::new(mesh_of(&solids).finish().map_err(|_| Cause::NoTriangles { holds })?);
-    let declared = bulk::map(solids.into_iter().enumerate(), |(part, solid)| {
-        solid.declared(TriangleMesh::of_part(&mesh, part), part)
-    });
+    let declare = |(part, solid): (usize, Solid)| solid.declared(TriangleMesh::of_part(&mesh, part), part);
+    let (own, declared) = bulk::both(|| Mesh::clone(&mesh), || bulk::map(solids.into_iter().enumerate(), declare));
     let player = player(&exported, warnings);
     // Freeing each side of a large map takes as long as a tenth of reading it.
     for entity in entities {
         bulk::map(entity.brushes, drop);
     }
-    let description = Description { declared, is_complete: true, player, ..Description::default() };
-    Ok(Model::new((*mesh).clone(), description))
+    Ok(Model::new(own, Description { declared, is_complete: true, player, ..Description::default() }))
 }
 
 /// All but those in a layer that TrenchBroom is told to leave out.
@@ -125,19 +123,22 @@ fn name_of(entity: &Entity, line: u32) -> String {
 fn mesh_of(solids: &[Solid]) -> RawMesh {
     let sample: Vec<DVec3> = solids.iter().map(|solid| solid.facets.points[0]).collect();
     let mut raw = RawMesh { origin: choose_origin(&sample), ..RawMesh::default() };
+    let faces = solids.iter().map(|solid| solid.facets.faces.len()).sum();
+    bulk::reserve(&mut raw.positions, solids.iter().map(|solid| solid.facets.points.len()).sum());
+    bulk::reserve(&mut raw.triangles, faces);
+    bulk::reserve(&mut raw.lines, faces);
     let mut materials: FxHashMap<&str, u32> = FxHashMap::default();
     for (part, solid) in (0..).zip(solids) {
         let mut first = raw.triangles.len() as u32;
         raw.push_part(&solid.name, &solid.facets.points, &solid.facets.faces);
         raw.lines.resize(raw.triangles.len(), solid.line);
-        for alike in solid.textures.chunk_by(PartialEq::eq) {
-            let texture = alike[0];
+        for &(texture, faces) in &solid.textures {
             let material = materials.entry(texture).or_insert_with(|| {
                 raw.materials.push(Material::new(texture, None));
                 raw.materials.len() as u32 - 1
             });
             raw.runs.push(Run { first, part, material: Some(*material) });
-            first += alike.len() as u32;
+            first += faces;
         }
     }
     raw

@@ -44,8 +44,21 @@ impl Brush {
         Ok(Facets::of_hull(&corners, SNAP, progress)?.0)
     }
 
+    /// The textures of its faces, each with how many in a row have it.
+    pub fn textures_of(&self, facets: &Facets) -> Vec<(&str, u32)> {
+        let mut textures: Vec<(&str, u32)> = Vec::new();
+        for face in facets.triangles() {
+            let texture = self.side_facing(face.normal()).texture.as_str();
+            match textures.last_mut() {
+                Some((last, faces)) if *last == texture => *faces += 1,
+                _ => textures.push((texture, 1)),
+            }
+        }
+        textures
+    }
+
     /// The side that a face of the brush lies in.
-    pub fn side_facing(&self, normal: DVec3) -> &Side {
+    fn side_facing(&self, normal: DVec3) -> &Side {
         let likenesses = self.sides.iter().map(|side| (side.normal().map_or(-1.0, |own| own.dot(normal)), side));
         likenesses.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a brush with faces has sides").1
     }

@@ -7,6 +7,7 @@ use crate::geometry::BoxTree;
 use crate::level::LevelOptions;
 use crate::level::contents::Contents;
 use crate::level::plan::{Form, Plan, Rules};
+use crate::mesh::bulk;
 use crate::text;
 
 const SUFFIXES: [(&str, Form); 2] = [("colonly", Form::Triangles), ("convcolonly", Form::Hull)];
@@ -33,7 +34,9 @@ pub(in crate::level) fn apply(
     let parts = contents.mesh.parts();
     let rules_of = |part: usize| rules[parts[part].file];
     let own = || (0..parts.len()).filter(|&part| contents.is_own(part));
-    let marked: Vec<Marked> = own().filter_map(|part| as_collider(contents, part, rules_of(part), options)).collect();
+    let marked: Vec<Marked> = bulk::gather(parts.len(), |part| {
+        contents.is_own(part).then(|| as_collider(contents, part, rules_of(part), options))?
+    });
     marked.iter().for_each(|collider| plans[collider.part] = Plan::collider(collider.form));
     let has_lods = |&part: &usize| matches!(rules_of(part), Rules::Mixed | Rules::Unreal) && plans[part].seen;
     for part in coarser_levels(contents, &own().filter(has_lods).collect::<Vec<_>>()) {

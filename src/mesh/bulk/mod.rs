@@ -1,6 +1,6 @@
 //! Work on large arrays, on all cores. No result depends on the number of threads.
 //!
-//! Everything here goes through one call of rayon's. Each of its iterators takes as long to compile as a page of ours.
+//! Everything here goes through two calls of rayon's. Each of its iterators takes as long to compile as a page of ours.
 
 #![allow(unsafe_code, reason = "the standard library has no safe form of filling spare capacity, or of the hint")]
 
@@ -13,7 +13,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
-pub(crate) use pages::{advise_huge_pages, append, reserve, zeroed};
+#[cfg(feature = "fbx")]
+pub(crate) use pages::prepare;
+pub(crate) use pages::{advise_huge_pages, append, joined, reserve, zeroed};
 pub(crate) use reorder::{PIECE, partition, partition_on_all_cores, sort, sort_by};
 
 /// So many items of light work are worth waking a thread for.
@@ -27,6 +29,17 @@ pub(crate) fn for_each(count: usize, task: &(dyn Fn(usize) + Sync)) {
         // Tasks differ in length, so a thread may not commit to more than a small share of them.
         _ => (0..count).into_par_iter().with_max_len(count / 256 + 1).for_each(task),
     }
+}
+
+/// Two jobs side by side.
+pub(crate) fn both<A: Send, B: Send>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B + Send) -> (A, B) {
+    #[inline(never)]
+    fn run(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+        rayon::join(first, second);
+    }
+    let (mut first, mut second, mut a, mut b) = (Some(first), Some(second), None, None);
+    run(&mut || a = first.take().map(|job| job()), &mut || b = second.take().map(|job| job()));
+    a.zip(b).expect("each was run once")
 }
 
 /// The numbers below `count` in runs of `size`.
@@ -86,16 +99,6 @@ pub(crate) fn gather<R: Send, Found: IntoIterator<Item = R>>(
 /// What `work` makes of each of the [`spans`], in order.
 pub(crate) fn in_spans<R: Send>(count: usize, size: usize, work: &(dyn Fn(Range<usize>) -> R + Sync)) -> Vec<R> {
     tabulate_in(1, count.div_ceil(size), |nth| work(nth * size..count.min((nth + 1) * size)))
-}
-
-/// Lists end to end.
-pub(crate) fn joined<T>(lists: Vec<Vec<T>>) -> Vec<T> {
-    let mut all = Vec::with_capacity(lists.iter().map(Vec::len).sum());
-    advise_huge_pages(&all);
-    for mut list in lists {
-        all.append(&mut list);
-    }
-    all
 }
 
 /// The item for each number below `count`, where each is light work.

@@ -12,6 +12,7 @@ use crate::character::Character;
 use crate::geometry::{Aabb, Triangle};
 use crate::import::{self, Godot, Model};
 use crate::level::{Contents, Description};
+use crate::mesh::bulk;
 use crate::recording::Recording;
 use crate::viewer::demo;
 use crate::viewer::saved::scene_file::{Hashes, Opening};
@@ -90,7 +91,7 @@ impl Files {
                         (godot::for_scene(path, opening.saved_as.is_some() || !is_asked_for), hash_of(path));
                     (Ok(godot.load(path, progress)?), hash)
                 }
-                None => rayon::join(|| import::load_with(path, progress).map_err(Into::into), || hash_of(path)),
+                None => bulk::both(|| import::load_with(path, progress).map_err(Into::into), || hash_of(path)),
             };
             let mut model = if is_asked_for { model? } else { model.context("the recording's level does not open")? };
             let (warnings, companions) = (std::mem::take(&mut model.warnings), std::mem::take(&mut model.companions));

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, IVec2, IVec3};
 use rustc_hash::FxHashMap;
 
 use super::opening::{Form, Opening, openings};
-use super::{facing, part_name, shore};
+use super::{facing, part_name};
 use crate::arrays::Mapped;
 use crate::check::{Defect, Rule, Severity};
 use crate::disjoint_sets::DisjointSets;
@@ -31,10 +31,8 @@ const MOST_FOOTHOLDS: usize = 4;
 /// An edge runs all round the ground when the mean of the ways over it is shorter than this.
 const ALL_ROUND: f64 = 0.5;
 
-pub(super) fn find(explored: &mut Explored, site: Site) -> Result<Vec<Defect>, Cancelled> {
+pub(super) fn find(explored: &Explored, stretches: Vec<Vec<Exit>>, site: Site) -> Result<Vec<Defect>, Cancelled> {
     let Site { collider, progress, .. } = site;
-    let stretches = shore::stretches(explored, site)?;
-    let explored = &*explored;
     progress.begin("Measuring leaks", stretches.len())?;
     let found = bulk::try_map(stretches, |exits| progress.advance(1).map(|()| openings(collider, explored, exits)))?;
     let openings = joined(&explored.atlas.lattice, without_drops_into_holes(bulk::joined(found)));
@@ -56,9 +54,9 @@ fn is_all_round(explored: &Explored, opening: &Opening) -> bool {
 /// A round height, well under all the ground that is reached.
 fn kill_height(explored: &Explored) -> f64 {
     let (atlas, World { up, agent, .. }) = (&explored.atlas, explored.atlas.lattice.world);
-    let heights = explored.flood.regions.iter().map(|&region| up.height(atlas.bounds(region).min));
+    let heights = bulk::map(&explored.flood.regions, |&region| up.height(atlas.bounds(region).min));
     let unit = 10_f64.powf(agent.height.log10().floor());
-    ((heights.fold(f64::MAX, f64::min) - 2.0 * agent.height) / unit).floor() * unit
+    ((heights.into_iter().fold(f64::MAX, f64::min) - 2.0 * agent.height) / unit).floor() * unit
 }
 
 /// Leaves out the ledges that leak only because a hole lies under them.

@@ -25,6 +25,7 @@ use crate::ground::atlas::{Atlas, Region};
 pub use crate::ground::barrier::BlockedBy;
 use crate::ground::explored::{Explored, Spot};
 use crate::ground::flood::Exit;
+use crate::ground::homeward::Homeward;
 pub use crate::ground::path::Flight;
 use crate::ground::standing::{self, Misplaced, Obstruction};
 use crate::ground::{FINE_SPACING, Lattice, MOST_SPANS, Site};
@@ -126,19 +127,28 @@ impl Reach {
             Some(format!("{}, so only some leaks are listed, and no traps or goals; {advice}", ReachError::TooLarge))
         };
 
-        let mut defects = leak::find(&mut explored, site)?;
-        let (mut goals, mut trapped) = (Vec::new(), FxHashSet::default());
-        if is_complete {
+        // Each of these is partly work for one thread, and none needs another.
+        let stretches = shore::stretches(&mut explored, site)?;
+        let (leaks, (homeward, mut played)) = bulk::both(
+            || leak::find(&explored, stretches, site),
+            || {
+                (
+                    is_complete.then(|| Homeward::new(&explored.atlas, &explored.flood)),
+                    Played::new(&explored, site, is_complete),
+                )
+            },
+        );
+        let (mut defects, mut trapped) = (leaks?, FxHashSet::default());
+        if let Some(homeward) = homeward {
             site.progress.begin("Finding goals and traps", 1)?;
             let sought = goal::seek(&mut explored, &course.goals, site)?;
-            let traps = explored.traps(&sought.places, site)?;
+            let traps = explored.traps(homeward, &sought.places, site)?;
             defects.extend(sought.defects);
             defects
                 .extend(bulk::gather(traps.len(), |nth| stuck::defect(&explored, site.collider, &traps[nth], course)));
-            (goals, trapped) = (sought.goals, traps.into_iter().flat_map(|trap| trap.regions).collect());
+            (played.goals, trapped) = (sought.goals, traps.into_iter().flat_map(|trap| trap.regions).collect());
         }
-        let played = Arc::new(Played::new(&explored, site, goals, is_complete));
-        Ok(Self { warning, defects, played, explored, trapped, is_complete })
+        Ok(Self { warning, defects, played: Arc::new(played), explored, trapped, is_complete })
     }
 
     pub fn defects(&self) -> &[Defect] {

@@ -68,16 +68,18 @@ pub(crate) struct ReachRecord {
 }
 
 impl Played {
-    pub(super) fn new(explored: &Explored, site: Site, goals: Vec<Goal>, is_complete: bool) -> Self {
+    /// With no goals yet.
+    pub(super) fn new(explored: &Explored, site: Site, is_complete: bool) -> Self {
         let (atlas, areas) = (&explored.atlas, survey::areas(explored, site.collider));
         let area = areas.iter().sum::<f64>();
-        let firm = explored.flood.regions.iter().filter(|&&region| atlas.anchor(region).span.is_firm());
+        let regions = &explored.flood.regions;
+        let firm_bounds = |nth: usize| atlas.anchor(regions[nth]).span.is_firm().then(|| atlas.bounds(regions[nth]));
         Self {
             reach: ReachArea { area, walkable: area + survey::unreached_area(explored, site) },
-            goals,
+            goals: Vec::new(),
             world: atlas.lattice.world,
             points: survey::spread(explored, &areas, site.collider, RECORDED),
-            footprint: is_complete.then(|| firm.map(|&region| atlas.bounds(region)).collect()),
+            footprint: is_complete.then(|| bulk::gather(regions.len(), firm_bounds)),
         }
     }
 

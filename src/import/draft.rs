@@ -52,7 +52,7 @@ impl Draft {
     }
 
     /// Adds a face as a fan. `line` is 0 in a binary file.
-    #[inline]
+    #[inline(always)]
     pub fn push_face(&mut self, mut corners: impl ExactSizeIterator<Item = u32>, line: u32) -> Result<(), Cause> {
         let (count, first) = (corners.len(), self.raw.triangles.len() as u32);
         if let (Some(apex), Some(mut last)) = (corners.next(), corners.next()) {

@@ -37,9 +37,7 @@ pub(crate) struct Assumptions {
 
 impl Assumptions {
     pub fn new(mesh: &Mesh, world: &World) -> Self {
-        // An odd stride does not fall in step with the rows of a terrain.
-        let indices = (0..mesh.triangle_count() as u32).step_by((mesh.triangle_count() / SAMPLE) | 1);
-        let faces: Vec<Triangle> = indices.map(|index| mesh.triangle(index)).collect();
+        let faces = mesh.sample(SAMPLE);
         let size = mesh.bounds().size() * world.units.to_metres(1.0);
         let likelier_up = likelier_up(&faces, size, world.up);
         let mut doubts = Vec::from_iter(likelier_up.map(|up| {

@@ -122,6 +122,14 @@ impl Mesh {
         Triangle(self.local_corners(index).mapped(|corner| self.to_world(corner)))
     }
 
+    /// About so many triangles from all through the mesh, or all of a smaller one.
+    pub(crate) fn sample(&self, about: usize) -> Vec<Triangle> {
+        // An odd stride does not fall in step with the rows of a terrain.
+        let stride = (self.triangle_count() / about) | 1;
+        // Each is a wait for memory, so a thousand are worth a thread.
+        bulk::tabulate_in(1024, self.triangle_count().div_ceil(stride), |nth| self.triangle((nth * stride) as u32))
+    }
+
     /// A triangle's unit normal, or zero where it has none.
     pub fn normal(&self, index: u32, source: NormalSource) -> DVec3 {
         let from_file = match source {

@@ -160,10 +160,11 @@ impl<'a> Accessor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn decode(&self, bytes: Option<&[u8]>, component: usize) -> f64 {
-        let stored = bytes.map_or(0.0, |bytes| number(self.component, &bytes[component * self.component_bytes..]));
-        self.one.map_or(stored, |one| (stored / one).max(-1.0))
+        let Some(bytes) = bytes else { return 0.0 };
+        let stored = number(self.component, &bytes[component * self.component_bytes..]);
+        if let Some(one) = self.one { (stored / one).max(-1.0) } else { stored }
     }
 
     /// An element below `count`. `N` must be the width.

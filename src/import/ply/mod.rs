@@ -175,7 +175,7 @@ impl<V: Values> Body<V> {
     fn read_lists(
         &mut self,
         element: &Element,
-        read_list: fn(&mut Self, &Property) -> Result<(), Fault>,
+        read_list: impl Fn(&mut Self, &Property) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let lists = element.properties.iter().enumerate().filter(|(_, property)| property.length.is_some());
         let (wanted, _) = (lists.min_by_key(|(_, it)| {
@@ -190,6 +190,7 @@ impl<V: Values> Body<V> {
         )
     }
 
+    #[inline(always)]
     fn read_polygon(&mut self, list: &Property) -> Result<(), Fault> {
         let length = self.read_length(list)?;
         let line = self.line();
@@ -227,12 +228,14 @@ impl<V: Values> Body<V> {
     }
 
     /// How many values of the property come next.
+    #[inline(always)]
     fn read_length(&mut self, property: &Property) -> Result<u64, Fault> {
         let Some(scalar) = property.length else { return Ok(1) };
         let length = self.values.next(scalar, &mut self.draft.oddities)?;
         if length as u64 as f64 == length { Ok(length as u64) } else { Err(self.not_a("the length of a list", length)) }
     }
 
+    #[inline(always)]
     fn vertex(&self, index: f64) -> Result<u32, Fault> {
         match index as i64 {
             whole if whole as f64 != index => Err(self.not_a("a vertex index", index)),
@@ -241,10 +244,12 @@ impl<V: Values> Body<V> {
         }
     }
 
+    #[cold]
     fn not_a(&self, wanted: &'static str, found: f64) -> Fault {
         self.fault(Cause::expected(wanted, number(found).as_bytes()))
     }
 
+    #[cold]
     fn fault(&self, cause: Cause) -> Fault {
         cause.at(self.values.place())
     }

@@ -106,8 +106,9 @@ pub(crate) fn tabulate<T: Send>(count: usize, item: impl Fn(usize) -> T + Sync) 
     tabulate_in(SPAN, count, item)
 }
 
+/// The same, where `span` items are worth a thread.
 #[inline]
-fn tabulate_in<T: Send>(span: usize, count: usize, item: impl Fn(usize) -> T + Sync) -> Vec<T> {
+pub(super) fn tabulate_in<T: Send>(span: usize, count: usize, item: impl Fn(usize) -> T + Sync) -> Vec<T> {
     let mut items: Vec<T> = Vec::with_capacity(count);
     advise_huge_pages(&items);
     let places = Places(items.as_mut_ptr());

@@ -179,9 +179,9 @@ impl Files {
     }
 }
 
-/// Triangles from all through the mesh. An odd stride does not fall in step with the rows of a terrain.
-pub fn sample(mesh: &Mesh) -> impl Iterator<Item = Triangle> {
-    (0..mesh.triangle_count() as u32).step_by((mesh.triangle_count() / SAMPLE) | 1).map(|index| mesh.triangle(index))
+/// Triangles from all through the mesh.
+pub fn sample(mesh: &Mesh) -> std::vec::IntoIter<Triangle> {
+    mesh.sample(SAMPLE).into_iter()
 }
 
 /// The box that holds all but the outermost twentieth of the corners on each side.

@@ -46,7 +46,10 @@ impl Progress {
 
     #[inline]
     pub(crate) fn advance(&self, steps: usize) -> Result<(), Cancelled> {
-        self.0.done.fetch_add(steps, Relaxed);
+        // A write takes the counter from every other core, and many calls only ask whether to go on.
+        if steps > 0 {
+            self.0.done.fetch_add(steps, Relaxed);
+        }
         if self.0.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 }

@@ -5,19 +5,32 @@
 
 use glam::DVec3;
 use robust::{Coord3D, orient3d};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::arrays::Mapped;
 use crate::geometry::Triangle;
 use crate::{Cancelled, Progress};
+
+/// Most hulls are a brush or a crate, which takes no more faces than this on the way.
+const FEW: usize = 28;
 
 /// The hull's faces as indices of points, wound to face outward. Points in one plane have none.
 /// No point lies further outside than about `tolerance`.
 pub(crate) fn convex_hull(points: &[DVec3], tolerance: f64, progress: &Progress) -> Result<Vec<[usize; 3]>, Cancelled> {
     let Some([a, b, c, d]) = first_corners(points, tolerance) else { return Ok(Vec::new()) };
     let middle = (points[a] + points[b] + points[c] + points[d]) / 4.0;
-    let mut hull = Hull { points, tolerance, middle, faces: Vec::new(), face_of_edge: FxHashMap::default() };
-    hull.add_faces([[a, c, b], [a, b, d], [b, c, d], [c, a, d]], (0..points.len()).collect());
+    let mut hull = Hull {
+        points,
+        tolerance,
+        middle,
+        faces: Vec::with_capacity(FEW),
+        face_of_edge: FxHashMap::with_capacity_and_hasher(2 * FEW, FxBuildHasher),
+        rim: Vec::with_capacity(FEW),
+        orphans: (0..points.len()).collect(),
+        covered: Vec::with_capacity(FEW),
+    };
+    hull.rim.extend([[a, c, b], [a, b, d], [b, c, d], [c, a, d]]);
+    hull.close_rim();
     let mut next = 0;
     while next < hull.faces.len() {
         if let Some(corner) = hull.furthest_outside(next) {
@@ -26,7 +39,9 @@ pub(crate) fn convex_hull(points: &[DVec3], tolerance: f64, progress: &Progress)
         }
         next += 1;
     }
-    Ok(hull.faces.into_iter().flatten().map(|face| face.corners).collect())
+    let mut faces = Vec::with_capacity(hull.faces.len());
+    faces.extend(hull.faces.into_iter().flatten().map(|face| face.corners));
+    Ok(faces)
 }
 
 struct Face {
@@ -43,6 +58,10 @@ struct Hull<'a> {
     /// A face that a later corner has covered leaves a gap.
     faces: Vec<Option<Face>>,
     face_of_edge: FxHashMap<[usize; 2], usize>,
+    /// While a corner is added: the faces to make, the points that they may claim, and the faces to look round.
+    rim: Vec<[usize; 3]>,
+    orphans: Vec<usize>,
+    covered: Vec<Face>,
 }
 
 impl Hull<'_> {
@@ -54,32 +73,37 @@ impl Hull<'_> {
 
     /// Replaces the faces that the corner sees, of which `seen` is one, by a cone from their rim.
     fn add_corner(&mut self, corner: usize, seen: usize) {
-        let (mut rim, mut orphans) = (Vec::new(), Vec::new());
-        let mut covered = Vec::from_iter(self.faces[seen].take());
-        while let Some(Face { corners: [a, b, c], outside, .. }) = covered.pop() {
-            orphans.extend(outside);
+        self.covered.extend(self.faces[seen].take());
+        while let Some(Face { corners: [a, b, c], outside, .. }) = self.covered.pop() {
+            self.orphans.extend(outside);
             for [from, to] in [[a, b], [b, c], [c, a]] {
                 let neighbour = self.face_of_edge[&[to, from]];
                 match &self.faces[neighbour] {
-                    Some(face) if self.is_in_front(face, corner) => covered.extend(self.faces[neighbour].take()),
-                    Some(_) => rim.push([from, to, corner]),
+                    Some(face) if self.is_in_front(face, corner) => self.covered.extend(self.faces[neighbour].take()),
+                    Some(_) => self.rim.push([from, to, corner]),
                     None => {}
                 }
             }
         }
-        self.add_faces(rim, orphans);
+        self.close_rim();
     }
 
-    fn add_faces(&mut self, faces: impl IntoIterator<Item = [usize; 3]>, mut orphans: Vec<usize>) {
-        for corners @ [a, b, c] in faces {
+    /// The orphans that no new face claims are inside for good.
+    fn close_rim(&mut self) {
+        let (mut rim, mut orphans) = (std::mem::take(&mut self.rim), std::mem::take(&mut self.orphans));
+        for corners @ [a, b, c] in rim.drain(..) {
             let normal = Triangle(corners.mapped(|corner| self.points[corner])).normal();
             let mut face = Face { corners, normal, outside: Vec::new() };
             let is_outside =
                 |point: &mut usize| self.height(&face, *point) > self.tolerance && self.is_in_front(&face, *point);
             face.outside = orphans.extract_if(.., is_outside).collect();
-            self.face_of_edge.extend([[a, b], [b, c], [c, a]].mapped(|edge| (edge, self.faces.len())));
+            for edge in [[a, b], [b, c], [c, a]] {
+                self.face_of_edge.insert(edge, self.faces.len());
+            }
             self.faces.push(Some(face));
         }
+        orphans.clear();
+        (self.rim, self.orphans) = (rim, orphans);
     }
 
     #[inline]

@@ -23,6 +23,8 @@ pub(crate) struct Ground {
     tiles: FxHashMap<IVec2, Tile<SIDE>>,
     /// The tiles that have all eight neighbours.
     surrounded: FxHashSet<IVec2>,
+    /// The one of them that was asked for last. A flood stays in a tile for many columns.
+    last_surrounded: Option<IVec2>,
     span_count: usize,
 }
 
@@ -37,7 +39,13 @@ pub(crate) struct Survey<'a> {
 
 impl Ground {
     pub fn new(lattice: Lattice) -> Self {
-        Self { lattice, tiles: FxHashMap::default(), surrounded: FxHashSet::default(), span_count: 0 }
+        Self {
+            lattice,
+            tiles: FxHashMap::default(),
+            surrounded: FxHashSet::default(),
+            last_surrounded: None,
+            span_count: 0,
+        }
     }
 
     pub fn span_count(&self) -> usize {
@@ -50,8 +58,17 @@ impl Ground {
     }
 
     /// Builds every column that a move from this one can end on.
+    #[inline]
     pub fn extend_around(&mut self, column: IVec2, survey: Survey) -> Result<(), Cancelled> {
         let key = tile_of(column);
+        if self.last_surrounded != Some(key) {
+            self.surround(key, survey)?;
+            self.last_surrounded = Some(key);
+        }
+        Ok(())
+    }
+
+    fn surround(&mut self, key: IVec2, survey: Survey) -> Result<(), Cancelled> {
         if self.surrounded.contains(&key) {
             return Ok(());
         }

@@ -126,8 +126,7 @@ impl Mesh {
     pub(crate) fn sample(&self, about: usize) -> Vec<Triangle> {
         // An odd stride does not fall in step with the rows of a terrain.
         let stride = (self.triangle_count() / about) | 1;
-        // Each is a wait for memory, so a thousand are worth a thread.
-        bulk::tabulate_in(1024, self.triangle_count().div_ceil(stride), |nth| self.triangle((nth * stride) as u32))
+        bulk::look_up(self.triangle_count().div_ceil(stride), |nth| self.triangle((nth * stride) as u32))
     }
 
     /// A triangle's unit normal, or zero where it has none.

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::error::check_point;
 use super::session::faces;
 use super::{GridError, QueryError};
+use crate::mesh::bulk;
 use crate::spatial::Grid;
 use crate::{Mesh, NormalSource, Progress};
 
@@ -75,6 +76,7 @@ impl Cell {
             facing: faces(mesh, index, at, normals),
         };
         let cell = grid.cell_of(at);
-        Ok(Self { cell, triangles: grid.triangles_touching(mesh, cell).into_iter().map(describe).collect() })
+        let indices = grid.triangles_touching(mesh, cell);
+        Ok(Self { cell, triangles: bulk::look_up(indices.len(), |nth| describe(indices[nth])) })
     }
 }

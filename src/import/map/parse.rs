@@ -213,7 +213,8 @@ impl<'a> Words<'a> {
 
     /// Up to and with its closing brace. In a `brushDef`, a matrix comes before each texture.
     fn brush(&mut self, line: u32, has_matrices: bool) -> Result<Brush, Fault> {
-        let mut sides = Vec::new();
+        // Most brushes are boxes.
+        let (mut sides, mut numbers) = (Vec::with_capacity(6), Vec::with_capacity(8));
         while !self.take("}") {
             let points = [self.point(0)?, self.point(0)?, self.point(0)?];
             if has_matrices {
@@ -228,7 +229,7 @@ impl<'a> Words<'a> {
                 self.expect("]", "`]`")?;
                 is_valve = true;
             }
-            let mut numbers = Vec::new();
+            numbers.clear();
             while !matches!(self.peek(), b"(" | b"}") {
                 numbers.push(self.number()?);
             }

@@ -26,22 +26,31 @@ impl Side {
 impl Brush {
     /// No faces where its planes enclose nothing, or leave it open.
     pub fn facets(&self, progress: &Progress) -> Result<Facets, Cancelled> {
-        let planes: Vec<(DVec3, DVec3)> =
-            self.sides.iter().filter_map(|side| Some((side.normal()?, side.points[1]))).collect();
-        let mut corners = Vec::new();
+        // A list that grows may wait for the allocator of another thread, so each gets its room at once.
+        let mut planes: Vec<(DVec3, DVec3)> = Vec::with_capacity(self.sides.len());
+        planes.extend(self.sides.iter().filter_map(|side| Some((side.normal()?, side.points[1]))));
+        let [mut corners, mut outline, mut kept] = [6, 1, 1].mapped(|each| Vec::with_capacity(each * planes.len() + 4));
         for (index, &(normal, point)) in planes.iter().enumerate() {
             let (u, v) = normal.any_orthonormal_pair();
-            let square = [u + v, v - u, -u - v, u - v].mapped(|way| point + way * REACH).to_vec();
-            let others = planes.iter().enumerate().filter(|&(other, _)| other != index);
-            corners.extend(others.fold(square, |outline, (_, &plane)| behind(&outline, plane)));
+            outline.extend([u + v, v - u, -u - v, u - v].mapped(|way| point + way * REACH));
+            for (_, &plane) in planes.iter().enumerate().filter(|&(other, _)| other != index) {
+                keep_behind(&outline, plane, &mut kept);
+                std::mem::swap(&mut outline, &mut kept);
+            }
+            corners.append(&mut outline);
         }
         if !corners.iter().all(|corner| corner.abs().max_element() < REACH / 10.0) {
             return Ok(Facets::default());
         }
         let snapped = |value: f64| if (value - value.round()).abs() < SNAP { value.round() + 0.0 } else { value };
-        corners.iter_mut().for_each(|corner| *corner = corner.map(snapped));
+        let mut distinct = Vec::with_capacity(corners.len());
+        for corner in corners.into_iter().map(|corner| corner.map(snapped)) {
+            if !distinct.contains(&corner) {
+                distinct.push(corner);
+            }
+        }
         // The hull closes the hairlines that each side's own outline would leave to the next.
-        Ok(Facets::of_hull(&corners, SNAP, progress)?.0)
+        Ok(Facets::of_hull(&distinct, SNAP, progress)?.0)
     }
 
     /// The textures of its faces, each with how many in a row have it.
@@ -64,11 +73,11 @@ impl Brush {
     }
 }
 
-/// The part of a convex outline that is behind a plane, or in it.
-fn behind(outline: &[DVec3], (normal, point): (DVec3, DVec3)) -> Vec<DVec3> {
+/// Sets `kept` to the part of a convex outline that is behind a plane, or in it.
+fn keep_behind(outline: &[DVec3], (normal, point): (DVec3, DVec3), kept: &mut Vec<DVec3>) {
     let height =
         |corner: DVec3| Some((corner - point).dot(normal)).filter(|height| height.abs() > SNAP / 10.0).unwrap_or(0.0);
-    let mut kept = Vec::with_capacity(outline.len() + 1);
+    kept.clear();
     for (index, &from) in outline.iter().enumerate() {
         let to = outline[(index + 1) % outline.len()];
         let (start, end) = (height(from), height(to));
@@ -79,7 +88,6 @@ fn behind(outline: &[DVec3], (normal, point): (DVec3, DVec3)) -> Vec<DVec3> {
             kept.push(from.lerp(to, start / (start - end)));
         }
     }
-    kept
 }
 
 impl Patch {

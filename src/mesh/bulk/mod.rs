@@ -106,9 +106,13 @@ pub(crate) fn tabulate<T: Send>(count: usize, item: impl Fn(usize) -> T + Sync) 
     tabulate_in(SPAN, count, item)
 }
 
-/// The same, where `span` items are worth a thread.
+/// The same for triangles from here and there in a mesh, each of which is a wait for memory.
+pub(crate) fn look_up<T: Send>(count: usize, item: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    tabulate_in(SPAN / 8, count, item)
+}
+
 #[inline]
-pub(super) fn tabulate_in<T: Send>(span: usize, count: usize, item: impl Fn(usize) -> T + Sync) -> Vec<T> {
+fn tabulate_in<T: Send>(span: usize, count: usize, item: impl Fn(usize) -> T + Sync) -> Vec<T> {
     let mut items: Vec<T> = Vec::with_capacity(count);
     advise_huge_pages(&items);
     let places = Places(items.as_mut_ptr());

@@ -8,6 +8,7 @@ use glam::DVec3;
 use super::Probe;
 use crate::arrays::Mapped;
 use crate::geometry::Aabb;
+use crate::mesh::bulk;
 use crate::query::{Cell, faces};
 use crate::spatial::Grid;
 use crate::{Mesh, NormalSource};
@@ -61,6 +62,6 @@ impl Nearby {
             normal: mesh.normal(index, normals),
             facing: faces(mesh, index, probe.center, normals),
         };
-        Ok(Self { own, others, triangles: indices.into_iter().map(describe).collect() })
+        Ok(Self { own, others, triangles: bulk::look_up(indices.len(), |nth| describe(indices[nth])) })
     }
 }

@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::{DAffine3, DVec2, DVec3, dvec2, dvec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{BodyShape, HeightField, TriangleMesh};
 use crate::arrays::Mapped;
@@ -121,14 +121,17 @@ impl Facets {
 
 impl TriangleMesh {
     pub(super) fn facets(&self) -> Facets {
-        let (mut points, mut numbers) = (Vec::new(), FxHashMap::default());
+        // A closed surface has about so many corners.
+        let corners = self.len() / 2 + 2;
+        let (mut points, mut faces) = (Vec::with_capacity(corners), Vec::with_capacity(self.len()));
+        let mut numbers = FxHashMap::with_capacity_and_hasher(corners, FxBuildHasher);
         let mut number = |vertex: u32| {
             *numbers.entry(vertex).or_insert_with(|| {
                 points.push(self.mesh.to_world(self.mesh.positions()[vertex as usize]));
                 points.len() as u32 - 1
             })
         };
-        let faces = self.indices().map(|index| self.mesh.indices()[index as usize].mapped(&mut number)).collect();
+        faces.extend(self.indices().map(|index| self.mesh.indices()[index as usize].mapped(&mut number)));
         Facets { points, faces }.placed(&self.shape_from_mesh)
     }
 
@@ -136,7 +139,8 @@ impl TriangleMesh {
     pub(super) fn hull(&self, progress: &Progress) -> Result<Option<(Facets, Vec<u32>)>, Cancelled> {
         let mesh = &*self.mesh;
         let with_triangle = |triangle: u32| mesh.local_corners(triangle).mapped(|corner| (corner, triangle));
-        let mut corners: Vec<_> = self.indices().flat_map(with_triangle).collect();
+        let mut corners = Vec::with_capacity(3 * self.len());
+        self.indices().for_each(|triangle| corners.extend(with_triangle(triangle)));
         // Ordered by position, so that the hull is the same however the faces are.
         corners.sort_by_key(|(position, _)| position.to_array().mapped(f32::to_bits));
         corners.dedup_by_key(|(position, _)| *position);

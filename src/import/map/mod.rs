@@ -75,18 +75,14 @@ pub(super) fn read(text: &[u8], warnings: &mut Vec<String>, progress: &Progress)
 
     let holds = format!("{} entities and no solid brush", text::thousands(entities.len()));
     let mesh = std::sync::Arc::new(mesh_of(&solids).finish().map_err(|_| Cause::NoTriangles { holds })?);
-    let declare = |(part, solid): (usize, Solid)| solid.declared(TriangleMesh::of_part(&mesh, part), part);
-    let (own, declared) = bulk::both(|| Mesh::clone(&mesh), || bulk::map(solids.into_iter().enumerate(), declare));
+    let declare = |(part, solid): (usize, &Solid)| solid.declared(TriangleMesh::of_part(&mesh, part), part);
+    let (own, declared) = bulk::both(|| Mesh::clone(&mesh), || bulk::map(solids.iter().enumerate(), declare));
     let player = player(&exported, warnings);
-    // Freeing each side of a large map takes as long as a tenth of reading it.
-    for entity in entities {
-        bulk::map(entity.brushes, drop);
-    }
     Ok(Model::new(own, Description { declared, is_complete: true, player, ..Description::default() }))
 }
 
 /// All but those in a layer that TrenchBroom is told to leave out.
-fn exported(entities: &[Entity]) -> Vec<&Entity> {
+fn exported<'a>(entities: &'a [Entity]) -> Vec<&'a Entity<'a>> {
     let omitted = entities.iter().filter(|entity| entity.get("_tb_layer_omit_from_export") == Some("1"));
     let mut ids: FxHashSet<Option<&str>> = omitted.map(|layer| layer.get("_tb_id")).collect();
     // The default layer has no id. A group is written after the group or layer that it is in.

@@ -2,6 +2,8 @@
 //!
 //! The quake-map crate reads neither Quake 3's patches and `brushDef` nor gives the line of a brush, which is its name.
 
+use std::borrow::Cow;
+
 use glam::DVec3;
 
 use crate::import::error::{Cause, Fault, Place};
@@ -9,24 +11,24 @@ use crate::import::{encoding, limits, numbers};
 use crate::mesh::bulk;
 
 #[derive(Debug)]
-pub(super) struct Entity {
+pub(super) struct Entity<'a> {
     pub line: u32,
     pub properties: Vec<(String, String)>,
-    pub brushes: Vec<Brush>,
+    pub brushes: Vec<Brush<'a>>,
     pub patches: Vec<Patch>,
 }
 
 #[derive(Debug)]
-pub(super) struct Brush {
+pub(super) struct Brush<'a> {
     pub line: u32,
-    pub sides: Vec<Side>,
+    pub sides: Vec<Side<'a>>,
 }
 
 #[derive(Debug)]
-pub(super) struct Side {
+pub(super) struct Side<'a> {
     /// Three points of its plane, clockwise from outside.
     pub points: [DVec3; 3],
-    pub texture: String,
+    pub texture: Cow<'a, str>,
     /// Quake 2's content flags, or zero.
     pub contents: u32,
 }
@@ -39,17 +41,17 @@ pub(super) struct Patch {
     pub rows: Vec<Vec<DVec3>>,
 }
 
-impl Entity {
+impl Entity<'_> {
     pub fn get(&self, key: &str) -> Option<&str> {
         self.properties.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
     }
 }
 
-pub(super) fn entities(text: &[u8]) -> Result<Vec<Entity>, Fault> {
+pub(super) fn entities(text: &[u8]) -> Result<Vec<Entity<'_>>, Fault> {
     entities_with(text, read_ahead(text))
 }
 
-fn entities_with(text: &[u8], mut ahead: Vec<Ahead>) -> Result<Vec<Entity>, Fault> {
+fn entities_with<'a>(text: &'a [u8], mut ahead: Vec<Ahead<'a>>) -> Result<Vec<Entity<'a>>, Fault> {
     let (mut words, mut entities) = (Words { text, line: 1 }, Vec::new());
     while !words.peek().is_empty() {
         entities.push(words.entity(&mut ahead)?);
@@ -58,18 +60,18 @@ fn entities_with(text: &[u8], mut ahead: Vec<Ahead>) -> Result<Vec<Entity>, Faul
 }
 
 /// A plain brush that was read before its turn.
-struct Ahead {
+struct Ahead<'a> {
     /// How many bytes are left after its opening brace, and how many of them it takes.
     left: usize,
     length: usize,
     line_breaks: u32,
-    sides: Vec<Side>,
+    sides: Vec<Side<'a>>,
 }
 
 /// Tries each `{` that ends a line as the start of a brush, on all cores. The first in the file comes last.
 ///
 /// Only a reading from the start knows which of them are brushes, and it takes those and words the errors.
-fn read_ahead(text: &[u8]) -> Vec<Ahead> {
+fn read_ahead(text: &[u8]) -> Vec<Ahead<'_>> {
     let ends_line = |&start: &usize| matches!(text.get(start), Some(b'\n' | b'\r'));
     let starts: Vec<usize> = memchr::memchr_iter(b'{', text).map(|at| at + 1).filter(ends_line).collect();
     bulk::gather(starts.len(), |from_last| {
@@ -173,17 +175,20 @@ impl<'a> Words<'a> {
     }
 
     /// A texture's name may hold any bracket, and starts with one where it is see-through.
-    fn texture(&mut self) -> Result<String, Fault> {
+    fn texture(&mut self) -> Result<Cow<'a, str>, Fault> {
         if self.peek().starts_with(b"\"") {
-            return self.quoted();
+            return self.quoted().map(Cow::Owned);
         }
         let (name, rest) =
             self.text.split_at(self.text.iter().position(u8::is_ascii_whitespace).unwrap_or(self.text.len()));
         self.text = rest;
-        Ok(limits::shortened(&encoding::name(name)).to_owned())
+        Ok(match encoding::name(name) {
+            Cow::Borrowed(name) => limits::shortened(name).into(),
+            Cow::Owned(name) => limits::shortened(&name).to_owned().into(),
+        })
     }
 
-    fn entity(&mut self, ahead: &mut Vec<Ahead>) -> Result<Entity, Fault> {
+    fn entity(&mut self, ahead: &mut Vec<Ahead<'a>>) -> Result<Entity<'a>, Fault> {
         self.expect("{", "`{` to start an entity")?;
         let mut entity = Entity { line: self.line, properties: Vec::new(), brushes: Vec::new(), patches: Vec::new() };
         while !self.take("}") {
@@ -212,7 +217,7 @@ impl<'a> Words<'a> {
     }
 
     /// Up to and with its closing brace. In a `brushDef`, a matrix comes before each texture.
-    fn brush(&mut self, line: u32, has_matrices: bool) -> Result<Brush, Fault> {
+    fn brush(&mut self, line: u32, has_matrices: bool) -> Result<Brush<'a>, Fault> {
         // Most brushes are boxes.
         let (mut sides, mut numbers) = (Vec::with_capacity(6), Vec::with_capacity(8));
         while !self.take("}") {
@@ -262,7 +267,7 @@ impl<'a> Words<'a> {
 
     fn patch(&mut self, line: u32) -> Result<Patch, Fault> {
         self.expect("{", "`{`")?;
-        let texture = self.texture()?;
+        let texture = self.texture()?.into_owned();
         self.expect("(", "`(`")?;
         while !self.take(")") {
             self.number()?;

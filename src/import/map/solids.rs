@@ -14,7 +14,7 @@ const SNAP: f64 = 1e-5;
 /// Into how many strips each piece of a patch is cut, each way. A quarter circle is then out by 0.4% of its radius.
 const PATCH_STEPS: usize = 10;
 
-impl Side {
+impl Side<'_> {
     /// The unit normal that points out of the brush, unless its points are in a line.
     #[inline]
     pub fn normal(&self) -> Option<DVec3> {
@@ -23,7 +23,7 @@ impl Side {
     }
 }
 
-impl Brush {
+impl Brush<'_> {
     /// No faces where its planes enclose nothing, or leave it open.
     pub fn facets(&self, progress: &Progress) -> Result<Facets, Cancelled> {
         // A list that grows may wait for the allocator of another thread, so each gets its room at once.
@@ -55,9 +55,9 @@ impl Brush {
 
     /// The textures of its faces, each with how many in a row have it.
     pub fn textures_of(&self, facets: &Facets) -> Vec<(&str, u32)> {
-        let mut textures: Vec<(&str, u32)> = Vec::new();
+        let mut textures: Vec<(&str, u32)> = Vec::with_capacity(self.sides.len());
         for face in facets.triangles() {
-            let texture = self.side_facing(face.normal()).texture.as_str();
+            let texture = self.side_facing(face.normal()).texture.as_ref();
             match textures.last_mut() {
                 Some((last, faces)) if *last == texture => *faces += 1,
                 _ => textures.push((texture, 1)),
@@ -67,7 +67,7 @@ impl Brush {
     }
 
     /// The side that a face of the brush lies in.
-    fn side_facing(&self, normal: DVec3) -> &Side {
+    fn side_facing(&self, normal: DVec3) -> &Side<'_> {
         let likenesses = self.sides.iter().map(|side| (side.normal().map_or(-1.0, |own| own.dot(normal)), side));
         likenesses.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a brush with faces has sides").1
     }

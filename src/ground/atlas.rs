@@ -171,6 +171,11 @@ impl Atlas {
         self.survey(rects, site)
     }
 
+    /// One more than the highest id of a place.
+    pub fn place_count(&self) -> usize {
+        self.regions.len()
+    }
+
     pub fn region_count(&self) -> usize {
         self.anchors.len()
     }

@@ -4,6 +4,9 @@ mod contents;
 mod parse;
 mod solids;
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use glam::{DAffine3, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,7 +33,7 @@ struct Solid<'a> {
     contents: Contents,
     facets: Facets,
     /// Each with the number of faces in a row that have it.
-    textures: Vec<(&'a str, u32)>,
+    textures: Vec<(Cow<'a, str>, u32)>,
     is_brush: bool,
 }
 
@@ -55,7 +58,7 @@ pub(super) fn read(text: &[u8], warnings: &mut Vec<String>, progress: &Progress)
     })?;
     for (entity, patch) in exported.iter().flat_map(|entity| entity.patches.iter().map(move |patch| (entity, patch))) {
         let (contents, facets) = (contents_of(entity, [Contents::of_side(&patch.texture, 0)]), patch.facets());
-        let textures = vec![(patch.texture.as_str(), facets.faces.len() as u32)];
+        let textures = vec![(patch.texture.clone().into(), facets.faces.len() as u32)];
         solids.push(Solid {
             name: name_of(entity, patch.line),
             line: patch.line,
@@ -74,15 +77,16 @@ pub(super) fn read(text: &[u8], warnings: &mut Vec<String>, progress: &Progress)
     }
 
     let holds = format!("{} entities and no solid brush", text::thousands(entities.len()));
-    let mesh = std::sync::Arc::new(mesh_of(&solids).finish().map_err(|_| Cause::NoTriangles { holds })?);
+    let player = player(&exported, warnings);
+    let (mesh, ()) = bulk::both(|| mesh_of(&solids).finish(), || drop(entities));
+    let mesh = Arc::new(mesh.map_err(|_| Cause::NoTriangles { holds })?);
     let declare = |(part, solid): (usize, &Solid)| solid.declared(TriangleMesh::of_part(&mesh, part), part);
     let (own, declared) = bulk::both(|| Mesh::clone(&mesh), || bulk::map(solids.iter().enumerate(), declare));
-    let player = player(&exported, warnings);
     Ok(Model::new(own, Description { declared, is_complete: true, player, ..Description::default() }))
 }
 
 /// All but those in a layer that TrenchBroom is told to leave out.
-fn exported<'a>(entities: &'a [Entity]) -> Vec<&'a Entity<'a>> {
+fn exported<'a, 'text>(entities: &'a [Entity<'text>]) -> Vec<&'a Entity<'text>> {
     let omitted = entities.iter().filter(|entity| entity.get("_tb_layer_omit_from_export") == Some("1"));
     let mut ids: FxHashSet<Option<&str>> = omitted.map(|layer| layer.get("_tb_id")).collect();
     // The default layer has no id. A group is written after the group or layer that it is in.
@@ -123,14 +127,15 @@ fn mesh_of(solids: &[Solid]) -> RawMesh {
     bulk::reserve(&mut raw.positions, solids.iter().map(|solid| solid.facets.points.len()).sum());
     bulk::reserve(&mut raw.triangles, faces);
     bulk::reserve(&mut raw.lines, faces);
+    bulk::reserve(&mut raw.runs, solids.iter().map(|solid| 1 + solid.textures.len()).sum());
     let mut materials: FxHashMap<&str, u32> = FxHashMap::default();
     for (part, solid) in (0..).zip(solids) {
         let mut first = raw.triangles.len() as u32;
         raw.push_part(&solid.name, &solid.facets.points, &solid.facets.faces);
         raw.lines.resize(raw.triangles.len(), solid.line);
-        for &(texture, faces) in &solid.textures {
+        for (texture, faces) in &solid.textures {
             let material = materials.entry(texture).or_insert_with(|| {
-                raw.materials.push(Material::new(texture, None));
+                raw.materials.push(Material::new(texture.as_ref(), None));
                 raw.materials.len() as u32 - 1
             });
             raw.runs.push(Run { first, part, material: Some(*material) });

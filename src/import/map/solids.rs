@@ -1,5 +1,7 @@
 //! Brushes and patches as triangles.
 
+use std::borrow::Cow;
+
 use glam::DVec3;
 
 use super::parse::{Brush, Patch, Side};
@@ -23,7 +25,7 @@ impl Side<'_> {
     }
 }
 
-impl Brush<'_> {
+impl<'a> Brush<'a> {
     /// No faces where its planes enclose nothing, or leave it open.
     pub fn facets(&self, progress: &Progress) -> Result<Facets, Cancelled> {
         // A list that grows may wait for the allocator of another thread, so each gets its room at once.
@@ -54,20 +56,20 @@ impl Brush<'_> {
     }
 
     /// The textures of its faces, each with how many in a row have it.
-    pub fn textures_of(&self, facets: &Facets) -> Vec<(&str, u32)> {
-        let mut textures: Vec<(&str, u32)> = Vec::with_capacity(self.sides.len());
+    pub fn textures_of(&self, facets: &Facets) -> Vec<(Cow<'a, str>, u32)> {
+        let mut textures: Vec<(Cow<'a, str>, u32)> = Vec::with_capacity(self.sides.len());
         for face in facets.triangles() {
-            let texture = self.side_facing(face.normal()).texture.as_ref();
+            let texture = &self.side_facing(face.normal()).texture;
             match textures.last_mut() {
-                Some((last, faces)) if *last == texture => *faces += 1,
-                _ => textures.push((texture, 1)),
+                Some((last, faces)) if last == texture => *faces += 1,
+                _ => textures.push((texture.clone(), 1)),
             }
         }
         textures
     }
 
     /// The side that a face of the brush lies in.
-    fn side_facing(&self, normal: DVec3) -> &Side<'_> {
+    fn side_facing(&self, normal: DVec3) -> &Side<'a> {
         let likenesses = self.sides.iter().map(|side| (side.normal().map_or(-1.0, |own| own.dot(normal)), side));
         likenesses.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a brush with faces has sides").1
     }

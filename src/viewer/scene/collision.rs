@@ -186,7 +186,8 @@ impl Collision<'_> {
     pub fn mismatched_faces(&self) -> Outcome<Vec<u32>> {
         let mesh = self.scene.mesh();
         self.caches.mismatched.get(&self.scene.workshop, Same(mesh.clone()), (), move |_| {
-            Ok(bulk::gather(mesh.triangle_count(), |index| Some(index as u32).filter(|&it| mesh.normals_disagree(it))))
+            let with_normals = if mesh.has_vertex_normals() { mesh.triangle_count() } else { 0 };
+            Ok(bulk::gather(with_normals, |index| Some(index as u32).filter(|&it| mesh.normals_disagree(it))))
         })
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// A module of `viewer` counts as one of its own.
-const ORDER: &str = "text arrays sorting progress files disjoint_sets world geometry mesh names spatial query level boxes character \
+const ORDER: &str = "arrays text sorting progress files disjoint_sets world geometry mesh names spatial query level boxes character \
     import recording export ground steering deviation check \
     terminal camera draw render settings demo saved scene overlay app cli";
 

@@ -127,8 +127,8 @@ impl Reach {
             Some(format!("{}, so only some leaks are listed, and no traps or goals; {advice}", ReachError::TooLarge))
         };
 
-        // Each of these is partly work for one thread, and none needs another.
         let stretches = shore::stretches(&mut explored, site)?;
+        // Each of these is partly work for one thread, and none needs another.
         let (leaks, (homeward, mut played)) = bulk::both(
             || leak::find(&explored, stretches, site),
             || {
